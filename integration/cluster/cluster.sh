@@ -1,0 +1,125 @@
+#!/usr/bin/env bash
+# A real one-node Kubernetes with a registry and a Docker engine, in a network
+# namespace that has no route out. Needs root on a Debian-like Linux.
+#
+#   cluster.sh up        install what is missing and start, unless it is up
+#   cluster.sh run CMD   run CMD inside, with KUBECONFIG, DOCKER_HOST and PATH set
+#   cluster.sh down      stop it and drop its state
+#   cluster.sh status    exit 0 if it is up
+#   cluster.sh missing   list what keeps it from running here
+set -euo pipefail
+
+HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+NAME=verify-test
+TOOLS=${VERIFY_CLUSTER_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/verify-test-cluster}
+STATE=/run/$NAME   # short, because a socket's path is limited to 108 bytes
+DATA=$TOOLS/data   # image layers, because overlayfs needs a real disk
+NODE_IP=10.200.0.1
+REGISTRY=localhost:5000
+export PATH=$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
+export KUBECONFIG=$STATE/kubeconfig DOCKER_HOST=unix://$STATE/docker.sock
+unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH
+
+# shellcheck source=integration/cluster/install.sh
+source "$HERE/install.sh"
+# shellcheck source=integration/cluster/components.sh
+source "$HERE/components.sh"
+
+# nsenter rather than `ip netns exec`, which remounts /sys and hides the cgroups.
+ENTER=(nsenter "--net=/run/netns/$NAME" env -u HTTP_PROXY -u HTTPS_PROXY -u http_proxy -u https_proxy)
+inside() { "${ENTER[@]}" "$@"; }
+
+started_at() { cut -d' ' -f22 "/proc/$1/stat" 2>/dev/null; }
+
+start() {
+  local name=$1
+  shift
+  setsid "${ENTER[@]}" "$@" </dev/null >"$STATE/$name.log" 2>&1 &
+  echo "$! $(started_at $!)" >"$STATE/$name.pid"
+}
+
+# The start time tells our process from a later one that was given its id.
+stop() {
+  local name pid since
+  for name; do
+    [[ -f $STATE/$name.pid ]] || continue
+    read -r pid since <"$STATE/$name.pid"
+    if [[ -n $since && $(started_at "$pid") == "$since" ]]; then kill -KILL "$pid" 2>/dev/null || true; fi
+  done
+}
+
+await() {
+  local what=$1 deadline=$((SECONDS + 120))
+  shift
+  until inside "$@" >/dev/null 2>&1; do
+    if ((SECONDS > deadline)); then
+      echo "$what did not come up. The ends of the logs:" >&2
+      tail -n 5 "$STATE"/*.log >&2
+      exit 1
+    fi
+    sleep 0.2
+  done
+}
+
+is_up() { [[ -e $STATE/ready ]] && inside kubectl get --raw /readyz --request-timeout 5s >/dev/null 2>&1; }
+
+up() {
+  is_up && return
+  local lacks
+  lacks=$(missing)
+  [[ -z $lacks ]] || { printf 'The test cluster needs:\n%s\n' "$lacks" >&2; exit 1; }
+  install_tools
+  down
+  trap down EXIT
+  mkdir -p -m 700 "$STATE"
+  mkdir -p "$DATA"
+  echo "Starting the test cluster" >&2
+  start_network
+  start_control_plane
+  start_engines
+  publish_images
+  start_node
+  touch "$STATE/ready"
+  trap - EXIT
+}
+
+down() {
+  [[ -d $STATE || -d $DATA ]] || return 0
+  stop kubelet docker
+  local space task ctr=(timeout 10 ctr -a "$STATE/containerd.sock" --connect-timeout 1s)
+  for space in k8s.io moby; do
+    for task in $("${ctr[@]}" -n $space tasks ls -q 2>/dev/null); do
+      "${ctr[@]}" -n $space tasks rm -f "$task" >/dev/null 2>&1 || true
+    done
+  done
+  stop_shims
+  stop containerd proxy dns scheduler controllers apiserver etcd registry
+  awk -v state="$STATE/" -v data="$DATA/" 'index($2, state) == 1 || index($2, data) == 1 {print $2}' /proc/mounts |
+    sort -r | xargs -r -n 1 umount -l || true
+  ip netns del $NAME 2>/dev/null || true
+  find /sys/fs/cgroup/{,*/}$NAME -depth -type d -delete 2>/dev/null || true
+  rm -rf --one-file-system "$STATE" "$DATA"
+}
+
+# A shim outlives its containerd. Ours are those that name our socket.
+stop_shims() {
+  local cmdline
+  for cmdline in $(grep -lsFzx "$STATE/containerd.sock" /proc/[0-9]*/cmdline); do
+    if grep -qsz containerd-shim "$cmdline"; then kill -KILL "${cmdline//[^0-9]/}" 2>/dev/null || true; fi
+  done
+}
+
+case ${1:-} in
+  up) up ;;
+  run)
+    shift
+    exec "${ENTER[@]}" VERIFY_TEST_KUBECONFIG="$KUBECONFIG" VERIFY_TEST_STATE="$STATE" "$@"
+    ;;
+  down) down ;;
+  status) is_up ;;
+  missing) missing ;;
+  *)
+    sed -n '2,9s/^# \?//p' "$0" >&2
+    exit 2
+    ;;
+esac

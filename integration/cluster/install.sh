@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# Installs the test cluster's programs under $TOOLS. Sourced by cluster.sh.
+
+# Unpacked rather than installed: these packages would set up system services,
+# and could displace the machine's own Docker.
+UNPACKED=(containerd runc containernetworking-plugins busybox-static docker.io docker-registry tini)
+SYSTEM=(iptables iproute2 conntrack libdevmapper1.02.1 libseccomp2 openssl)
+CONDA=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 coredns)
+# The packaged etcds cannot report watch progress, which the API server's cache relies on.
+ETCD=go.etcd.io/etcd/server/v3@v3.6.17
+
+tools_installed() { [[ $(cat "$TOOLS/installed" 2>/dev/null) == "${UNPACKED[*]} ${CONDA[*]} $ETCD" ]]; }
+
+missing() {
+  [[ $(uname -s) == Linux ]] || { echo "  Linux (this is $(uname -s))"; return; }
+  if ((EUID != 0)); then
+    echo "  root (this is user $EUID)"
+  elif ! unshare --net true 2>/dev/null; then
+    echo "  the right to make network namespaces (a container must be privileged)"
+  fi
+  local program
+  tools_installed || for program in apt-get micromamba go; do
+    command -v $program >/dev/null || echo "  $program on the PATH"
+  done
+}
+
+install_tools() {
+  local package absent=()
+  for package in "${SYSTEM[@]}"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || absent+=("$package")
+  done
+  if ((${#absent[@]})) || ! tools_installed; then apt-get update -qq; fi
+  if ((${#absent[@]})); then
+    echo "Installing ${absent[*]}" >&2
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${absent[@]}" >/dev/null
+  fi
+  tools_installed && return
+
+  echo "Installing the test cluster's programs in $TOOLS (once, a few minutes)" >&2
+  rm -rf "${TOOLS:?}"/{deb,conda,etcd,bin}
+  mkdir -p "$TOOLS"/{deb,etcd,bin}
+  (
+    cd "$TOOLS/deb" || exit
+    apt-get download -qq -o APT::Sandbox::User=root "${UNPACKED[@]}"
+    for package in *.deb; do dpkg -x "$package" . && rm "$package"; done
+  )
+  micromamba create -q -y -p "$TOOLS/conda" --override-channels -c conda-forge "${CONDA[@]}"
+  (
+    cd "$TOOLS/etcd" || exit
+    { go mod init etcd && go get $ETCD && go build -mod=mod -o "$TOOLS/bin/etcd" "${ETCD%@*}"; } 2>build.log ||
+      { cat build.log >&2; exit 1; }
+  )
+  echo "${UNPACKED[*]} ${CONDA[*]} $ETCD" >"$TOOLS/installed"
+}
