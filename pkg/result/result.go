@@ -1,0 +1,132 @@
+// Package result holds what a run produces: events while it goes, and verdicts
+// when it ends. It is plain data, and depends on the standard library alone.
+package result
+
+import "time"
+
+// Outcome is how a task ended.
+type Outcome string
+
+// The outcomes. Only Passed is a success.
+const (
+	// Passed means that success was observed.
+	Passed Outcome = "passed"
+	// Failed means that the test ran and did not succeed.
+	Failed Outcome = "failed"
+	// Error means that the test could not be started or judged.
+	Error Outcome = "error"
+	// Skipped means that something the task needs did not pass.
+	Skipped Outcome = "skipped"
+	// Cancelled means that the run was stopped first.
+	Cancelled Outcome = "cancelled"
+)
+
+// State says whether waiting can help.
+type State string
+
+// The states of a diagnosis.
+const (
+	// Hopeless will not change without a person.
+	Hopeless State = "hopeless"
+	// MayHeal deserves a limited wait.
+	MayHeal State = "may-heal"
+	// Progressing is slow, not stuck.
+	Progressing State = "progressing"
+)
+
+// Diagnosis explains why something is blocked or did not pass.
+type Diagnosis struct {
+	// Code is stable, so that scripts can match on it.
+	Code  string `json:"code"`
+	State State  `json:"state"`
+	// Cause is one line.
+	Cause string `json:"cause"`
+	// Evidence quotes what the cluster, registry or runtime said.
+	Evidence []string `json:"evidence,omitempty"`
+	Fix      string   `json:"fix,omitempty"`
+	// Node is set when the cause lies with that node.
+	Node string `json:"node,omitempty"`
+}
+
+// Resource is something that a run created and has to remove.
+type Resource struct {
+	Kind      string `json:"kind"`
+	Namespace string `json:"namespace,omitempty"`
+	Name      string `json:"name"`
+	// Inspect and Remove are shell commands for a person.
+	Inspect []string `json:"inspect,omitempty"`
+	Remove  string   `json:"remove,omitempty"`
+}
+
+func (r Resource) String() string {
+	if r.Namespace == "" {
+		return r.Kind + " " + r.Name
+	}
+	return r.Kind + " " + r.Namespace + "/" + r.Name
+}
+
+// Leftover is a resource whose removal could not be confirmed.
+type Leftover struct {
+	Resource Resource `json:"resource"`
+	Cause    string   `json:"cause"`
+}
+
+// Verdict is the judgement of one task.
+type Verdict struct {
+	Outcome Outcome `json:"outcome"`
+	// Flaky marks a pass that followed a failed attempt.
+	Flaky bool `json:"flaky,omitempty"`
+	// ExitCode is that of the process to blame, if one exited.
+	ExitCode  *int       `json:"exitCode,omitempty"`
+	Diagnosis *Diagnosis `json:"diagnosis,omitempty"`
+	// LastLines is the end of the output of the process to blame.
+	LastLines []string `json:"lastLines,omitempty"`
+	// Kept lists what was left on purpose, Leftovers what was not.
+	Kept      []Resource `json:"kept,omitempty"`
+	Leftovers []Leftover `json:"leftovers,omitempty"`
+}
+
+// Role is the part that a task plays in a run.
+type Role string
+
+// The roles.
+const (
+	// Test tasks are what the run is for.
+	Test Role = "test"
+	// Support tasks prepare for tests.
+	Support Role = "support"
+)
+
+// Task is a task that has ended.
+type Task struct {
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	Verdict
+	// Started is zero for a task that never ran.
+	Started  time.Time     `json:"started,omitzero"`
+	Duration time.Duration `json:"durationNanos"`
+}
+
+// Run is a run that has ended. Its tasks are in the order given.
+type Run struct {
+	Tasks    []Task        `json:"tasks"`
+	Started  time.Time     `json:"started"`
+	Duration time.Duration `json:"durationNanos"`
+}
+
+// Outcome sums the run up. It is Passed only if there was a test, every task
+// passed and nothing was left behind; Failed if a test failed; else Error.
+func (r Run) Outcome() Outcome {
+	tested, clean := false, true
+	for _, task := range r.Tasks {
+		if task.Role == Test && task.Outcome == Failed {
+			return Failed
+		}
+		tested = tested || task.Role == Test
+		clean = clean && task.Outcome == Passed && len(task.Leftovers) == 0
+	}
+	if tested && clean {
+		return Passed
+	}
+	return Error
+}

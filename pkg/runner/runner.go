@@ -1,0 +1,154 @@
+// Package runner runs a graph of tasks, each as soon as the tasks it needs have
+// passed, and then undoes what they set up. It knows nothing of Kubernetes.
+package runner
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Task is one node of the graph.
+type Task struct {
+	Name string
+	Role result.Role
+	// Needs names the tasks that must pass first.
+	Needs []string
+	// Run does the work. When ctx ends it must clean up and return promptly.
+	Run func(ctx context.Context, scope *Scope) result.Verdict
+}
+
+// Scope connects a task to its run.
+type Scope struct {
+	// Emit stamps an event with the time and the task's name, and passes it on.
+	Emit result.Sink
+
+	run  *run
+	task int
+}
+
+// Defer registers the removal of something that has to outlive the task.
+// Removals run after every task has ended, the last registered first, with a
+// context that is not cancelled. One that fails becomes a leftover of the task.
+func (s *Scope) Defer(resource result.Resource, remove func(context.Context) error) {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	s.run.removals = append(s.run.removals, removal{s, resource, remove})
+}
+
+type removal struct {
+	scope    *Scope
+	resource result.Resource
+	remove   func(context.Context) error
+}
+
+// Options configure a run.
+type Options struct {
+	// Sink receives the events. It may be nil.
+	Sink result.Sink
+}
+
+type run struct {
+	tasks   []Task
+	index   map[string]int
+	sink    result.Sink
+	results []result.Task
+	ended   []chan struct{}
+
+	mu       sync.Mutex
+	removals []removal
+}
+
+// Run runs the tasks and returns when all have ended and been undone.
+// It returns an error, having run nothing, if they do not form a valid graph.
+func Run(ctx context.Context, tasks []Task, options Options) (result.Run, error) {
+	index, err := indexGraph(tasks)
+	if err != nil {
+		return result.Run{}, err
+	}
+	r := &run{
+		tasks: tasks, index: index, sink: options.Sink,
+		results: make([]result.Task, len(tasks)), ended: make([]chan struct{}, len(tasks)),
+	}
+	for i := range tasks {
+		r.ended[i] = make(chan struct{})
+	}
+	started := time.Now()
+	var running sync.WaitGroup
+	for i := range tasks {
+		running.Go(func() { r.runTask(ctx, i) })
+	}
+	running.Wait()
+	r.undo(context.WithoutCancel(ctx))
+	return result.Run{Tasks: r.results, Started: started, Duration: time.Since(started)}, nil
+}
+
+func (r *run) runTask(ctx context.Context, i int) {
+	defer close(r.ended[i])
+	task := r.tasks[i]
+	scope := &Scope{run: r, task: i, Emit: func(event result.Event) {
+		if r.sink != nil {
+			event.Time, event.Task = time.Now(), task.Name
+			r.sink(event)
+		}
+	}}
+	ended := result.Task{Name: task.Name, Role: task.Role}
+	unmet := r.awaitNeeds(task)
+	switch {
+	case ctx.Err() != nil:
+		ended.Outcome = result.Cancelled
+	case unmet != nil:
+		ended.Outcome = result.Skipped
+		ended.Diagnosis = &result.Diagnosis{
+			Code: "need-unmet", State: result.Hopeless, Cause: fmt.Sprintf("needs %q, which did not pass", unmet.Name),
+		}
+	default:
+		ended.Started = time.Now()
+		scope.Emit(result.Event{Kind: result.TaskStarted})
+		ended.Verdict = guarded(ctx, task, scope)
+		ended.Duration = time.Since(ended.Started)
+	}
+	r.results[i] = ended
+	scope.Emit(result.Event{Kind: result.TaskEnded, Result: &ended})
+}
+
+// awaitNeeds returns the first need that did not pass, or nil.
+func (r *run) awaitNeeds(task Task) *result.Task {
+	for _, name := range task.Needs {
+		need := r.index[name]
+		<-r.ended[need]
+		if r.results[need].Outcome != result.Passed {
+			return &r.results[need]
+		}
+	}
+	return nil
+}
+
+// guarded keeps a bug in one task from costing the others their clean-up.
+func guarded(ctx context.Context, task Task, scope *Scope) (verdict result.Verdict) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			verdict = result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
+				Code: "internal-error", State: result.Hopeless, Cause: fmt.Sprintf("internal error: %v", cause),
+				Evidence: []string{string(debug.Stack())}, Fix: "Report this as a bug.",
+			}}
+		}
+	}()
+	return task.Run(ctx, scope)
+}
+
+func (r *run) undo(ctx context.Context) {
+	for _, entry := range slices.Backward(r.removals) {
+		if err := entry.remove(ctx); err != nil {
+			owner := &r.results[entry.scope.task]
+			owner.Leftovers = append(owner.Leftovers, result.Leftover{Resource: entry.resource, Cause: err.Error()})
+			continue
+		}
+		entry.scope.Emit(result.Event{Kind: result.Released, Resource: &entry.resource})
+	}
+}
