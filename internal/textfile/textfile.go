@@ -1,0 +1,93 @@
+// Package textfile reads text as editors and shells save it, and reports
+// problems at a line and column.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+// MaxSize is the largest file that is read.
+const MaxSize = 16 << 20
+
+// File is text in UTF-8 with LF line ends and no byte order mark.
+type File struct {
+	Name string
+	Text string
+}
+
+// Read reads the file at path.
+func Read(path string) (*File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, cannotRead(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	return ReadFrom(path, file)
+}
+
+// ReadFrom reads a file's content from r.
+func ReadFrom(name string, r io.Reader) (*File, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return nil, cannotRead(name, err)
+	}
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxSize>>20)
+	}
+	if order, ok := utf16Order(data); ok {
+		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
+			return nil, cannotRead(name, err)
+		}
+	}
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	file := &File{Name: name, Text: strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)}
+	for offset, r := range file.Text {
+		if r == 0 || r == utf8.RuneError && !strings.HasPrefix(file.Text[offset:], "\ufffd") {
+			return nil, file.At(offset).Errorf("byte 0x%02x is not UTF-8 text; save the file as UTF-8", file.Text[offset])
+		}
+	}
+	return file, nil
+}
+
+func cannotRead(name string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot read %s: %w", name, err)
+}
+
+// utf16Order recognises UTF-16 by its mark, or by the zero half of a first ASCII character.
+func utf16Order(data []byte) (unicode.Endianness, bool) {
+	switch {
+	case len(data) < 2:
+		return unicode.BigEndian, false
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), data[0] != 0 && data[1] == 0:
+		return unicode.LittleEndian, true
+	default:
+		return unicode.BigEndian, bytes.HasPrefix(data, []byte{0xfe, 0xff}) || data[0] == 0 && data[1] != 0
+	}
+}
+
+// At is the position of a byte offset.
+func (f *File) At(offset int) Pos {
+	return Pos{File: f, Line: 1, Column: 1}.Advance(f.Text[:min(offset, len(f.Text))])
+}
+
+// Line is the line with that number, without its end.
+func (f *File) Line(number int) string {
+	for line := range strings.Lines(f.Text) {
+		if number--; number == 0 {
+			return strings.TrimSuffix(line, "\n")
+		}
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package yamldoc
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+)
+
+// Key is a key that a struct type takes.
+type Key struct {
+	Name string
+	reflect.StructField
+	// Owner is the struct that declares the field, which may be an embedded one.
+	Owner reflect.Type
+}
+
+// Keys lists the keys of a struct by their json tags, those of embedded structs included.
+func Keys(t reflect.Type) []Key {
+	var keys []Key
+	for field := range t.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case name == "" && field.Anonymous:
+			keys = append(keys, Keys(Deref(field.Type))...)
+		case name != "" && name != "-":
+			keys = append(keys, Key{Name: name, StructField: field, Owner: t})
+		}
+	}
+	return keys
+}
+
+// Shaped is a type that is written like another type.
+type Shaped interface {
+	YAMLShape() reflect.Type
+}
+
+// Enum is a string type with a fixed set of values.
+type Enum interface {
+	YAMLValues() []string
+}
+
+// Deref strips pointers and follows Shaped, to give the type that says how a value is written.
+func Deref(t reflect.Type) reflect.Type {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if shaped, ok := reflect.Zero(t).Interface().(Shaped); ok {
+		return shaped.YAMLShape()
+	}
+	return t
+}
+
+// SelfDecoding reports whether the type reads its own JSON.
+func SelfDecoding(t reflect.Type) bool {
+	return reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())
+}

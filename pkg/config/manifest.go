@@ -1,0 +1,109 @@
+package config
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+
+	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/internal/yamldoc"
+)
+
+// Manifest is the Job in a file that jobManifestPath names.
+type Manifest struct {
+	Path string
+	Job  *batchv1.Job
+	// Ignored describes the file's other objects.
+	Ignored []string
+}
+
+// Manifests reads Job manifests, each file once. Its zero value is ready.
+type Manifests struct {
+	read map[string]readManifest
+}
+
+type readManifest struct {
+	manifest *Manifest
+	err      error
+}
+
+const manifestKey = "executionMode.kubernetesCluster.jobManifestPath"
+
+// Of returns the manifest of a test or action, or nil if it names none.
+func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
+	if !placement.hasManifest() {
+		return nil, nil
+	}
+	path := placement.ExecutionMode.KubernetesCluster.JobManifestPath
+	if _, err := os.Stat(path); err != nil && !filepath.IsAbs(path) {
+		path = filepath.Join(source.dirOf(manifestKey), path)
+	}
+	if _, known := m.read[path]; !known {
+		file, err := textfile.Read(path)
+		if err != nil {
+			return nil, source.Errorf(manifestKey, "%v", err)
+		}
+		if m.read == nil {
+			m.read = map[string]readManifest{}
+		}
+		manifest, err := parseManifest(file)
+		m.read[path] = readManifest{manifest, err}
+	}
+	return m.read[path].manifest, m.read[path].err
+}
+
+func parseManifest(file *textfile.File) (*Manifest, error) {
+	documents, err := yamldoc.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	manifest := &Manifest{Path: file.Name}
+	objects := flatten(documents)
+	var job *yamldoc.Node
+	for _, object := range objects {
+		kind := object.Get("kind").Str()
+		switch {
+		case kind != "Job":
+			manifest.Ignored = append(manifest.Ignored, strings.TrimSpace(cmp.Or(kind, "an object without a kind")+" "+object.Get("metadata", "name").Str()))
+		case job != nil:
+			return nil, object.PosOf("kind").Errorf("the manifest holds a second Job; a test runs one, so give each its own file")
+		default:
+			job = object
+		}
+	}
+	switch version := job.Get("apiVersion").Str(); {
+	case len(objects) == 0:
+		return nil, file.At(0).Errorf("the manifest is empty; it must hold a Job")
+	case job == nil:
+		return nil, objects[0].PosOf("kind").Errorf("the manifest holds no Job, only %s", strings.Join(manifest.Ignored, ", "))
+	case version != "batch/v1":
+		return nil, job.PosOf("apiVersion").Errorf("the Job's apiVersion must be batch/v1, not %q", version)
+	}
+	// What the server wrote is dropped anyway, and may come from a newer version.
+	job = job.Without("status")
+	if metadata := job.Get("metadata"); metadata != nil {
+		job = job.With("metadata", metadata.Without("managedFields", "creationTimestamp"))
+	}
+	var checker yamldoc.Checker
+	manifest.Job = new(yamldoc.Decode[batchv1.Job](&checker, job, "the Job"))
+	if err := checker.Problems.Err(); err != nil {
+		return nil, err
+	}
+	return manifest, nil
+}
+
+// flatten replaces each List by its items.
+func flatten(documents []*yamldoc.Node) []*yamldoc.Node {
+	var objects []*yamldoc.Node
+	for _, document := range documents {
+		if strings.HasSuffix(document.Get("kind").Str(), "List") && document.Get("items") != nil {
+			objects = append(objects, flatten(document.Get("items").Elements())...)
+		} else {
+			objects = append(objects, document)
+		}
+	}
+	return objects
+}

@@ -1,0 +1,67 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/verify/verify/internal/yamldoc"
+)
+
+// Duration is written as a number of seconds, or with units as in 1m30s.
+type Duration time.Duration
+
+// UnmarshalJSON reads either form.
+func (d *Duration) UnmarshalJSON(data []byte) error {
+	text := strings.Trim(string(data), `"`)
+	if string(data) == "null" {
+		return nil
+	}
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	parsed, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+	if err != nil || parsed < 0 {
+		return fmt.Errorf("%.60s is not a duration such as 90 (seconds), 45s or 2m", data)
+	}
+	*d = Duration(parsed)
+	return nil
+}
+
+// Partial is some of the fields of a T.
+type Partial[T any] struct {
+	Value T
+	// JSON holds just the fields that were written, and so tells an empty one from an omitted one.
+	JSON json.RawMessage
+}
+
+// YAMLShape says that a Partial is written like a T.
+func (Partial[T]) YAMLShape() reflect.Type { return reflect.TypeFor[T]() }
+
+// UnmarshalJSON sets both fields.
+func (p *Partial[T]) UnmarshalJSON(data []byte) error {
+	p.JSON = slices.Clone(data)
+	return json.Unmarshal(data, &p.Value)
+}
+
+// Source is where a part of the config was written.
+type Source struct{ node *yamldoc.Node }
+
+// Errorf makes an error that points at a key, such as "container.image". If that
+// was not written, it points at the nearest key above it that was.
+func (s Source) Errorf(key, format string, args ...any) error {
+	return s.node.PosOf(strings.Split(key, ".")...).Errorf(format, args...)
+}
+
+// dirOf is the folder of the file in which the key was written.
+func (s Source) dirOf(key string) string {
+	if pos := s.node.PosOf(strings.Split(key, ".")...); pos.File != nil {
+		return filepath.Dir(pos.File.Name)
+	}
+	return "."
+}
