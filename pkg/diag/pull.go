@@ -1,0 +1,143 @@
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Pull explains a container runtime's message about an image that it could not pull.
+func Pull(image, containerName, message string) *result.Diagnosis {
+	return apply(pullRules(), failedPull{image: image, container: fmt.Sprintf("container %q", containerName), message: message})
+}
+
+type failedPull struct {
+	image, container string
+	// reason is the kubelet's, and message the runtime's.
+	reason, message string
+	node            string
+	// secrets says which pull secrets could not be read.
+	secrets string
+}
+
+// pullFailure is false if the container waits for something else, or is being pulled afresh.
+func (s starting) pullFailure() (failedPull, bool) {
+	waiting := s.waiting()
+	if !slices.Contains([]string{
+		"ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull", "ImageInspectError",
+		"RegistryUnavailable", "SignatureValidationFailed",
+	}, waiting.Reason) {
+		return failedPull{}, false
+	}
+	own := s.events.about(s.container)
+	failures := own.saying("Failed to pull image")
+	if len(failures) > 0 && own.saying("Failed to pull image", "Pulling image").reason() == "Pulling" {
+		return failedPull{}, false
+	}
+	message := waiting.Message
+	// Older kubelets drop the cause once they back off.
+	if _, cause, hasCause := strings.Cut(message, "ErrImagePull: "); hasCause {
+		message = cause
+	} else if waiting.Reason == "ImagePullBackOff" {
+		message = cmp.Or(failures.message(), message)
+	}
+	return failedPull{
+		image: s.spec.Image, container: s.container.String(), reason: waiting.Reason, message: message,
+		node: s.pod.Spec.NodeName, secrets: s.events.with("FailedToRetrieveImagePullSecret").message(),
+	}, true
+}
+
+// references matches quoted names and URLs, whose words must not be taken for the registry's.
+var references = regexp.MustCompile(`"[^" ]*"|https?://\S+`)
+
+func (p failedPull) says(signs ...string) bool {
+	return containsAny(strings.ToLower(references.ReplaceAllString(p.message, "")), signs...)
+}
+
+func (p failedPull) because(why string) *finding {
+	return found("cannot pull image %q for %s: %s", p.image, p.container, why).citing(p.message, p.secrets)
+}
+
+// The order matters: containerd's platform error also ends in "not found", and
+// it wraps network errors in "failed to authorize".
+func pullRules() []rule[failedPull] {
+	return []rule[failedPull]{
+		{
+			Rule{"image-name-invalid", result.Hopeless, "The image reference is malformed.", "Write it as [registry/]name[:tag][@digest], with the name in lower case."},
+			func(p failedPull) *finding {
+				return p.because("invalid name").when(p.reason == "InvalidImageName" || p.says("invalid reference format", "short name mode is enforcing"))
+			},
+		},
+		{
+			Rule{"image-never-pull", result.Hopeless, "The image is not on the node, and `imagePullPolicy` is `Never`.", "Load the image onto the node, or change `imagePullPolicy`."},
+			func(p failedPull) *finding {
+				return p.because("it is not on the node, and imagePullPolicy is Never").when(p.reason == "ErrImageNeverPull")
+			},
+		},
+		{
+			Rule{"image-signature", result.Hopeless, "The runtime rejects the image's signature.", "Sign the image as the node's policy demands."},
+			func(p failedPull) *finding {
+				return p.because("its signature is rejected").when(p.reason == "SignatureValidationFailed")
+			},
+		},
+		{
+			Rule{"image-wrong-platform", result.Hopeless, "The image has no variant for the machine's OS and architecture.",
+				"Build the image for this platform, or choose a fitting node with `pod.nodeSelector`."},
+			func(p failedPull) *finding {
+				return p.because("wrong platform").when(p.says("no match for platform", "no image found in manifest list",
+					"no image found in image index", "no matching manifest for"))
+			},
+		},
+		{
+			Rule{"image-tls", result.Hopeless, "The registry's certificate is not trusted, or it speaks plain HTTP.",
+				"Give the container runtime the registry's CA certificate, or mark the registry as insecure there."},
+			func(p failedPull) *finding {
+				return p.because("TLS with the registry failed").when(p.says("x509:", "http response to https client", "tls: failed to verify"))
+			},
+		},
+		{
+			Rule{"image-throttled", result.MayHeal, "The registry or the kubelet limits the rate of pulls.", "Pull with credentials or through a mirror, or raise --patience."},
+			func(p failedPull) *finding {
+				return p.because("throttled").when(p.says("too many requests", "toomanyrequests", "pull qps exceeded", "rate limit"))
+			},
+		},
+		{
+			Rule{"image-registry-unreachable", result.MayHeal, "The registry cannot be reached, or answers 5xx.",
+				"Check the registry's host name for a typo, and that it is up and reachable from where the test runs."},
+			func(p failedPull) *finding {
+				return p.because("the registry is unreachable").when(p.reason == "RegistryUnavailable" || p.says(
+					"no such host", "server misbehaving", "i/o timeout", "handshake timeout", "connection refused", "connection reset",
+					"network is unreachable", "no route to host", "dial tcp", "deadline exceeded", "unexpected eof", ": eof",
+					"internal server error", "bad gateway", "service unavailable", "gateway timeout"))
+			},
+		},
+		{
+			Rule{"image-denied", result.Hopeless, "The registry denies access. Many say so too when the repository does not exist.",
+				"Check the repository's name, and supply credentials: `pod.imagePullSecrets` on a cluster, `docker login` for Docker."},
+			func(p failedPull) *finding {
+				return p.because("access denied").when(p.says("access denied", "authorization failed", "no basic auth credentials",
+					"401 unauthorized", "403 forbidden", "resource is denied", "unauthorized:", "denied:", "authentication required"))
+			},
+		},
+		{
+			Rule{"image-not-found", result.Hopeless, "The registry has no such tag or repository.", "Correct the image's name and tag, or push it first."},
+			func(p failedPull) *finding {
+				return p.because("no such tag or repository").when(p.says("not found", "manifest unknown", "name unknown"))
+			},
+		},
+		{
+			Rule{"node-disk-full", result.MayHeal, "The machine has no room for the image.", "Free disk space there."},
+			func(p failedPull) *finding {
+				return p.because("the disk is full").blaming(p.node).when(p.says("no space left on device"))
+			},
+		},
+		{
+			Rule{"image-pull-failed", result.MayHeal, "A pull failed for a reason that no other rule knows.", "Act on the runtime's message."},
+			func(p failedPull) *finding { return p.because(cmp.Or(p.reason, "the pull failed")) },
+		},
+	}
+}

@@ -1,0 +1,78 @@
+package diag
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+func runningRules() []rule[Facts] {
+	return []rule[Facts]{
+		{
+			Rule{"node-unreachable", result.MayHeal, "The pod's node has stopped reporting.", "Check the node with `kubectl describe node`."},
+			func(f Facts) *finding {
+				// Only the node controller marks a pod unready while its containers stand as ready.
+				markedUnready := podCondition(f.Pod, corev1.PodReady).Status == corev1.ConditionFalse &&
+					podCondition(f.Pod, corev1.ContainersReady).Status == corev1.ConditionTrue && len(f.Pod.Spec.ReadinessGates) == 0
+				return found("node %q has stopped reporting", f.Pod.Spec.NodeName).citing(f.podEvents().warnings()...).
+					blaming(f.Pod.Spec.NodeName).when(markedUnready)
+			},
+		},
+		{
+			Rule{"crash-loop", result.MayHeal, "A container keeps exiting and being restarted.", "Read the container's output for the cause."},
+			func(f Facts) *finding {
+				for _, c := range containersOf(f.Pod) {
+					last := c.State.Terminated
+					if c.waiting().Reason == "CrashLoopBackOff" {
+						last = c.LastTerminationState.Terminated
+					} else if c.RestartCount == 0 || last != nil && last.ExitCode == 0 {
+						continue
+					}
+					if last != nil && !f.restartsAreAttempts(c) {
+						ended := apply(exitRules(), newExit(f, c, last, nil))
+						return found("%s is in a crash loop", c).citing(ended.Cause, fmt.Sprintf("restarts: %d", c.RestartCount)).citing(ended.Evidence...)
+					}
+				}
+				return nil
+			},
+		},
+		{
+			Rule{"probe-failing", result.MayHeal, "A probe keeps a container from counting as started or ready, and something waits for that.",
+				"Check the probe's port, path or command, and the container's output."},
+			func(f Facts) *finding {
+				for _, c := range containersOf(f.Pod) {
+					started := c.Started != nil && *c.Started
+					// Nothing waits for the readiness of a Job's pod.
+					awaited := f.Job == nil && !c.Ready || c.init && !started
+					if failure := f.podEvents().about(c).with("Unhealthy").message(); awaited && failure != "" && c.State.Running != nil {
+						return found("a probe of %s is failing", c).citing(failure)
+					}
+				}
+				return nil
+			},
+		},
+		{
+			Rule{"pod-held-open", result.MayHeal, "The test has ended, but another container keeps its pod running. Only a Job with several pods or retries waits for that.",
+				"Make it a native sidecar (an init container with `restartPolicy: Always`), or set `mesh: off` if it is a mesh proxy."},
+			func(f Facts) *finding {
+				holder := ""
+				for _, c := range containersOf(f.Pod) {
+					if isMain := slices.Contains(f.Main, c.Name); isMain && c.State.Terminated == nil {
+						return nil
+					} else if !isMain && !c.init && c.State.Running != nil {
+						holder = c.Name
+					}
+				}
+				return found("the test has ended, but container %q holds its pod open", holder).when(holder != "" && len(f.Main) > 0)
+			},
+		},
+	}
+}
+
+// restartsAreAttempts reports whether the Job's backoffLimit will end the container's restarts.
+func (f Facts) restartsAreAttempts(c container) bool {
+	return f.Job != nil && f.Pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && slices.Contains(f.Main, c.Name)
+}
