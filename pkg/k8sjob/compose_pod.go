@@ -1,0 +1,89 @@
+package k8sjob
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// nonRootUser is the id that distroless images use.
+const nonRootUser int64 = 65532
+
+func (c *composer) mergePod() error {
+	if c.Pod != nil {
+		merged, err := mergePodSpec(*c.pod(), c.Pod)
+		if err != nil {
+			return fmt.Errorf("pod: %w", err)
+		}
+		*c.pod() = *merged
+	}
+	if c.Restricted {
+		restrict(c.pod())
+	}
+	if c.NoMesh {
+		template := &c.job.Spec.Template.ObjectMeta
+		metav1.SetMetaDataLabel(template, "sidecar.istio.io/inject", "false")
+		metav1.SetMetaDataLabel(template, "istio.io/dataplane-mode", "none")
+		metav1.SetMetaDataAnnotation(template, "linkerd.io/inject", "disabled")
+	}
+	if policy := c.pod().RestartPolicy; policy != "" && policy != corev1.RestartPolicyNever {
+		c.warnf("restartPolicy %s is replaced by Never; only `overrides` can change it", policy)
+	}
+	c.pod().RestartPolicy = corev1.RestartPolicyNever
+	if c.job.Spec.BackoffLimit == nil && c.job.Spec.BackoffLimitPerIndex == nil {
+		c.job.Spec.BackoffLimit = new(int32(0))
+	}
+	return nil
+}
+
+// mergePodSpec merges lists by name, as kubectl does, except that [] clears one.
+func mergePodSpec(pod corev1.PodSpec, stanza json.RawMessage) (*corev1.PodSpec, error) {
+	typed, err := decodeStrictly[corev1.PodSpec](stanza)
+	if err != nil {
+		return nil, err
+	}
+	// Merged, a volume would end up with two sources.
+	pod.Volumes = slices.DeleteFunc(pod.Volumes, func(old corev1.Volume) bool {
+		return slices.ContainsFunc(typed.Volumes, func(v corev1.Volume) bool { return v.Name == old.Name })
+	})
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(stanza, &fields); err != nil {
+		return nil, err
+	}
+	for key, value := range fields {
+		var items []json.RawMessage
+		if json.Unmarshal(value, &items) == nil && len(items) == 0 {
+			fields[key] = json.RawMessage("null")
+		}
+	}
+	if stanza, err = json.Marshal(fields); err != nil {
+		return nil, err
+	}
+	return patch(&pod, stanza, strategicMerge[corev1.PodSpec])
+}
+
+// restrict fills in only what is unset, so an explicit violation still reaches the cluster's own check.
+func restrict(pod *corev1.PodSpec) {
+	fill(&pod.SecurityContext, corev1.PodSecurityContext{})
+	fill(&pod.SecurityContext.RunAsNonRoot, true)
+	// Without an id, the kubelet refuses every image that defaults to root.
+	fill(&pod.SecurityContext.RunAsUser, nonRootUser)
+	fill(&pod.SecurityContext.SeccompProfile, corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
+	for _, container := range allContainers(pod) {
+		fill(&container.SecurityContext, corev1.SecurityContext{})
+		fill(&container.SecurityContext.AllowPrivilegeEscalation, false)
+		fill(&container.SecurityContext.Capabilities, corev1.Capabilities{})
+		if capabilities := container.SecurityContext.Capabilities; !slices.Contains(capabilities.Drop, "ALL") {
+			capabilities.Drop = append(capabilities.Drop, "ALL")
+		}
+	}
+}
+
+func fill[T any](field **T, value T) {
+	if *field == nil {
+		*field = &value
+	}
+}

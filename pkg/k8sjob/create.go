@@ -1,0 +1,121 @@
+package k8sjob
+
+import (
+	"context"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+const (
+	// checkPeriod is how often a wait is looked at again when there is no news.
+	checkPeriod = 500 * time.Millisecond
+	// createGrace is how long a create in flight may take after a cancellation.
+	// Cut off, it could land after the clean-up has looked for it.
+	createGrace = 5 * time.Second
+)
+
+// retry says what the call is for if it stalls.
+func (run *jobRun) retry(action string) kube.Retry {
+	return kube.Retry{Patience: run.options.Patience, Stalled: func(err error) {
+		run.sink(result.Event{Kind: result.Blocked, Diagnosis: diag.Refused(action, err, diag.Siblings{})})
+	}}
+}
+
+// create returns nil once the Job exists, and otherwise the verdict.
+func (run *jobRun) create(ctx context.Context) *result.Verdict {
+	var backoff kube.Backoff
+	for ctx.Err() == nil {
+		var blocker *result.Diagnosis
+		news, pause, exhausted := (<-chan struct{})(run.tracker.changed), checkPeriod, false
+		// A Job that could not be followed is not worth creating.
+		if listed, err := run.observer.sight(); err != nil {
+			blocker = diag.Refused("follow the run's Jobs and pods", err, diag.Siblings{})
+		} else if listed {
+			released := run.observer.nextRelease()
+			if err = run.submit(ctx); err == nil {
+				run.wait.check(time.Now(), nil, false)
+				return nil
+			}
+			blocker = diag.Refused("create the Job", err, run.observer.siblings(run.tracker, ""))
+			if news, pause, exhausted = released, backoff.Next(), kube.Transient(err); blocker.Code == "quota-queued" {
+				pause = resyncPeriod
+			}
+		}
+		if ctx.Err() == nil && (exhausted || run.wait.check(time.Now(), blocker, false)) {
+			return &result.Verdict{Outcome: result.Error, Diagnosis: blocker}
+		}
+		select {
+		case <-news:
+			backoff = kube.Backoff{}
+		case <-time.After(pause):
+		case <-ctx.Done():
+		}
+	}
+	return &result.Verdict{Outcome: result.Cancelled}
+}
+
+// submit creates the Job once, however many requests that takes. The name is
+// fixed, so a repeat of a create whose reply was lost cannot make a second Job.
+func (run *jobRun) submit(ctx context.Context) error {
+	if !run.announced {
+		run.announced = true
+		run.sink(result.Event{Kind: result.Creating, Resource: new(run.resource(run.submitted))})
+	}
+	err := run.retry("create the Job").Do(ctx, func(attempt context.Context) error {
+		if run.mayExist && run.tracker.view().job != nil {
+			return nil
+		}
+		request, cancel := withGrace(ctx, attempt)
+		defer cancel()
+		job, err := run.client.BatchV1().Jobs(run.submitted.Namespace).Create(request, run.submitted, metav1.CreateOptions{FieldManager: ManagedBy})
+		if run.mayExist = run.mayExist || err == nil || kube.MayHaveLanded(err); err == nil {
+			run.tracker.seeJob(job, false)
+			run.warnings = kube.ReplyOf(attempt).Warnings
+		}
+		return err
+	})
+	// Not only AlreadyExists: admission runs first, and may refuse the repeat for the quota that the Job itself took.
+	if err != nil && run.mayExist && !kube.Transient(err) && ctx.Err() == nil {
+		if found, lookupErr := run.lookUp(ctx); lookupErr != nil {
+			return lookupErr
+		} else if found {
+			return nil
+		}
+	}
+	return err
+}
+
+// withGrace returns a context that ends with attempt, but createGrace later if that is because run ended.
+func withGrace(run, attempt context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(attempt))
+	stop := context.AfterFunc(attempt, func() {
+		if run.Err() != nil {
+			kube.Sleep(ctx, createGrace)
+		}
+		cancel()
+	})
+	return ctx, func() { stop(); cancel() }
+}
+
+// lookUp asks for the Job by name, and tracks it if it is this run's.
+func (run *jobRun) lookUp(ctx context.Context) (found bool, err error) {
+	asked := time.Now()
+	job, err := kube.Fetch(ctx, run.retry("look for the Job"), func(ctx context.Context) (*batchv1.Job, error) {
+		return run.client.BatchV1().Jobs(run.submitted.Namespace).Get(ctx, run.submitted.Name, metav1.GetOptions{})
+	})
+	if err != nil && !apierrors.IsNotFound(err) {
+		return false, err
+	}
+	if err != nil || job.Labels[RunIDLabel] != run.submitted.Labels[RunIDLabel] {
+		job = nil
+	}
+	run.tracker.seeJobList(job, asked)
+	return job != nil, nil
+}

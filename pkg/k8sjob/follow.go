@@ -1,0 +1,182 @@
+package k8sjob
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// follow streams the logs of the Job, which exists, until there is a verdict.
+func (run *jobRun) follow(ctx context.Context) result.Verdict {
+	run.sink.Progressf("created Job %s", run.submitted.Name)
+	for _, warning := range run.warnings {
+		run.sink.Warnf("the API server says: %s", warning)
+	}
+	logs := newLogSet(ctx, run)
+	defer logs.close()
+	t, overruled := run.awaitVerdict(ctx, logs)
+	if _, err := run.observer.sight(); err != nil && t.givenUp {
+		logs.close() // they are out of reach too
+	}
+	t.tails = logs.finish(t.view)
+	if overruled != nil {
+		return *overruled
+	}
+	run.warnOfSurvivedOOM(t.view)
+	return t.judge().Verdict
+}
+
+// awaitVerdict returns a trial that has a ruling, or else the verdict that stands in for one.
+func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, overruled *result.Verdict) {
+	created := time.Now()
+	ticker := time.NewTicker(checkPeriod)
+	defer ticker.Stop()
+	var timeout <-chan time.Time
+	if run.plan.timeout > 0 {
+		timeout = time.After(run.plan.timeout)
+	}
+	for {
+		t.view = run.tracker.view()
+		logs.sync(t.view)
+		_, blind := run.observer.sight()
+		// Blind, we cannot tell whether the test ended in time.
+		if run.plan.timeout > 0 && time.Since(created) >= run.plan.timeout && blind == nil {
+			t.timedOut = run.plan.timeout
+		}
+		if t.givenUp = false; t.judge() == nil {
+			t.blocker, t.givenUp = run.checkBlocker(t.view, blind)
+		}
+		if r := t.judge(); r != nil && (blind == nil || !t.givenUp) {
+			err := run.confirm(ctx, r, t.view)
+			if t.view = run.tracker.view(); ctx.Err() != nil {
+				return t, &result.Verdict{Outcome: result.Cancelled}
+			}
+			if err != nil && (r.Outcome == result.Passed || t.timedOut > 0) {
+				return t, &errorRuling(diag.Refused("confirm the result", err, diag.Siblings{})).Verdict
+			}
+		}
+		if t.judge() != nil {
+			return t, nil
+		}
+		select {
+		case <-run.tracker.changed:
+		case <-ticker.C:
+		case <-timeout:
+		case <-ctx.Done():
+			return t, &result.Verdict{Outcome: result.Cancelled}
+		}
+	}
+}
+
+func (run *jobRun) checkBlocker(v view, blind error) (blocker *result.Diagnosis, giveUp bool) {
+	busy := false
+	if blind != nil {
+		blocker = diag.Refused("follow the run's Jobs and pods", blind, diag.Siblings{})
+	} else {
+		blocker, busy = run.diagnose(v)
+	}
+	return blocker, run.wait.check(time.Now(), blocker, busy)
+}
+
+// diagnose says what blocks the Job, and whether the cluster is busy with other pods of the run.
+func (run *jobRun) diagnose(v view) (blocker *result.Diagnosis, busy bool) {
+	var live []*corev1.Pod
+	for _, p := range v.pods {
+		if !p.gone && !isOver(p.latest) && p.latest.DeletionTimestamp == nil {
+			live = append(live, p.latest)
+		}
+	}
+	if len(live) == 0 {
+		facts := v.facts(nil)
+		facts.Warnings, facts.Siblings = run.warnings, run.observer.siblings(run.tracker, "")
+		return diag.Blocked(facts), facts.Siblings.HaveNodes
+	}
+	for _, pod := range live {
+		facts := v.facts(pod)
+		if pod.Status.Phase == corev1.PodPending {
+			facts.Siblings = run.observer.siblings(run.tracker, pod.UID)
+		}
+		blocker, busy = diag.Worst(blocker, diag.Blocked(facts)), busy || facts.Siblings.HaveNodes
+	}
+	return blocker, busy
+}
+
+// confirm asks the API server directly for whatever the ruling may have missed:
+// the feeds run independently, so one can be ahead of another.
+func (run *jobRun) confirm(ctx context.Context, r *ruling, v view) error {
+	if r.Outcome == result.Passed && !r.needsEvents {
+		return nil
+	}
+	if r.Outcome != result.Passed {
+		// The Job first: pods that are read later account for all that it counts.
+		if _, err := run.lookUp(ctx); err != nil {
+			return err
+		}
+		asked := time.Now()
+		pods, err := run.podsOf(ctx, run.retry("list the Job's pods"), v.job)
+		if err != nil {
+			return err
+		}
+		run.tracker.seePodList(pods, asked)
+	}
+	return run.readEvents(ctx, run.tracker.view())
+}
+
+func (run *jobRun) readEvents(ctx context.Context, v view) error {
+	if len(v.pods) == 0 {
+		return nil
+	}
+	options := metav1.ListOptions{FieldSelector: "involvedObject.kind=Pod"}
+	if len(v.pods) == 1 {
+		options.FieldSelector = "involvedObject.uid=" + string(v.pods[0].latest.UID)
+	}
+	list, err := kube.Fetch(ctx, run.retry("read the pod's Events"), func(ctx context.Context) (*corev1.EventList, error) {
+		return run.client.CoreV1().Events(v.job.Namespace).List(ctx, options)
+	})
+	if kube.Transient(err) {
+		return err
+	}
+	// Otherwise an error means that Events are not ours to read, and a test must run without them.
+	if err == nil {
+		for i, event := range list.Items {
+			if slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.latest.UID == event.InvolvedObject.UID }) {
+				run.tracker.seeEvent(&list.Items[i])
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Runner) podsOf(ctx context.Context, retry kube.Retry, job *batchv1.Job) ([]*corev1.Pod, error) {
+	list, err := kube.Fetch(ctx, retry, func(ctx context.Context) (*corev1.PodList, error) {
+		return r.client.CoreV1().Pods(job.Namespace).List(ctx, metav1.ListOptions{LabelSelector: batchv1.ControllerUidLabel + "=" + string(job.UID)})
+	})
+	if err != nil {
+		return nil, err
+	}
+	var pods []*corev1.Pod
+	for i := range list.Items {
+		if belongsTo(&list.Items[i], job) {
+			pods = append(pods, &list.Items[i])
+		}
+	}
+	return pods, nil
+}
+
+func (run *jobRun) warnOfSurvivedOOM(v view) {
+	for _, p := range v.pods {
+		for _, name := range v.deciding {
+			if exit := statusOf(p.latest, name).State.Terminated; exit != nil && exit.ExitCode == 0 && exit.Reason == "OOMKilled" {
+				run.sink.Warnf("container %q exited 0, but one of its processes was killed for its use of memory", name)
+			}
+		}
+	}
+}

@@ -1,0 +1,121 @@
+package k8sjob
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/pkg/result"
+)
+
+// DefaultPatience is what a zero Options.Patience means.
+const DefaultPatience = time.Minute
+
+// maxLogStreams bounds the logs followed at once. Each takes an inotify instance
+// on its node, which has 128 by default. Logs beyond it are polled.
+const maxLogStreams = 48
+
+// Options configure a Runner.
+type Options struct {
+	// Patience is how long to wait for what may heal, an API server included.
+	Patience time.Duration
+	// KubectlFlags, such as "--context prod", go into the commands that are suggested to the user.
+	KubectlFlags string
+}
+
+// Runner runs Jobs, any number at once, from watches that they share.
+type Runner struct {
+	client     kubernetes.Interface
+	options    Options
+	logStreams chan struct{}
+
+	stop       context.CancelFunc
+	background sync.WaitGroup
+	observe    func(scope) *observer
+}
+
+// NewRunner makes a Runner, which must be closed. It sends no request yet.
+func NewRunner(config *rest.Config, options Options) (*Runner, error) {
+	client, err := kube.NewClient(config)
+	if err != nil {
+		return nil, err
+	}
+	options.Patience = cmp.Or(options.Patience, DefaultPatience)
+	ctx, stop := context.WithCancel(context.Background())
+	r := &Runner{client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), stop: stop}
+	var mu sync.Mutex
+	observers := map[scope]*observer{}
+	r.observe = func(s scope) *observer {
+		mu.Lock()
+		defer mu.Unlock()
+		if observers[s] == nil {
+			observers[s] = startObserver(ctx, client, s, &r.background)
+		}
+		return observers[s]
+	}
+	return r, nil
+}
+
+// Close ends the watches. Call it once every Run has returned.
+func (r *Runner) Close() {
+	r.stop()
+	r.background.Wait()
+}
+
+// Run creates the plan's Job, sends its output and progress to sink, and returns
+// the verdict once the Job and its pods are gone. If ctx ends first the verdict
+// is Cancelled, and the clean-up still takes place.
+func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict result.Verdict) {
+	if sink == nil {
+		sink = func(result.Event) {}
+	}
+	job := plan.Job.DeepCopy()
+	job.Namespace = cmp.Or(job.Namespace, "default")
+	run := &jobRun{
+		Runner: r, plan: plan, submitted: job, sink: sink, tracker: newTracker(plan.deciding),
+		observer: r.observe(scope{job.Namespace, job.Labels[RunIDLabel]}), wait: waiter{patience: r.options.Patience, sink: sink},
+	}
+	run.observer.track(job.Name, run.tracker)
+	defer run.observer.forget(job.Name)
+	// Deferred, so that not even a panic leaves the Job behind.
+	defer func() { run.dispose(context.WithoutCancel(ctx), &verdict) }()
+	if refusal := run.create(ctx); refusal != nil {
+		return *refusal
+	}
+	return run.follow(ctx)
+}
+
+// jobRun is one call of Run.
+type jobRun struct {
+	*Runner
+	plan      *Plan
+	submitted *batchv1.Job
+	sink      result.Sink
+	observer  *observer
+	tracker   *tracker
+	wait      waiter
+
+	// announced says that a Creating event was sent; mayExist, that a create may have been carried out.
+	announced, mayExist bool
+	// warnings are the API server's on creating the Job.
+	warnings []string
+}
+
+// resource describes a Job to the user.
+func (r *Runner) resource(job *batchv1.Job) result.Resource {
+	kubectl := strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + job.Namespace
+	pods := fmt.Sprintf("-l %s=%s", batchv1.JobNameLabel, job.Name)
+	return result.Resource{
+		Kind: "Job", Namespace: job.Namespace, Name: job.Name,
+		Inspect: []string{kubectl + " describe pods " + pods, kubectl + " logs --all-containers --tail=-1 " + pods},
+		Remove:  kubectl + " delete job " + job.Name,
+	}
+}

@@ -1,0 +1,102 @@
+package k8sjob
+
+import (
+	"encoding/json"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Spec says what Job to run. It needs a Name, a RunID, a Suffix, and a Manifest or a Container.
+type Spec struct {
+	// Name is the test's. Any text will do.
+	Name string
+	// Namespace is used unless the manifest or the overrides name one.
+	Namespace string
+	// Manifest is the base. Without one, a generic template is.
+	Manifest *batchv1.Job
+	// Container and Pod hold fields of a Container and a PodSpec to merge into the
+	// base. They are JSON because only that tells an omitted field from an empty one.
+	Container, Pod json.RawMessage
+	// Sidecars names containers that are kept, but do not decide the verdict.
+	Sidecars []string
+	// Restricted fills in what the restricted Pod Security Standard demands.
+	Restricted bool
+	// NoMesh opts out of Istio's and Linkerd's proxies.
+	NoMesh bool
+	// Overrides patches the Job.
+	Overrides    json.RawMessage
+	OverrideType OverrideType
+	// Images maps image names to what replaces them.
+	Images map[string]string
+	// Env is set, literally, in every regular container.
+	Env []corev1.EnvVar
+	// Timeout counts from the Job's creation. Zero means none.
+	Timeout time.Duration
+	Keep    Keep
+
+	// RunID is the label value that all Jobs of the run share.
+	RunID string
+	// Suffix makes the Job's name unique. NewID gives a fitting one.
+	Suffix string
+}
+
+// OverrideType is the kind of patch that Spec.Overrides holds.
+type OverrideType string
+
+// The kinds of patch. The zero value means MergePatch.
+const (
+	// MergePatch is RFC 7386: lists are replaced whole.
+	MergePatch OverrideType = "merge"
+	// StrategicPatch merges lists such as containers by name.
+	StrategicPatch OverrideType = "strategic"
+	// JSONPatch is RFC 6902.
+	JSONPatch OverrideType = "json"
+)
+
+// Keep says which Jobs are left in the cluster for inspection.
+type Keep string
+
+// The choices. The zero value means KeepNever.
+const (
+	KeepNever Keep = "never"
+	// KeepFailed keeps a Job whose outcome is failed or error.
+	KeepFailed Keep = "failed"
+	KeepAlways Keep = "always"
+)
+
+// Plan is a Job that is ready to run, once.
+type Plan struct {
+	Job *batchv1.Job
+	// Warnings say where the Job may differ from what its author expects.
+	Warnings []string
+
+	// deciding names the containers whose exit is the verdict.
+	deciding []string
+	timeout  time.Duration
+	keep     Keep
+}
+
+// Part is a part of a Spec.
+type Part string
+
+// The parts that can be at fault.
+const (
+	PartManifest  Part = "manifest"
+	PartContainer Part = "container"
+	PartPod       Part = "pod"
+	PartSidecars  Part = "sidecars"
+	PartOverrides Part = "overrides"
+	PartIdentity  Part = "identity"
+)
+
+// SpecError says which part of a Spec keeps it from becoming a Job.
+type SpecError struct {
+	Part Part
+	Err  error
+}
+
+func (e *SpecError) Error() string { return e.Err.Error() }
+
+func (e *SpecError) Unwrap() error { return e.Err }
