@@ -1,0 +1,39 @@
+// Command verify runs a pipeline's tests, says what happened and why, and leaves nothing behind.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/verify/verify/internal/exit"
+	"github.com/verify/verify/internal/textfile"
+)
+
+func main() {
+	os.Exit(int(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
+	root := newRootCommand()
+	root.SetArgs(withLogLevel(args))
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err != nil && err.Error() != "" {
+		_, _ = fmt.Fprintln(stderr, describe(err))
+	}
+	return exit.Of(err)
+}
+
+// describe leaves FILE:LINE:COLUMN at the start of the line, where editors look for it.
+func describe(err error) string {
+	if problem, ok := errors.AsType[*textfile.Problem](err); ok && strings.HasPrefix(err.Error(), problem.Pos.String()) {
+		return err.Error()
+	}
+	return "verify: " + err.Error()
+}

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/debuglog"
+	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/supervise"
+)
+
+func newRootCommand() *cobra.Command {
+	o := &options{}
+	root := newVerifyCommand(o)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return debuglog.Route(cmd.ErrOrStderr(), o.logLevel) }
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetGlobalNormalizationFunc(flagAliases)
+	o.addGlobalFlags(root.PersistentFlags())
+
+	// So that `skaffold verify` needs only its first word changed.
+	again := newVerifyCommand(o)
+	again.Hidden = true
+	root.AddCommand(again, newRenderCommand(o))
+	return root
+}
+
+func newVerifyCommand(o *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [TEST...]",
+		Short: "Run a pipeline's tests",
+		Long: `Runs the tests of verify.yaml or skaffold.yaml side by side, streams their logs,
+says why any of them did not pass, and removes all that it created.
+
+Exit codes:
+  0      every selected test passed
+  1      a test ran and failed
+  2      bad flags, config or manifest, or no test selected; nothing was created
+  3      no test failed, but something could not be started, judged or removed
+  128+n  stopped by signal n, after cleaning up`,
+		Example: `  verify                    run every test
+  verify smoke -n staging   run one test, and those that it needs
+  verify -- render          run a test that is named like a command`,
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			plan, err := o.planTests(cmd, names)
+			if err != nil {
+				return err
+			}
+			return o.run(cmd, plan)
+		},
+	}
+	o.addPlanFlags(cmd.Flags())
+	o.addRunFlags(cmd.Flags())
+	return cmd
+}
+
+func (o *options) run(cmd *cobra.Command, plan *pipeline.Plan) error {
+	supervisor := supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
+	if err := debuglog.Route(supervisor.Console, o.logLevel); err != nil {
+		return err
+	}
+	return supervisor.Run(plan.Run)
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln("verify: warning: " + warning)
+	}
+}

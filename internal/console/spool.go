@@ -1,0 +1,143 @@
+package console
+
+import (
+	"io"
+	"os"
+	"sync"
+	"time"
+)
+
+// spoolMemory is how much may wait in memory. The rest waits in a temporary file.
+const spoolMemory = 4 << 20
+
+// spool writes in the background, so that a slow reader holds up nothing but itself.
+type spool struct {
+	out io.Writer
+	// broken is told of the first failed write. Output is dropped from then on.
+	broken func(error)
+	done   chan struct{}
+
+	mu      sync.Mutex
+	changed sync.Cond
+	// What waits is overflow[readAt:writeAt], and then memory.
+	overflow        *os.File
+	readAt, writeAt int64
+	memory          []byte
+	closed, failed  bool
+	lastWrite       time.Time
+}
+
+func newSpool(out io.Writer, broken func(error)) *spool {
+	s := &spool{out: out, broken: broken, done: make(chan struct{})}
+	s.changed.L = &s.mu
+	go s.drain()
+	return s
+}
+
+// Write never fails.
+func (s *spool) Write(data []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	// Without a disk, waiting is the only way to lose nothing.
+	for len(s.memory) > spoolMemory && !s.failed && s.spill() != nil {
+		s.changed.Wait()
+	}
+	if !s.failed {
+		s.memory = append(s.memory, data...)
+		s.changed.Broadcast()
+	}
+	return len(data), nil
+}
+
+func (s *spool) spill() error {
+	if s.overflow == nil {
+		file, err := os.CreateTemp("", "verify-output-")
+		if err != nil {
+			return err
+		}
+		s.overflow = file
+		_ = os.Remove(file.Name()) // where an open file cannot be removed, drain does it
+	}
+	if _, err := s.overflow.WriteAt(s.memory, s.writeAt); err != nil {
+		return err
+	}
+	s.writeAt, s.memory = s.writeAt+int64(len(s.memory)), s.memory[:0]
+	return nil
+}
+
+func (s *spool) drain() {
+	defer close(s.done)
+	err := s.copyAll()
+	s.mu.Lock()
+	s.failed, s.memory = true, nil
+	if s.overflow != nil {
+		_ = s.overflow.Close()
+		_ = os.Remove(s.overflow.Name())
+	}
+	s.changed.Broadcast()
+	s.mu.Unlock()
+	if err != nil {
+		s.broken(err)
+	}
+}
+
+func (s *spool) copyAll() error {
+	const chunkSize = 32 << 10
+	buffer := make([]byte, chunkSize)
+	for {
+		n, err := s.take(buffer)
+		if n == 0 {
+			return err
+		}
+		if _, err := s.out.Write(buffer[:n]); err != nil {
+			return err
+		}
+	}
+}
+
+// take waits for output. It returns none once the spool is closed and empty.
+func (s *spool) take(buffer []byte) (n int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for s.readAt == s.writeAt && len(s.memory) == 0 && !s.closed {
+		s.changed.Wait()
+	}
+	s.lastWrite = time.Now()
+	if s.readAt == s.writeAt {
+		n = copy(buffer, s.memory)
+		s.memory = s.memory[n:]
+		s.changed.Broadcast()
+		return n, nil
+	}
+	n, err = s.overflow.ReadAt(buffer[:min(int64(len(buffer)), s.writeAt-s.readAt)], s.readAt)
+	if s.readAt += int64(n); s.readAt == s.writeAt {
+		s.readAt, s.writeAt = 0, 0
+	}
+	return n, err
+}
+
+// close waits until everything is written. Once hurry is closed, it gives up on a reader that takes nothing for a second.
+func (s *spool) close(hurry <-chan struct{}) {
+	s.mu.Lock()
+	s.closed = true
+	s.changed.Broadcast()
+	s.mu.Unlock()
+	select {
+	case <-s.done:
+		return
+	case <-hurry:
+	}
+	for began := time.Now(); ; began = time.Now() {
+		select {
+		case <-s.done:
+			return
+		case <-time.After(time.Second):
+		}
+		s.mu.Lock()
+		stuck := s.lastWrite.Before(began)
+		s.mu.Unlock()
+		if stuck {
+			return
+		}
+	}
+}

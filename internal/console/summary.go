@@ -1,0 +1,131 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Summary closes the output on stdout.
+func (c *Console) Summary(run result.Run) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.endOpenLine()
+	_, _ = io.WriteString(c.out, Summarize(run))
+}
+
+// Summarize gives each failure's details, then every outcome, so that the last screen holds the answer.
+func Summarize(run result.Run) string {
+	var b strings.Builder
+	for _, task := range run.Tasks {
+		writeFailure(&b, task)
+	}
+	for _, task := range run.Tasks {
+		writeResources(&b, task)
+	}
+	b.WriteString("\n")
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	for _, task := range run.Tasks {
+		if task.Role == result.Test || task.Outcome != result.Passed {
+			_, _ = fmt.Fprintln(table, row(task))
+		}
+	}
+	_ = table.Flush() // a Builder takes everything
+	fmt.Fprintf(&b, "\n%s in %s\n", totals(run), clock(run.Duration))
+	return b.String()
+}
+
+func row(task result.Task) string {
+	took := "-"
+	if !task.Started.IsZero() {
+		took = clock(task.Duration)
+	}
+	line := fmt.Sprintf("  %s\t%s\t%s", task.Outcome, task.Name, took)
+	switch {
+	case task.Flaky:
+		line += "\tflaky: an earlier attempt failed"
+	case task.Diagnosis != nil:
+		line += "\t" + task.Diagnosis.Code
+	}
+	return line
+}
+
+func writeFailure(b *strings.Builder, task result.Task) {
+	d := task.Diagnosis
+	if d == nil || task.Outcome != result.Failed && task.Outcome != result.Error {
+		return
+	}
+	fmt.Fprintf(b, "\n%s %s\n", strings.ToUpper(string(task.Outcome)), task.Name)
+	field := func(label string, lines ...string) {
+		for _, line := range lines {
+			fmt.Fprintf(b, "  %-12s%s\n", label, line)
+			label = ""
+		}
+	}
+	field("reason:", d.Cause)
+	if task.ExitCode != nil {
+		field("exit code:", fmt.Sprint(*task.ExitCode))
+	}
+	field("evidence:", d.Evidence...)
+	quoted := make([]string, len(task.LastLines))
+	for i, line := range task.LastLines {
+		quoted[i] = "| " + line
+	}
+	field("last lines:", quoted...)
+	if d.Fix != "" {
+		field("fix:", d.Fix)
+	}
+}
+
+func writeResources(b *strings.Builder, task result.Task) {
+	for _, kept := range task.Kept {
+		fmt.Fprintf(b, "\nKEPT %s (%s)\n", kept, task.Name)
+		for _, command := range kept.Inspect {
+			fmt.Fprintf(b, "  inspect:    %s\n", command)
+		}
+		fmt.Fprintf(b, "  remove:     %s\n", kept.Remove)
+	}
+	for _, left := range task.Leftovers {
+		fmt.Fprintf(b, "\nCLEAN-UP FAILED %s (%s)\n  reason:     %s\n  remove:     %s\n", left.Resource, task.Name, left.Cause, left.Resource.Remove)
+	}
+}
+
+func totals(run result.Run) string {
+	counts := map[result.Outcome]int{}
+	flaky, leftovers := 0, 0
+	for _, task := range run.Tasks {
+		leftovers += len(task.Leftovers)
+		if task.Role == result.Test {
+			counts[task.Outcome]++
+		}
+		if task.Flaky {
+			flaky++
+		}
+	}
+	parts := []string{fmt.Sprintf("%d passed", counts[result.Passed])}
+	if flaky > 0 {
+		parts[0] += fmt.Sprintf(" (%d flaky)", flaky)
+	}
+	add := func(count int, word string) {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count, word))
+		}
+	}
+	add(counts[result.Failed], "failed")
+	add(counts[result.Error], "in error")
+	add(counts[result.Skipped], "skipped")
+	add(counts[result.Cancelled], "cancelled")
+	add(leftovers, "not cleaned up")
+	return strings.Join(parts, ", ")
+}
+
+func clock(d time.Duration) string {
+	if d < time.Minute {
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}

@@ -1,0 +1,26 @@
+package pipeline
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+)
+
+// RenderJobs writes the plan's Jobs as YAML documents.
+func (p *Plan) RenderJobs(out io.Writer) error {
+	for _, u := range p.units {
+		if u.job == nil {
+			continue
+		}
+		document, err := yaml.Marshal(u.job.Job)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "---\n%s", strings.TrimSuffix(string(document), "status: {}\n")); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,35 @@
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/verify/verify/internal/suggest"
+	"github.com/verify/verify/pkg/config"
+)
+
+// selectTests keeps the config's order. An empty selection is an error, since it would otherwise pass.
+func selectTests(pipeline *config.Pipeline, names []string) ([]config.Test, error) {
+	if len(pipeline.Tests) == 0 {
+		return nil, fmt.Errorf("%s has no tests: add some under `verify:`", pipeline.File)
+	}
+	if len(names) == 0 {
+		return pipeline.Tests, nil
+	}
+	byName := make(map[string]config.Test, len(pipeline.Tests))
+	known := make([]string, len(pipeline.Tests))
+	for i, test := range pipeline.Tests {
+		byName[test.Name], known[i] = test, test.Name
+	}
+	selected := map[string]bool{}
+	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
+		test, exists := byName[queue[0]]
+		if !exists {
+			return nil, fmt.Errorf("%s has no test %q%s", pipeline.File, queue[0], suggest.Hint(queue[0], known))
+		}
+		if !selected[test.Name] {
+			selected[test.Name], queue = true, append(queue, test.Needs...)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(pipeline.Tests), func(test config.Test) bool { return !selected[test.Name] }), nil
+}
