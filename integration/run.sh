@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Runs the integration tests against bin/verify: on VERIFY_TEST_KUBECONFIG if
+# that is set, and otherwise on a throwaway cluster. Arguments go to `go test`.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Compiled here first, because nothing can be downloaded inside the cluster's network namespace.
+go test -tags integration -c -o /dev/null ./integration
+tests=(go test -tags integration -count=1 -parallel 6 -timeout 40m ./integration "$@")
+if [[ -n ${VERIFY_TEST_KUBECONFIG:-} ]]; then
+  exec "${tests[@]}"
+fi
+
+status=0
+integration/cluster/with-cluster.sh "${tests[@]}" || status=$?
+if ((status == 69)); then
+  cat >&2 <<'EOT'
+****************************************************************************
+* SKIPPED: ALL INTEGRATION TESTS. Nothing was run against a cluster.       *
+* Set VERIFY_TEST_KUBECONFIG to a cluster that may be used, or see above.  *
+****************************************************************************
+EOT
+  [[ ${CI:-} == true ]] || status=0
+fi
+exit $status
