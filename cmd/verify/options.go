@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -42,6 +43,11 @@ func (o *options) addPlanFlags(flags *pflag.FlagSet) {
 }
 
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
+	o.addPatienceFlag(flags)
+	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
+}
+
+func (o *options) addPatienceFlag(flags *pflag.FlagSet) {
 	o.settings.Patience = k8sjob.DefaultPatience
 	flags.Var((*durationFlag)(&o.settings.Patience), "patience", "how long to wait for what may heal, such as a missing Secret or an API outage")
 }
@@ -70,6 +76,15 @@ func withLogLevel(args []string) []string {
 func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
 	o.config.Stdin = cmd.InOrStdin()
 	return config.Load(o.config)
+}
+
+// loadOptionalConfig is for commands that take at most their cluster and needs from the config.
+func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	loaded, err := o.loadConfig(cmd)
+	if errors.Is(err, config.ErrNotFound) {
+		return &config.Pipeline{}, nil
+	}
+	return loaded, err
 }
 
 func (o *options) runSettings() (pipeline.Settings, error) {

@@ -24,7 +24,7 @@ func newRootCommand() *cobra.Command {
 	// So that `skaffold verify` needs only its first word changed.
 	again := newVerifyCommand(o)
 	again.Hidden = true
-	root.AddCommand(again, newRenderCommand(o))
+	root.AddCommand(again, newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o))
 	return root
 }
 

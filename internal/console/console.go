@@ -83,6 +83,8 @@ func (c *Console) Event(e result.Event) {
 		}
 	case result.Creating:
 		c.existing[e.Resource.String()] = *e.Resource
+	case result.Created:
+		c.note(e.Task, "created "+e.Resource.Kind+" "+e.Resource.Name)
 	case result.Released:
 		delete(c.existing, e.Resource.String())
 	case result.TaskStarted:

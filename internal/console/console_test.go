@@ -19,8 +19,10 @@ func TestPiecesAreJoinedUnlessAnotherLineComesBetween(t *testing.T) {
 	var out, diagnostics bytes.Buffer
 	c := New(&out, &diagnostics, func(err error) { t.Error(err) })
 	for _, e := range []result.Event{
-		{Source: "a", Text: "one ", Partial: true}, {Source: "a", Text: "long ", Partial: true},
-		{Source: "b", Instance: "2", Text: "other"}, {Source: "a", Text: "line"},
+		{Source: "a", Text: "one ", Partial: true},
+		{Source: "a", Text: "long ", Partial: true},
+		{Source: "b", Instance: "2", Text: "other"},
+		{Source: "a", Text: "line"},
 	} {
 		e.Kind = result.Log
 		c.Event(e)

@@ -26,8 +26,13 @@ func Signal(signal syscall.Signal) Code { return Code(128 + int(signal)) }
 
 func (Code) Error() string { return "" }
 
-// With marks an error with its code.
-func With(code Code, err error) error { return coded{code, err} }
+// With marks an error with its code. Nil stays nil.
+func With(code Code, err error) error {
+	if err == nil {
+		return nil
+	}
+	return coded{code, err}
+}
 
 type coded struct {
 	code Code

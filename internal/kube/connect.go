@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -32,6 +33,7 @@ type Target struct {
 // Connection is how to reach a Target.
 type Connection struct {
 	Config *rest.Config
+	Client kubernetes.Interface
 	// Context is the name of the kube context, or "in-cluster".
 	Context string
 	// Namespace is the context's, or the pod's own.
@@ -61,12 +63,7 @@ func (t Target) Resolve() (*Connection, error) {
 	}
 	name := cmp.Or(t.Context, raw.CurrentContext)
 	if _, known := raw.Contexts[name]; name != "" && !known {
-		var names []string
-		for other := range raw.Contexts {
-			names = append(names, other)
-		}
-		slices.Sort(names)
-		return nil, fmt.Errorf("the kubeconfig has no context %q%s", name, suggest.Hint(name, names))
+		return nil, fmt.Errorf("the kubeconfig has no context %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(raw.Contexts))))
 	}
 	connection := &Connection{Context: cmp.Or(name, "in-cluster"), Flags: t.flags(name)}
 	if connection.Config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
@@ -75,6 +72,9 @@ func (t Target) Resolve() (*Connection, error) {
 		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
 	if connection.Namespace, _, err = loader.Namespace(); err != nil {
+		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	}
+	if connection.Client, err = NewClient(connection.Config); err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
 	// In a pod, client-go would prefer the pod's namespace to that of a context which names none.

@@ -23,7 +23,9 @@ func status(code int32, message string) error {
 	return &apierrors.StatusError{ErrStatus: metav1.Status{Code: code, Message: message}}
 }
 
-func transportError(op string, err error) error { return &url.Error{Err: &net.OpError{Op: op, Err: err}} }
+func transportError(op string, err error) error {
+	return &url.Error{Err: &net.OpError{Op: op, Err: err}}
+}
 
 func TestClassification(t *testing.T) {
 	for _, c := range []struct {

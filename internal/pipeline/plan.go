@@ -8,10 +8,12 @@ import (
 	"strings"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/verify/verify/internal/envfile"
+	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/config"
@@ -27,6 +29,8 @@ type Settings struct {
 	RunID    string
 	Keep     k8sjob.Keep
 	Patience time.Duration
+	// Events records each test's start and outcome in the cluster.
+	Events bool
 }
 
 // Plan is what a run will do. Making one creates nothing and needs no cluster.
@@ -54,6 +58,20 @@ func New(pipeline *config.Pipeline, names []string, settings Settings) (*Plan, e
 	if err != nil {
 		return nil, err
 	}
+	return plan(pipeline, tests, settings)
+}
+
+// Survey plans all that the config holds, which may be nothing, to be looked at rather than run.
+func Survey(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
+	return plan(pipeline, pipeline.Tests, settings)
+}
+
+// Locate plans nothing. It only works out the cluster and the namespace.
+func Locate(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
+	return plan(pipeline, nil, settings)
+}
+
+func plan(pipeline *config.Pipeline, tests []config.Test, settings Settings) (*Plan, error) {
 	p, err := newPlanner(pipeline, settings)
 	if err != nil {
 		return nil, err
@@ -67,6 +85,28 @@ func New(pipeline *config.Pipeline, names []string, settings Settings) (*Plan, e
 	return p.Plan, nil
 }
 
+// Cluster is the connection that the plan uses.
+func (p *Plan) Cluster() (*kube.Connection, error) {
+	if errors.Is(p.noCluster, kube.ErrNoCluster) {
+		return nil, exit.With(exit.Trouble, p.noCluster)
+	}
+	return p.cluster, p.noCluster
+}
+
+// Namespace is that of the Jobs that name none. It is empty if nothing gives one.
+func (p *Plan) Namespace() string { return p.namespace }
+
+// Jobs lists the Jobs that the plan would create.
+func (p *Plan) Jobs() []*batchv1.Job {
+	var jobs []*batchv1.Job
+	for _, u := range p.units {
+		if u.job != nil {
+			jobs = append(jobs, u.job.Job)
+		}
+	}
+	return jobs
+}
+
 type planner struct {
 	*Plan
 	manifests config.Manifests
@@ -77,7 +117,7 @@ func newPlanner(pipeline *config.Pipeline, settings Settings) (*planner, error) 
 	settings.Target.Context = cmp.Or(settings.Target.Context, pipeline.KubeContext)
 	settings.RunID = cmp.Or(settings.RunID, k8sjob.NewID())
 	if faults := validation.IsValidLabelValue(settings.RunID); len(faults) > 0 {
-		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner - _ .", settings.RunID)
+		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores", settings.RunID)
 	}
 	plan := &Plan{settings: settings, namespace: cmp.Or(settings.Namespace, pipeline.Namespace), Warnings: pipeline.Warnings}
 	if plan.cluster, plan.noCluster = settings.Target.Resolve(); plan.cluster != nil {

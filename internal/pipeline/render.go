@@ -10,11 +10,8 @@ import (
 
 // RenderJobs writes the plan's Jobs as YAML documents.
 func (p *Plan) RenderJobs(out io.Writer) error {
-	for _, u := range p.units {
-		if u.job == nil {
-			continue
-		}
-		document, err := yaml.Marshal(u.job.Job)
+	for _, job := range p.Jobs() {
+		document, err := yaml.Marshal(job)
 		if err != nil {
 			return err
 		}

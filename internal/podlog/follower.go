@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	pollPeriod = time.Second
+	pollPeriod  = time.Second
+	followRetry = 5 * time.Second
 	// mostDoubts is how many reads of an ended log may fall short before a gap is announced.
 	mostDoubts = 5
 )
@@ -61,10 +62,12 @@ type Follower struct {
 	mu    sync.Mutex
 	state State
 
-	cannotFollow bool
-	// restartsRead is the restart count at the last read.
-	restartsRead int32
-	gapAnnounced bool
+	// followAfter is when following may be tried again. Until then the log is polled.
+	followAfter time.Time
+	// restartsRead is the restart count at the last read, and readAfterExit says that this run had ended by then.
+	restartsRead  int32
+	readAfterExit bool
+	gapAnnounced  bool
 }
 
 // New makes a Follower of a container that has started.
@@ -136,8 +139,9 @@ func (f *Follower) readAll(ctx context.Context) error {
 			if followed && p.fresh > 0 {
 				pause = pollPeriod / 5
 			}
-		case followed && isNodeError(err):
-			f.cannotFollow = true // as when the node is out of inotify instances
+		case followed:
+			// Only following may be at fault, as when the node is out of inotify instances.
+			f.followAfter = time.Now().Add(followRetry)
 		case isLasting(err, state):
 			return err
 		default:
@@ -159,14 +163,15 @@ func (f *Follower) pause(ctx context.Context, pause time.Duration, state State) 
 	kube.Sleep(ctx, pause)
 }
 
-func isNodeError(err error) bool {
-	_, is := errors.AsType[nodeError](err)
-	return is && strings.Contains(err.Error(), " ") || strings.Contains(err.Error(), "fsnotify")
+// isGone reports whether the node says that it has removed that run of the container.
+func isGone(err error) bool {
+	text, fromNode := errors.AsType[nodeError](err)
+	return fromNode && (strings.HasPrefix(string(text), "unable to retrieve container logs") || strings.Contains(string(text), "no such file"))
 }
 
 // isLasting reports whether asking again is pointless.
 func isLasting(err error, state State) bool {
-	if apierrors.IsBadRequest(err) || strings.HasPrefix(err.Error(), "unable to retrieve container logs") {
+	if apierrors.IsBadRequest(err) || isGone(err) {
 		return state.Final // between two runs of a container, there may be no log
 	}
 	return apierrors.IsNotFound(err) || apierrors.IsForbidden(err)

@@ -28,7 +28,7 @@ var (
 
 // read makes one pass over the log from the cursor on, and follows it if it can.
 func (f *Follower) read(ctx context.Context, state State) (p pass, followed bool, reply *kube.Reply, err error) {
-	if state.Running && !state.Final && !f.cannotFollow {
+	if state.Running && !state.Final && time.Now().After(f.followAfter) {
 		select {
 		case f.Streams <- struct{}{}:
 			followed = true
@@ -80,7 +80,7 @@ func (f *Follower) noteGaps(p pass, state State, err error) {
 		if state.Restarts > f.restartsRead+1 {
 			f.announceGap("the container restarted more than once between two reads")
 		}
-		f.restartsRead = state.Restarts
+		f.restartsRead, f.readAfterExit = state.Restarts, !state.Running
 	}
 }
 
@@ -119,8 +119,8 @@ func (f *Follower) readPrevious(ctx context.Context, options corev1.PodLogOption
 	}
 	defer func() { _ = previous.Close() }()
 	p, err := f.cursor.consume(meter{previous, received})
-	if err != nil && isNodeError(err) {
-		if f.currentState().Restarts > f.restartsRead {
+	if isGone(err) {
+		if f.currentState().Restarts > f.restartsRead && !f.readAfterExit {
 			f.announceGap("the node has dropped the container's previous run")
 		}
 		return p, nil

@@ -11,6 +11,9 @@ import (
 	"github.com/verify/verify/internal/yamldoc"
 )
 
+// ErrNotFound means that no file was named and the working directory has none.
+var ErrNotFound = errors.New("there is no verify.yaml or skaffold.yaml here; name a config with -f")
+
 // Options say which config to load.
 type Options struct {
 	// File is the config's path, or "-" for Stdin. If empty, the working
@@ -55,7 +58,7 @@ func open(options Options) (*textfile.File, error) {
 			return textfile.Read(name)
 		}
 	}
-	return nil, errors.New("there is no verify.yaml or skaffold.yaml here; name a config with -f")
+	return nil, ErrNotFound
 }
 
 type loader struct {

@@ -43,39 +43,49 @@ func admissionRules() []rule[refusal] {
 			},
 		},
 		{
-			Rule{"pod-security", result.Hopeless, "The pod violates the namespace's PodSecurity level.",
-				"Set `podSecurity: restricted` on the test or under `defaults`, and remove what the level forbids."},
+			Rule{
+				"pod-security", result.Hopeless, "The pod violates the namespace's PodSecurity level.",
+				"Set `podSecurity: restricted` on the test or under `defaults`, and remove what the level forbids.",
+			},
 			func(r refusal) *finding {
 				return found("the pod violates the namespace's PodSecurity level %q", between(r.message, `PodSecurity "`, `"`)).
 					citing(r.message).when(strings.Contains(r.message, "violates PodSecurity"))
 			},
 		},
 		{
-			Rule{"quota-needs-resources", result.Hopeless, "A ResourceQuota demands requests or limits that the pod does not set.",
-				"Set the requests and limits that the message names under `container.resources`."},
+			Rule{
+				"quota-needs-resources", result.Hopeless, "A ResourceQuota demands requests or limits that the pod does not set.",
+				"Set the requests and limits that the message names under `container.resources`.",
+			},
 			func(r refusal) *finding {
 				return found("quota %q demands resource requests or limits", between(r.message, "failed quota: ", ":")).
 					citing(r.message).when(strings.Contains(r.message, "failed quota:"))
 			},
 		},
 		{
-			Rule{"quota-too-small", result.Hopeless, "The test alone asks for more than a ResourceQuota allows.",
-				"Ask for less, or raise the quota."},
+			Rule{
+				"quota-too-small", result.Hopeless, "The test alone asks for more than a ResourceQuota allows.",
+				"Ask for less, or raise the quota.",
+			},
 			func(r refusal) *finding {
 				return found("the test alone needs more than quota %q allows", r.quota()).citing(r.message).when(r.exceedsWholeQuota())
 			},
 		},
 		{
-			Rule{"quota-queued", result.Progressing, "A ResourceQuota is used up while other tests of this run hold some of it.",
-				"Wait, or raise the quota to run more tests at once."},
+			Rule{
+				"quota-queued", result.Progressing, "A ResourceQuota is used up while other tests of this run hold some of it.",
+				"Wait, or raise the quota to run more tests at once.",
+			},
 			func(r refusal) *finding {
 				return found("queued behind this run's other tests for quota %q", r.quota()).citing(r.message).
 					when(r.quota() != "" && (r.siblings.HavePods || r.siblings.HaveJobs && !r.ofPod))
 			},
 		},
 		{
-			Rule{"quota-exceeded", result.MayHeal, "A ResourceQuota is used up by others.",
-				"Free or raise the quota; `kubectl describe resourcequota` shows its use."},
+			Rule{
+				"quota-exceeded", result.MayHeal, "A ResourceQuota is used up by others.",
+				"Free or raise the quota; `kubectl describe resourcequota` shows its use.",
+			},
 			func(r refusal) *finding {
 				return found("quota %q is used up", r.quota()).citing(r.message).when(r.quota() != "")
 			},
@@ -88,15 +98,19 @@ func admissionRules() []rule[refusal] {
 			},
 		},
 		{
-			Rule{"limit-range", result.Hopeless, "The pod's resources are outside a LimitRange.",
-				"Bring `container.resources` within the bounds that `kubectl describe limitrange` shows."},
+			Rule{
+				"limit-range", result.Hopeless, "The pod's resources are outside a LimitRange.",
+				"Bring `container.resources` within the bounds that `kubectl describe limitrange` shows.",
+			},
 			func(r refusal) *finding {
 				return found("the pod's resources are outside the namespace's LimitRange").citing(r.message).when(limitRange.MatchString(r.message))
 			},
 		},
 		{
-			Rule{"service-account-missing", result.MayHeal, "The pod's service account does not exist. In a new namespace `default` appears within moments.",
-				"Create the service account, or correct `pod.serviceAccountName`."},
+			Rule{
+				"service-account-missing", result.MayHeal, "The pod's service account does not exist. In a new namespace `default` appears within moments.",
+				"Create the service account, or correct `pod.serviceAccountName`.",
+			},
 			func(r refusal) *finding {
 				return found("service account %q does not exist", between(r.message, "error looking up service account ", ":")).
 					citing(r.message).when(strings.Contains(r.message, "error looking up service account"))

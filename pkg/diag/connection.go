@@ -34,16 +34,20 @@ var rbacDenial = regexp.MustCompile(`User "([^"]*)" cannot (\w+) resource "([^"]
 func connectionRules() []rule[failedCall] {
 	return []rule[failedCall]{
 		{
-			Rule{"credentials-rejected", result.Hopeless, "The credentials have expired, are unknown to the server, or could not be obtained.",
-				"Log in to the cluster again, or renew the token or certificate in the kubeconfig."},
+			Rule{
+				"credentials-rejected", result.Hopeless, "The credentials have expired, are unknown to the server, or could not be obtained.",
+				"Log in to the cluster again, or renew the token or certificate in the kubeconfig.",
+			},
 			func(c failedCall) *finding {
 				return found("cannot %s: the credentials are expired or invalid", c.action).citing(c.message).when(c.code == http.StatusUnauthorized ||
 					containsAny(c.message, "getting credentials", "tls: expired certificate", "tls: bad certificate", "tls: certificate required"))
 			},
 		},
 		{
-			Rule{"forbidden", result.Hopeless, "The user lacks a right.",
-				"Grant the right; `verify doctor --print-role` prints the Role that this config needs."},
+			Rule{
+				"forbidden", result.Hopeless, "The user lacks a right.",
+				"Grant the right; `verify doctor --print-role` prints the Role that this config needs.",
+			},
 			func(c failedCall) *finding {
 				m := rbacDenial.FindStringSubmatch(c.message)
 				if m == nil {
@@ -60,31 +64,39 @@ func connectionRules() []rule[failedCall] {
 			},
 		},
 		{
-			Rule{"server-untrusted", result.Hopeless, "The API server's certificate does not fit the kubeconfig.",
-				"Fetch the cluster's kubeconfig again; the cluster may have been recreated."},
+			Rule{
+				"server-untrusted", result.Hopeless, "The API server's certificate does not fit the kubeconfig.",
+				"Fetch the cluster's kubeconfig again; the cluster may have been recreated.",
+			},
 			func(c failedCall) *finding {
 				return found("cannot %s: the API server's certificate is not trusted", c.action).citing(c.message).
 					when(c.code == 0 && containsAny(c.message, "x509:", "HTTP response to HTTPS client"))
 			},
 		},
 		{
-			Rule{"server-unreachable", result.MayHeal, "The API server does not answer.",
-				"Check that the cluster is running, that the context is the right one, and any VPN or proxy."},
+			Rule{
+				"server-unreachable", result.MayHeal, "The API server does not answer.",
+				"Check that the cluster is running, that the context is the right one, and any VPN or proxy.",
+			},
 			func(c failedCall) *finding {
 				return found("cannot %s: the API server is unreachable", c.action).citing(c.message).when(c.code == 0)
 			},
 		},
 		{
-			Rule{"server-unavailable", result.MayHeal, "The API server keeps answering 429 or 5xx.",
-				"Check the control plane's health, or raise --patience to wait longer."},
+			Rule{
+				"server-unavailable", result.MayHeal, "The API server keeps answering 429 or 5xx.",
+				"Check the control plane's health, or raise --patience to wait longer.",
+			},
 			func(c failedCall) *finding {
 				return found("cannot %s: the API server is overloaded or failing", c.action).citing(c.message).
 					when(c.code == http.StatusTooManyRequests || c.code >= http.StatusInternalServerError)
 			},
 		},
 		{
-			Rule{"request-refused", result.Hopeless, "The API server refused a request for another reason, such as an invalid field.",
-				"Correct what the server's message names; `verify render --tests` shows what is sent."},
+			Rule{
+				"request-refused", result.Hopeless, "The API server refused a request for another reason, such as an invalid field.",
+				"Correct what the server's message names; `verify render --tests` shows what is sent.",
+			},
 			func(c failedCall) *finding { return found("cannot %s: %s", c.action, c.message) },
 		},
 	}

@@ -51,8 +51,10 @@ func disruptionRules() []rule[disruption] {
 			},
 		},
 		{
-			Rule{"pod-evicted", result.Hopeless, "The pod was evicted, by a drain or by a node that is short of memory or disk.",
-				"Run the test again. If it used too much, raise its requests and limits."},
+			Rule{
+				"pod-evicted", result.Hopeless, "The pod was evicted, by a drain or by a node that is short of memory or disk.",
+				"Run the test again. If it used too much, raise its requests and limits.",
+			},
 			func(d disruption) *finding {
 				evicted := d.seen("the pod was evicted").when(d.Pod.Status.Reason == "Evicted" || d.eviction != "" || d.target.Reason == "EvictionByEvictionAPI")
 				if strings.Contains(d.Pod.Status.Message+d.eviction, "The node ") {
@@ -70,8 +72,10 @@ func disruptionRules() []rule[disruption] {
 			},
 		},
 		{
-			Rule{"pod-deleted", result.Hopeless, "Someone else deleted the pod before it ended. Its exit code then proves nothing.",
-				"Find out what deletes pods in this namespace, and run the test again."},
+			Rule{
+				"pod-deleted", result.Hopeless, "Someone else deleted the pod before it ended. Its exit code then proves nothing.",
+				"Find out what deletes pods in this namespace, and run the test again.",
+			},
 			func(d disruption) *finding {
 				return d.seen("pod %s was deleted before it ended", d.Pod.Name).when(d.gone || d.Pod.DeletionTimestamp != nil)
 			},

@@ -115,24 +115,30 @@ func exitRules() []rule[Exit] {
 			},
 		},
 		{
-			Rule{"exec-format", result.Hopeless, "The command is built for another architecture, or is a script without a #! line.",
-				"Build for the platform where the test runs, or start the script with a #! line."},
+			Rule{
+				"exec-format", result.Hopeless, "The command is built for another architecture, or is a script without a #! line.",
+				"Build for the platform where the test runs, or start the script with a #! line.",
+			},
 			func(e Exit) *finding {
 				return found("%s cannot run %q: wrong executable format", e.Subject, e.command()).citing(e.startFailure()).
 					when(strings.Contains(e.startFailure(), "exec format error"))
 			},
 		},
 		{
-			Rule{"command-not-found", result.Hopeless, "The command, or the interpreter or loader that it needs, does not exist.",
-				"Correct `command`, whose first item is the program alone, or install the program. For a script, check its #! line and line ends."},
+			Rule{
+				"command-not-found", result.Hopeless, "The command, or the interpreter or loader that it needs, does not exist.",
+				"Correct `command`, whose first item is the program alone, or install the program. For a script, check its #! line and line ends.",
+			},
 			func(e Exit) *finding {
 				return found("%s cannot start: command %q not found", e.Subject, e.command()).citing(e.startFailure()).
 					when(e.command() != "" && containsAny(e.startFailure(), "file not found", "no such file or directory"))
 			},
 		},
 		{
-			Rule{"start-failed", result.Hopeless, "The runtime could not start the command for another reason.",
-				"Act on the runtime's message. For \"permission denied\", make the command executable."},
+			Rule{
+				"start-failed", result.Hopeless, "The runtime could not start the command for another reason.",
+				"Act on the runtime's message. For \"permission denied\", make the command executable.",
+			},
 			func(e Exit) *finding {
 				return found("%s cannot start", e.Subject).citing(e.startFailure()).when(e.neverRan())
 			},
@@ -151,8 +157,10 @@ func exitRules() []rule[Exit] {
 			},
 		},
 		{
-			Rule{"probe-killed", result.Hopeless, "The kubelet stopped the container because a liveness or startup probe failed. Exit 0 is then no pass.",
-				"Correct the probe, or remove it from the test's container."},
+			Rule{
+				"probe-killed", result.Hopeless, "The kubelet stopped the container because a liveness or startup probe failed. Exit 0 is then no pass.",
+				"Correct the probe, or remove it from the test's container.",
+			},
 			func(e Exit) *finding {
 				return found("%s was stopped because its probe failed", e.Subject).citing(e.probeFailure).when(e.probeFailure != "")
 			},
@@ -164,8 +172,10 @@ func exitRules() []rule[Exit] {
 			},
 		},
 		{
-			Rule{"killed-by-signal", result.Hopeless, "The exit code is 128 plus the number of a signal.",
-				"SIGSEGV, SIGABRT and SIGILL are crashes; SIGKILL is often the kernel ending a process for its use of memory."},
+			Rule{
+				"killed-by-signal", result.Hopeless, "The exit code is 128 plus the number of a signal.",
+				"SIGSEGV, SIGABRT and SIGILL are crashes; SIGKILL is often the kernel ending a process for its use of memory.",
+			},
 			func(e Exit) *finding {
 				return found("%s was killed by %s (exit code %d)", e.Subject, e.signal(), e.Code).citing(e.Message).when(e.signal() != "")
 			},

@@ -31,8 +31,10 @@ func jobRules() []rule[Facts] {
 			func(f Facts) *finding { return found("the Job is suspended").when(f.suspended()) },
 		},
 		{
-			Rule{"pod-awaited", result.Progressing, "The Job controller is at work: on a replacement pod, on the Job's result, or on this run's other tests.",
-				"Wait. A replacement pod is delayed by 10 s, doubling with each failure."},
+			Rule{
+				"pod-awaited", result.Progressing, "The Job controller is at work: on a replacement pod, on the Job's result, or on this run's other tests.",
+				"Wait. A replacement pod is delayed by 10 s, doubling with each failure.",
+			},
 			func(f Facts) *finding {
 				if f.Job.Status.Failed > 0 {
 					return found("an attempt failed; waiting for the Job controller's next one")
@@ -41,8 +43,10 @@ func jobRules() []rule[Facts] {
 			},
 		},
 		{
-			Rule{"pod-not-created", result.MayHeal, "The Job has no pod, and no Event says why.",
-				"Run `kubectl describe job` with a user that may read Events, and check that the controller manager is running."},
+			Rule{
+				"pod-not-created", result.MayHeal, "The Job has no pod, and no Event says why.",
+				"Run `kubectl describe job` with a user that may read Events, and check that the controller manager is running.",
+			},
 			func(f Facts) *finding {
 				seen := found("the Job has no pod yet").citing(f.Warnings...).citing(f.jobEvents().warnings()...)
 				if slices.ContainsFunc(f.Warnings, func(w string) bool { return strings.Contains(w, "violate PodSecurity") }) {

@@ -46,13 +46,13 @@ func (s starting) pullFailure() (failedPull, bool) {
 		message = cmp.Or(failures.message(), message)
 	}
 	return failedPull{
-		image: s.spec.Image, container: s.container.String(), reason: waiting.Reason, message: message,
+		image: s.spec.Image, container: s.String(), reason: waiting.Reason, message: message,
 		node: s.pod.Spec.NodeName, secrets: s.events.with("FailedToRetrieveImagePullSecret").message(),
 	}, true
 }
 
 // references matches quoted names and URLs, whose words must not be taken for the registry's.
-var references = regexp.MustCompile(`"[^" ]*"|https?://\S+`)
+var references = regexp.MustCompile(`"[^" ]*"|\S+/\S+`)
 
 func (p failedPull) says(signs ...string) bool {
 	return containsAny(strings.ToLower(references.ReplaceAllString(p.message, "")), signs...)
@@ -85,16 +85,20 @@ func pullRules() []rule[failedPull] {
 			},
 		},
 		{
-			Rule{"image-wrong-platform", result.Hopeless, "The image has no variant for the machine's OS and architecture.",
-				"Build the image for this platform, or choose a fitting node with `pod.nodeSelector`."},
+			Rule{
+				"image-wrong-platform", result.Hopeless, "The image has no variant for the machine's OS and architecture.",
+				"Build the image for this platform, or choose a fitting node with `pod.nodeSelector`.",
+			},
 			func(p failedPull) *finding {
 				return p.because("wrong platform").when(p.says("no match for platform", "no image found in manifest list",
 					"no image found in image index", "no matching manifest for"))
 			},
 		},
 		{
-			Rule{"image-tls", result.Hopeless, "The registry's certificate is not trusted, or it speaks plain HTTP.",
-				"Give the container runtime the registry's CA certificate, or mark the registry as insecure there."},
+			Rule{
+				"image-tls", result.Hopeless, "The registry's certificate is not trusted, or it speaks plain HTTP.",
+				"Give the container runtime the registry's CA certificate, or mark the registry as insecure there.",
+			},
 			func(p failedPull) *finding {
 				return p.because("TLS with the registry failed").when(p.says("x509:", "http response to https client", "tls: failed to verify"))
 			},
@@ -106,18 +110,22 @@ func pullRules() []rule[failedPull] {
 			},
 		},
 		{
-			Rule{"image-registry-unreachable", result.MayHeal, "The registry cannot be reached, or answers 5xx.",
-				"Check the registry's host name for a typo, and that it is up and reachable from where the test runs."},
+			Rule{
+				"image-registry-unreachable", result.MayHeal, "The registry cannot be reached, or answers 5xx.",
+				"Check the registry's host name for a typo, and that it is up and reachable from where the test runs.",
+			},
 			func(p failedPull) *finding {
 				return p.because("the registry is unreachable").when(p.reason == "RegistryUnavailable" || p.says(
-					"no such host", "server misbehaving", "i/o timeout", "handshake timeout", "connection refused", "connection reset",
+					"no such host", "server misbehaving", " timeout", "connection refused", "connection reset",
 					"network is unreachable", "no route to host", "dial tcp", "deadline exceeded", "unexpected eof", ": eof",
-					"internal server error", "bad gateway", "service unavailable", "gateway timeout"))
+					"internal server error", "bad gateway", "service unavailable"))
 			},
 		},
 		{
-			Rule{"image-denied", result.Hopeless, "The registry denies access. Many say so too when the repository does not exist.",
-				"Check the repository's name, and supply credentials: `pod.imagePullSecrets` on a cluster, `docker login` for Docker."},
+			Rule{
+				"image-denied", result.Hopeless, "The registry denies access. Many say so too when the repository does not exist.",
+				"Check the repository's name, and supply credentials: `pod.imagePullSecrets` on a cluster, `docker login` for Docker.",
+			},
 			func(p failedPull) *finding {
 				return p.because("access denied").when(p.says("access denied", "authorization failed", "no basic auth credentials",
 					"401 unauthorized", "403 forbidden", "resource is denied", "unauthorized:", "denied:", "authentication required"))

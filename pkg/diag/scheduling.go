@@ -63,8 +63,10 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{"claim-unbound", result.MayHeal, "A PersistentVolumeClaim has no volume that the pod can use.",
-				"Check the claim's storage class and provisioner with `kubectl describe pvc`."},
+			Rule{
+				"claim-unbound", result.MayHeal, "A PersistentVolumeClaim has no volume that the pod can use.",
+				"Check the claim's storage class and provisioner with `kubectl describe pvc`.",
+			},
 			func(p pending) *finding {
 				return found("a PersistentVolumeClaim is unbound: %s", strings.Join(claims(p.Pod), ", ")).citing(p.message).
 					when(containsAny(p.message, "PersistentVolumeClaim", "PersistentVolume's node affinity", "persistent volumes", "volume node affinity"))
@@ -85,8 +87,10 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{"unschedulable-selector", result.MayHeal, "No node fits the pod's node selector, affinity or spread constraints.",
-				"Compare `nodeSelector` and `affinity` with `kubectl get nodes --show-labels`."},
+			Rule{
+				"unschedulable-selector", result.MayHeal, "No node fits the pod's node selector, affinity or spread constraints.",
+				"Compare `nodeSelector` and `affinity` with `kubectl get nodes --show-labels`.",
+			},
 			func(p pending) *finding {
 				return p.unschedulable("no node matches its selector or affinity", "affinity", "selector", "topology spread")
 			},

@@ -76,8 +76,10 @@ func startRules() []rule[starting] {
 			},
 		},
 		{
-			Rule{"run-as-non-root", result.Hopeless, "`runAsNonRoot` is set, but the image runs as root or as a user without a numeric id.",
-				"Set `securityContext.runAsUser` to a non-zero id, or give the image a numeric USER."},
+			Rule{
+				"run-as-non-root", result.Hopeless, "`runAsNonRoot` is set, but the image runs as root or as a user without a numeric id.",
+				"Set `securityContext.runAsUser` to a non-zero id, or give the image a numeric USER.",
+			},
 			func(s starting) *finding {
 				return found("%s has runAsNonRoot, but image %q has no numeric non-root user", s.container, s.spec.Image).
 					citing(s.waiting().Message).when(containsAny(s.waiting().Message, "runAsNonRoot", "non-root policy"))

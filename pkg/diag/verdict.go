@@ -82,8 +82,10 @@ func verdictRules() []rule[ending] {
 			},
 		},
 		{
-			Rule{"result-unobserved", result.Hopeless, "The Job or its pod is over, but the test was not seen to end by itself.",
-				"Find out what removes finished pods or their containers, and run the test again."},
+			Rule{
+				"result-unobserved", result.Hopeless, "The Job or its pod is over, but the test was not seen to end by itself.",
+				"Find out what removes finished pods or their containers, and run the test again.",
+			},
 			func(e ending) *finding {
 				return found("the Job is over, but the test was not seen to succeed").citing(e.warnings()...)
 			},

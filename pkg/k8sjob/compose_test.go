@@ -33,7 +33,9 @@ func parse[T any](text string) *T {
 	return value
 }
 
-func manifest(pod string) *batchv1.Job { return parse[batchv1.Job]("spec: {template: {spec: " + pod + "}}") }
+func manifest(pod string) *batchv1.Job {
+	return parse[batchv1.Job]("spec: {template: {spec: " + pod + "}}")
+}
 
 func identified(spec Spec) Spec {
 	spec.RunID, spec.Suffix = "run", "abc"

@@ -16,7 +16,7 @@ import (
 
 // follow streams the logs of the Job, which exists, until there is a verdict.
 func (run *jobRun) follow(ctx context.Context) result.Verdict {
-	run.sink.Progressf("created Job %s", run.submitted.Name)
+	run.sink(result.Event{Kind: result.Created, Resource: new(run.resource(run.tracker.view().job))})
 	for _, warning := range run.warnings {
 		run.sink.Warnf("the API server says: %s", warning)
 	}

@@ -9,10 +9,12 @@ import (
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/liveness"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -36,6 +38,7 @@ type Runner struct {
 	client     kubernetes.Interface
 	options    Options
 	logStreams chan struct{}
+	owner      string
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -50,14 +53,16 @@ func NewRunner(config *rest.Config, options Options) (*Runner, error) {
 	}
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
 	ctx, stop := context.WithCancel(context.Background())
-	r := &Runner{client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), stop: stop}
+	r := &Runner{client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), owner: liveness.Owner(), stop: stop}
 	var mu sync.Mutex
 	observers := map[scope]*observer{}
 	r.observe = func(s scope) *observer {
 		mu.Lock()
 		defer mu.Unlock()
 		if observers[s] == nil {
-			observers[s] = startObserver(ctx, client, s, &r.background)
+			o := startObserver(ctx, client, s, &r.background)
+			observers[s] = o
+			r.background.Go(func() { r.beat(ctx, o) })
 		}
 		return observers[s]
 	}
@@ -79,6 +84,8 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 	}
 	job := plan.Job.DeepCopy()
 	job.Namespace = cmp.Or(job.Namespace, "default")
+	metav1.SetMetaDataAnnotation(&job.ObjectMeta, liveness.OwnerAnnotation, r.owner)
+	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	run := &jobRun{
 		Runner: r, plan: plan, submitted: job, sink: sink, tracker: newTracker(plan.deciding),
 		observer: r.observe(scope{job.Namespace, job.Labels[RunIDLabel]}), wait: waiter{patience: r.options.Patience, sink: sink},
@@ -114,7 +121,7 @@ func (r *Runner) resource(job *batchv1.Job) result.Resource {
 	kubectl := strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + job.Namespace
 	pods := fmt.Sprintf("-l %s=%s", batchv1.JobNameLabel, job.Name)
 	return result.Resource{
-		Kind: "Job", Namespace: job.Namespace, Name: job.Name,
+		Kind: "Job", Namespace: job.Namespace, Name: job.Name, UID: string(job.UID),
 		Inspect: []string{kubectl + " describe pods " + pods, kubectl + " logs --all-containers --tail=-1 " + pods},
 		Remove:  kubectl + " delete job " + job.Name,
 	}

@@ -78,6 +78,10 @@ type Plan struct {
 	keep     Keep
 }
 
+// NeedsNativeSidecars reports whether the Job has several pods or retries. It is then
+// judged by its conditions, which a sidecar among the regular containers would hold up.
+func (p *Plan) NeedsNativeSidecars() bool { return !isSingleShot(p.Job) }
+
 // Part is a part of a Spec.
 type Part string
 

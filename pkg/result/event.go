@@ -24,6 +24,8 @@ const (
 	Blocked Kind = "blocked"
 	// Creating precedes the creation of Resource, which may exist from then on.
 	Creating Kind = "creating"
+	// Created says that Resource exists.
+	Created Kind = "created"
 	// Released says that Resource is gone, or was never made.
 	Released Kind = "released"
 )

@@ -53,6 +53,8 @@ type Resource struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace,omitempty"`
 	Name      string `json:"name"`
+	// UID is set once the resource is known to exist.
+	UID string `json:"uid,omitempty"`
 	// Inspect and Remove are shell commands for a person.
 	Inspect []string `json:"inspect,omitempty"`
 	Remove  string   `json:"remove,omitempty"`

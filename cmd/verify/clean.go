@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/clean"
+	"github.com/verify/verify/internal/exit"
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/pipeline"
+)
+
+func newCleanCommand(o *options) *cobra.Command {
+	var (
+		choice        clean.Options
+		allNamespaces bool
+	)
+	cmd := &cobra.Command{
+		Use:   "clean",
+		Short: "Remove what dead runs have left in the cluster",
+		Long: `Removes the Jobs and pods of runs that are provably dead: the run's process was on
+this machine and has ended, or its heartbeat has stopped. Other runs are listed and
+left alone, unless --run-id names one.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			loaded, err := o.loadOptionalConfig(cmd)
+			if err != nil {
+				return err
+			}
+			plan, err := pipeline.Locate(loaded, o.settings)
+			if err != nil {
+				return err
+			}
+			cluster, err := plan.Cluster()
+			if err != nil {
+				return err
+			}
+			if choice.RunID = o.settings.RunID; !allNamespaces {
+				choice.Namespace = plan.Namespace()
+			}
+			cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
+			choice.Retry = kube.Retry{Patience: max(o.settings.Patience, time.Nanosecond), Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
+			return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&choice.DryRun, "dry-run", false, "only say what would be removed")
+	flags.StringVar(&o.settings.RunID, "run-id", "", "remove the run with this `id`, even without proof that it is dead")
+	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "spare runs that were active within this time")
+	flags.BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look in every namespace")
+	o.addPatienceFlag(flags)
+	return cmd
+}

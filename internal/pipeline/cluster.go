@@ -1,0 +1,44 @@
+package pipeline
+
+import (
+	"context"
+
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/mesh"
+	"github.com/verify/verify/pkg/k8sjob"
+	"github.com/verify/verify/pkg/result"
+)
+
+// cluster runs the units that are Jobs.
+type cluster struct {
+	client kubernetes.Interface
+	jobs   *k8sjob.Runner
+	gate   *mesh.Gate
+	events bool
+}
+
+func openCluster(connection *kube.Connection, settings Settings) (*cluster, error) {
+	jobs, err := k8sjob.NewRunner(connection.Config, k8sjob.Options{Patience: settings.Patience, KubectlFlags: connection.Flags})
+	if err != nil {
+		return nil, err
+	}
+	gate := &mesh.Gate{Client: connection.Client, Patience: settings.Patience}
+	return &cluster{client: connection.Client, jobs: jobs, gate: gate, events: settings.Events}, nil
+}
+
+func (c *cluster) run(ctx context.Context, u unit, sink result.Sink) result.Verdict {
+	if blocker := c.gate.Admit(ctx, u.job, sink); ctx.Err() != nil {
+		return result.Verdict{Outcome: result.Cancelled}
+	} else if blocker != nil {
+		return result.Verdict{Outcome: result.Error, Diagnosis: blocker}
+	}
+	if !c.events {
+		return c.jobs.Run(ctx, u.job, sink)
+	}
+	r := &recorder{client: c.client, test: u.name, sink: sink}
+	verdict := c.jobs.Run(ctx, u.job, r.watch(ctx))
+	r.finish(ctx, verdict)
+	return verdict
+}
