@@ -1,4 +1,4 @@
-.PHONY: build test test-unit test-integration lint demo
+.PHONY: build test test-unit test-integration soak lint docs fixtures demo
 
 GOLANGCI_LINT ?= golangci-lint
 
@@ -12,6 +12,15 @@ test-unit:
 
 test-integration: build
 	integration/run.sh $(ARGS)
+
+soak:
+	integration/run.sh -tags integration,soak -race -v -run TestSoak $(ARGS)
+
+docs:
+	go test ./docs -update
+
+fixtures: build
+	integration/run.sh -capture
 
 lint:
 	go mod tidy -diff

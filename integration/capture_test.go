@@ -18,14 +18,13 @@ var capturing = flag.Bool("capture", false, "rewrite the fixtures of pkg/diag fr
 
 // diagnosed runs the config and wants that diagnosis. With -capture it keeps the
 // Job, and saves what the cluster says of it as a fixture.
-func (p *project) diagnosed(outcome, code string, args ...string) *process {
+func (p *project) diagnosed(outcome, code string) *process {
 	p.Helper()
 	exitCode := map[string]int{"failed": 1, "error": 3}[outcome]
-	args = append(args, "--patience=3s")
 	if !*capturing {
-		return p.run(exitCode, args...).diagnoses(outcome, code)
+		return p.run(exitCode, "--patience=3s").diagnoses(outcome, code)
 	}
-	r := p.start(append(args, "--keep=always")...).exits(exitCode).diagnoses(outcome, code)
+	r := p.start("--patience=3s", "--keep=always").exits(exitCode).diagnoses(outcome, code)
 	p.capture(code, r.linesOf("check"))
 	return r
 }
@@ -58,5 +57,5 @@ func (p *project) capture(code string, lastLines []string) {
 	}
 	text := regexp.MustCompile(`/\S*/data/(kubelet|containerd)`).ReplaceAll(must(yaml.Marshal(fixture)), []byte("/var/lib/$1"))
 	name := regexp.MustCompile(`\W+`).ReplaceAllString(filepath.Base(p.Name()), "-")
-	p.check(os.WriteFile("../pkg/diag/testdata/"+name+".yaml", text, 0o644))
+	p.check(os.WriteFile("../pkg/diag/testdata/captured/"+name+".yaml", text, 0o644))
 }

@@ -65,7 +65,7 @@ func (r *process) launch() *process {
 	r.Cleanup(func() {
 		<-r.ended
 		if text := r.all(); r.Failed() {
-			r.Logf("verify %s\n%s", strings.Join(r.cmd.Args[1:], " "), text[max(len(text)-6000, 0):])
+			r.Logf("verify %s\n%s", strings.Join(r.cmd.Args[1:], " "), text[max(len(text)-3000, 0):])
 		}
 	})
 	return r
@@ -132,12 +132,11 @@ func (r *process) says(patterns ...string) *process {
 	return r
 }
 
-func (r *process) never(pattern string) *process {
+func (r *process) never(pattern string) {
 	r.Helper()
 	if found := regexp.MustCompile(pattern).FindString(r.all()); found != "" {
 		r.Errorf("the output holds %q", found)
 	}
-	return r
 }
 
 // diagnoses wants that outcome and code in the summary's row for a test.
@@ -160,7 +159,7 @@ func (r *process) linesOf(label string) []string {
 func (r *process) prints(label string, want ...string) *process {
 	r.Helper()
 	if diff := cmp.Diff(want, r.linesOf(label)); diff != "" {
-		r.Errorf("lines of %s (-want +got):\n%.3000s", label, diff)
+		r.Errorf("lines of %s (-want +got):\n%.1000s", label, diff)
 	}
 	return r
 }

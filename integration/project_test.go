@@ -111,11 +111,10 @@ func (p *project) text(indented string) string {
 	return strings.ReplaceAll(dedent.Dedent(indented), "$NAMESPACE", p.namespace)
 }
 
-func (p *project) write(name, content string) string {
+func (p *project) write(name, content string) {
 	path := filepath.Join(p.dir, name)
 	p.check(os.MkdirAll(filepath.Dir(path), 0o755))
 	p.check(os.WriteFile(path, []byte(p.text(content)), 0o644))
-	return path
 }
 
 // tests writes a config whose tests run as Jobs, in busybox unless they say otherwise.

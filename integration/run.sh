@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Compiled here first, because nothing can be downloaded inside the cluster's network namespace.
-go test -tags integration -c -o /dev/null ./integration
+# Nothing can be downloaded inside the cluster's network namespace.
+go mod download
 tests=(go test -tags integration -count=1 -parallel 6 -timeout 40m ./integration "$@")
 if [[ -n ${VERIFY_TEST_KUBECONFIG:-} ]]; then
   exec "${tests[@]}"

@@ -70,7 +70,9 @@ func Expire() Fault {
 }
 
 // Reset drops the connection.
-func Reset() Fault { return Instead(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }) }
+func Reset() Fault {
+	return Instead(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) })
+}
 
 // Stall answers 200 and then sends nothing, like a connection that has silently died.
 func Stall() Fault {
