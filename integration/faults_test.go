@@ -4,6 +4,7 @@ package integration
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"testing"
 	"time"
@@ -123,4 +124,52 @@ func TestEndlessOutageIsAnErrorWithALeftover(t *testing.T) {
 	r := p.start("--patience=2s").awaits(`\[check\] before`)
 	proxy.SetDown(true)
 	r.exits(3).diagnoses("error", "server-unreachable").says("CLEAN-UP FAILED", "may be missing lines")
+}
+
+func TestAnOverrunUnseenIsStillATimeout(t *testing.T) {
+	p := newProject(t)
+	p.script("echo before; sleep 12", "timeout: 10")
+	proxy := p.through()
+	r := p.start().awaits(`\[check\] before`)
+	proxy.SetDown(true)
+	p.await("the pod to end", func() bool { return p.pods()[0].Status.Phase == "Succeeded" })
+	proxy.SetDown(false)
+	r.finishes(1).diagnoses("failed", "timeout")
+}
+
+func TestASlowCreateReplyDoesNotExtendTheTimeout(t *testing.T) {
+	p := newProject(t)
+	p.script("sleep 4", "timeout: 3")
+	ended := make(chan struct{})
+	p.through(fp.On(fp.First(1, fp.Creates), fp.LoseReply(fp.Instead(func(w http.ResponseWriter, _ *http.Request) {
+		<-ended
+		w.WriteHeader(http.StatusGatewayTimeout)
+	}))))
+	r := p.start()
+	p.await("the pod to end", func() bool { return r.hasEnded() || len(p.pods()) == 1 && p.pods()[0].Status.Phase == "Succeeded" })
+	close(ended)
+	r.finishes(1).diagnoses("failed", "timeout")
+}
+
+func TestAnUnansweredCreateIsAnnounced(t *testing.T) {
+	p := newProject(t)
+	p.script("true")
+	p.through(fp.On(fp.First(1, fp.Creates), fp.Instead(func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	})))
+	p.run(0).says("waiting: cannot create the Job", "was never answered, so it may yet appear")
+}
+
+func TestListsGoOnWhileAWatchMustWait(t *testing.T) {
+	p := newProject(t)
+	p.script("sleep 2")
+	proxy := p.through(fp.On(fp.Watches, fp.Instead(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Retry-After", "3600")
+		w.WriteHeader(http.StatusTooManyRequests)
+	})))
+	p.run(0)
+	if n := proxy.Count(fp.Watches); n != 3 {
+		t.Errorf("%d watches were asked for, want one of each kind", n)
+	}
 }

@@ -128,3 +128,10 @@ func TestASlowReaderStallsNoVerdict(t *testing.T) {
 	must(io.Copy(&r.stdout, reader))
 	r.exits(1).prints("check", numbers(30000)...)
 }
+
+func TestACutThatEveryReadMeetsIsAnnounced(t *testing.T) {
+	p := newProject(t)
+	p.script("seq 200")
+	p.through(fp.On(fp.Logs, fp.CutAtByte(1000)))
+	p.run(0).says("may be missing lines: no read reaches its end")
+}

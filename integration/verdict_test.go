@@ -3,10 +3,14 @@
 package integration
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	fp "github.com/verify/verify/integration/faultproxy"
 )
 
 const indexed = "completionMode: Indexed, completions: 3, parallelism: 3"
@@ -36,7 +40,7 @@ func TestJobsWithSeveralPodsOrContainers(t *testing.T) {
 		"a sidecar that never ends": {
 			"echo done", keys("sidecars: [db]", "pod: {containers: [{name: db, "+busybox+", command: [sleep, '600']}]}"), 0, `\[check\] done`,
 		},
-		"a sidecar that fails": {"sleep 3", keys("sidecars: [db]", "pod: {containers: [{name: db, "+busybox+", command: ['false']}]}"), 0, "1 passed"},
+		"a sidecar that fails": {"sleep 3", keys("sidecars: [db]", "pod: {containers: [{name: db, "+busybox+", command: ['false']}]}"), 0, `warning: sidecar "db" exited with code 1`},
 		"a second container that fails": {
 			"true", keys("pod: {containers: [{name: second, " + busybox + ", command: [sh, -c, 'sleep 2; exit 9']}]}"), 1, `"second" exited with code 9`,
 		},
@@ -120,4 +124,24 @@ func TestNodeLoss(t *testing.T) {
 	p := newProject(t)
 	p.script("true", "pod: {nodeName: gone}")
 	p.run(3, "--patience=3m").diagnoses("error", "node-lost")
+}
+
+func TestACrashingSidecarOnlyWarns(t *testing.T) {
+	p := newProject(t)
+	p.script("sleep 18", nativeSidecar("command: [sh, -c, 'sleep 3; exit 1']"))
+	p.run(0, "--patience=4s").says(`warning: sidecar "db" exited with code 1`)
+}
+
+func TestAKillByAHookIsSeenWithoutAnEventWatch(t *testing.T) {
+	p := newProject(t)
+	p.script(graceful, container("lifecycle: {postStart: {exec: {command: [sh, -c, 'sleep 2; exit 1']}}}"))
+	p.through(fp.On(func(r *http.Request) bool { return fp.Watches(r) && strings.HasSuffix(r.URL.Path, "/events") }, fp.Stall()))
+	p.run(3).diagnoses("error", "pod-stopped").says("PostStartHook")
+}
+
+func TestAPartlyRefusedJobSaysSo(t *testing.T) {
+	p := newProject(t)
+	p.quota("pods: '1'")
+	p.script("sleep 600", jobSpec("completions: 2, parallelism: 2"))
+	p.start().awaits(`waiting: .*quota "limits"`).signal(interrupt).finishes(130)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,6 +26,9 @@ this machine and has ended, or its heartbeat has stopped. Other runs are listed 
 left alone, unless --run-id names one.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("run-id") && o.settings.RunID == "" {
+				return errors.New("--run-id is empty; leave the flag out to clean every dead run")
+			}
 			loaded, err := o.loadOptionalConfig(cmd)
 			if err != nil {
 				return err

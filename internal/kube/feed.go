@@ -47,12 +47,13 @@ type Feed[T Object, L runtime.Object] struct {
 func (f Feed[T, L]) Run(ctx context.Context) {
 	var backoff Backoff
 	polling := false
+	var watchAfter time.Time
 	for ctx.Err() == nil {
 		version, ok := f.list(ctx)
 		if !ok {
 			return
 		}
-		if polling {
+		if polling || time.Now().Before(watchAfter) {
 			Sleep(ctx, f.Poll)
 			continue
 		}
@@ -64,7 +65,9 @@ func (f Feed[T, L]) Run(ctx context.Context) {
 		if err != nil && ctx.Err() == nil {
 			polling = !Transient(err) && !apierrors.IsResourceExpired(err) && !apierrors.IsGone(err) && !apierrors.IsUnauthorized(err)
 			klog.FromContext(ctx).V(2).Info("Watch ended", "error", err, "polling", polling)
-			Sleep(ctx, backoff.After(reply, err))
+			delay := backoff.After(reply, err)
+			watchAfter = time.Now().Add(delay)
+			Sleep(ctx, min(delay, f.Poll))
 		}
 	}
 }

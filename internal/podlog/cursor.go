@@ -23,8 +23,8 @@ type cursor struct {
 	count  int
 	// oldest is the earliest timestamp among those lines.
 	oldest time.Time
-	// openAt is the timestamp of the line that out holds the start of.
-	openAt time.Time
+	// last is the latest line, which out may hold only the start of.
+	last lineMark
 	// first is the timestamp of the log's first line.
 	first time.Time
 }
@@ -90,8 +90,11 @@ func (r *reading) line() error {
 		return nodeError(chunk)
 	}
 	repeat := r.isRepeat()
-	if !repeat && !r.at.Equal(r.openAt) {
+	if !repeat && !r.at.Equal(r.last.at) {
 		r.endOpenLine()
+	}
+	if !repeat && r.out.Open() == 0 {
+		r.last = lineMark{at: r.at, ending: r.last.ending[:0]}
 	}
 	for skip := r.out.Open(); ; chunk, err = r.in.ReadSlice('\n') {
 		if !repeat {
@@ -134,7 +137,8 @@ func (r *reading) write(chunk []byte, skip int) (stillToSkip int) {
 	if r.first.IsZero() {
 		r.first = r.at
 	}
-	r.openAt, r.reachedOpen = r.at, known == skip
+	r.reachedOpen = known == skip
+	r.last.extend(chunk[known:])
 	r.fresh += len(chunk) - known
 	_, _ = r.out.Write(chunk[known:])
 	return skip - known
@@ -153,7 +157,7 @@ func (c *cursor) advance(at time.Time) {
 func (c *cursor) endOpenLine() {
 	if c.out.Open() > 0 {
 		c.out.Flush()
-		c.advance(c.openAt)
+		c.advance(c.last.at)
 	}
 }
 

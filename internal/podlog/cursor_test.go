@@ -98,3 +98,23 @@ func TestANodeThatSendsNoTimestamps(t *testing.T) {
 		t.Errorf("got %q", *got)
 	}
 }
+
+func TestTheFinalEntryTellsACutFromTheEnd(t *testing.T) {
+	at := time.Unix(1700000000, 0)
+	c, _ := recording()
+	if got := c.weigh(nil); got != reachedEnd {
+		t.Errorf("an empty log: got %d", got)
+	}
+	_, _ = c.consume(strings.NewReader(serve([]entry{{at, "one\n"}, {at.Add(1), "the same\n"}}, time.Time{})))
+	for final, want := range map[entry]evidence{
+		{at.Add(1), "the same\n"}: reachedEnd,
+		{at.Add(2), "the same\n"}: fellShort,
+		{at.Add(2), "x\n"}:        fellShort,
+		{at.Add(2), "same\n"}:     inconclusive, // the runtime stored the line in two entries
+		{at.Add(1), "the s"}:      inconclusive,
+	} {
+		if got := c.weigh([]byte(serve([]entry{final}, time.Time{}))); got != want {
+			t.Errorf("%q: got %d, want %d", final.text, got, want)
+		}
+	}
+}

@@ -23,7 +23,7 @@ const (
 	pollPeriod  = time.Second
 	followRetry = 5 * time.Second
 	// mostDoubts is how many reads of an ended log may fall short before a gap is announced.
-	mostDoubts = 5
+	mostDoubts = 6
 )
 
 // Options say which log to read and where its lines go.
@@ -117,20 +117,30 @@ func (f *Follower) readAll(ctx context.Context) error {
 		backoff kube.Backoff
 		trouble troubleClock
 		doubts  int
+		// caughtUp says that the previous read ended well.
+		caughtUp bool
 	)
 	for {
-		state := f.currentState()
+		state, end := f.currentState(), inconclusive
+		checked := caughtUp && state.Final && !state.Running && state.Restarts == f.restartsRead
+		if checked {
+			if end = f.checkEnd(ctx); end == reachedEnd {
+				return nil
+			}
+		}
 		p, followed, reply, err := f.read(ctx, state)
 		pause := backoff.After(reply, err)
+		caughtUp = err == nil && p.caughtUp
 		switch {
 		case ctx.Err() != nil:
 			return errors.New("the run ended before it could be read to its end")
-		case err == nil && state.Final && p.caughtUp && (p.fresh == 0 || state.Running):
-			// A clean end proves nothing, as a proxy's cut looks the same. A read that adds nothing does.
+		case caughtUp && state.Final && (state.Running || checked && p.fresh == 0 && end == inconclusive):
 			return nil
+		case caughtUp && state.Final && !checked:
+			pause = 0
 		case err == nil && state.Final && p.fresh == 0:
 			if doubts++; doubts == mostDoubts {
-				return errors.New("the node no longer has the lines last read")
+				return errors.New("no read reaches its end")
 			}
 		case p.fresh > 0 && state.Final:
 			backoff, trouble, doubts, pause = kube.Backoff{}, troubleClock{}, 0, 0

@@ -73,7 +73,8 @@ func (f *Follower) read(ctx context.Context, state State) (p pass, followed bool
 }
 
 func (f *Follower) noteGaps(p pass, state State, err error) {
-	if p.jumped {
+	// After a run that was read to its end, the next one is no jump.
+	if p.jumped && (!f.Restartable || !f.readAfterExit) {
 		f.announceGap("the node rotated or dropped it between two reads")
 	}
 	if err == nil || p.fresh > 0 {
@@ -129,24 +130,6 @@ func (f *Follower) readPrevious(ctx context.Context, options corev1.PodLogOption
 		f.cursor.endOpenLine()
 	}
 	return p, err
-}
-
-// rotated reports whether the log now starts with another line than it did. A
-// kubelet that follows a log across a rotation can skip lines without a sign.
-func (f *Follower) rotated(ctx context.Context) bool {
-	if f.size.Load() < rotationFloor || f.gapAnnounced || f.restartsRead > 0 {
-		return false
-	}
-	start, err := kube.Fetch(ctx, kube.Retry{}, func(ctx context.Context) ([]byte, error) {
-		stream, err := f.Open(ctx, corev1.PodLogOptions{Timestamps: true, LimitBytes: new(int64(64))})
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = stream.Close() }()
-		return io.ReadAll(stream)
-	})
-	at, _, _ := cutTimestamp(start)
-	return err != nil || !at.Equal(f.cursor.first)
 }
 
 // meter reports each read's size.

@@ -22,8 +22,11 @@ func runningRules() []rule[Facts] {
 			},
 		},
 		{
-			Rule{"crash-loop", result.MayHeal, "A container keeps exiting and being restarted.", "Read the container's output for the cause."},
+			Rule{"crash-loop", result.MayHeal, "A container that the test waits for keeps exiting and being restarted.", "Read the container's output for the cause."},
 			func(f Facts) *finding {
+				if f.testHasStarted() {
+					return nil // a sidecar does not decide
+				}
 				for _, c := range containersOf(f.Pod) {
 					last := c.State.Terminated
 					if c.waiting().Reason == "CrashLoopBackOff" {
@@ -48,7 +51,7 @@ func runningRules() []rule[Facts] {
 				for _, c := range containersOf(f.Pod) {
 					started := c.Started != nil && *c.Started
 					// Nothing waits for the readiness of a Job's pod.
-					awaited := f.Job == nil && !c.Ready || c.init && !started
+					awaited := f.Job == nil && !c.Ready || c.init && !started && !f.testHasStarted()
 					if failure := f.podEvents().about(c).with("Unhealthy").message(); awaited && failure != "" && c.State.Running != nil {
 						return found("a probe of %s is failing", c).citing(failure)
 					}
@@ -79,4 +82,10 @@ func runningRules() []rule[Facts] {
 // restartsAreAttempts reports whether the Job's backoffLimit will end the container's restarts.
 func (f Facts) restartsAreAttempts(c container) bool {
 	return f.Job != nil && f.Pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure && slices.Contains(f.Main, c.Name)
+}
+
+func (f Facts) testHasStarted() bool {
+	return slices.ContainsFunc(containersOf(f.Pod), func(c container) bool {
+		return slices.Contains(f.Main, c.Name) && (c.State.Running != nil || c.State.Terminated != nil)
+	})
 }

@@ -74,7 +74,11 @@ func (run *jobRun) submit(ctx context.Context) error {
 		}
 		request, cancel := withGrace(ctx, attempt)
 		defer cancel()
+		if !run.mayExist {
+			run.firstSent = time.Now()
+		}
 		job, err := run.client.BatchV1().Jobs(run.submitted.Namespace).Create(request, run.submitted, metav1.CreateOptions{FieldManager: ManagedBy})
+		run.unanswered = run.unanswered || request.Err() != nil && kube.MayHaveLanded(err)
 		if run.mayExist = run.mayExist || err == nil || kube.MayHaveLanded(err); err == nil {
 			run.tracker.seeJob(job, false)
 			run.warnings = kube.ReplyOf(attempt).Warnings

@@ -42,6 +42,9 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 		}
 		err = (&deletion{Runner: run.Runner, job: v.job, retry: run.retry("delete the Job"), tracker: run.tracker, sink: run.sink}).run(ctx)
 	}
+	if err == nil && run.unanswered {
+		run.sink.Warnf("a request to create %s was never answered, so it may yet appear; if it does: %s", resource, resource.Remove)
+	}
 	if err != nil {
 		verdict.Leftovers = append(verdict.Leftovers, result.Leftover{Resource: resource, Cause: explainLeftover(err)})
 	} else if run.announced {

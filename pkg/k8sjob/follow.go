@@ -2,12 +2,16 @@ package k8sjob
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/pkg/diag"
@@ -30,26 +34,32 @@ func (run *jobRun) follow(ctx context.Context) result.Verdict {
 	if overruled != nil {
 		return *overruled
 	}
-	run.warnOfSurvivedOOM(t.view)
 	return t.judge().Verdict
 }
 
 // awaitVerdict returns a trial that has a ruling, or else the verdict that stands in for one.
 func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, overruled *result.Verdict) {
-	created := time.Now()
+	t.timeout = run.plan.timeout
+	created := run.tracker.firstSeen()
+	warned := map[string]bool{}
 	ticker := time.NewTicker(checkPeriod)
 	defer ticker.Stop()
 	var timeout <-chan time.Time
 	if run.plan.timeout > 0 {
-		timeout = time.After(run.plan.timeout)
+		timeout = time.After(time.Until(created.Add(t.timeout)))
 	}
 	for {
 		t.view = run.tracker.view()
 		logs.sync(t.view)
 		_, blind := run.observer.sight()
-		// Blind, we cannot tell whether the test ended in time.
-		if run.plan.timeout > 0 && time.Since(created) >= run.plan.timeout && blind == nil {
-			t.timedOut = run.plan.timeout
+		// The Job may be as old as the first request for it. Blind, we cannot tell whether the test is still going.
+		t.overdue = t.timeout > 0 && time.Since(run.firstSent) >= t.timeout
+		t.expired = t.timeout > 0 && time.Since(created) >= t.timeout && (blind == nil || t.expired)
+		for _, warning := range sideEffects(t.view) {
+			if !warned[warning] {
+				warned[warning] = true
+				run.sink.Warnf("%s", warning)
+			}
 		}
 		if t.givenUp = false; t.judge() == nil {
 			t.blocker, t.givenUp = run.checkBlocker(t.view, blind)
@@ -59,7 +69,7 @@ func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, ove
 			if t.view = run.tracker.view(); ctx.Err() != nil {
 				return t, &result.Verdict{Outcome: result.Cancelled}
 			}
-			if err != nil && (r.Outcome == result.Passed || t.timedOut > 0) {
+			if err != nil && (r.Outcome == result.Passed || t.expired) {
 				return t, &errorRuling(diag.Refused("confirm the result", err, diag.Siblings{})).Verdict
 			}
 		}
@@ -94,10 +104,13 @@ func (run *jobRun) diagnose(v view) (blocker *result.Diagnosis, busy bool) {
 			live = append(live, p.latest)
 		}
 	}
-	if len(live) == 0 {
+	if len(live) < max(int(ptr.Deref(v.job.Spec.Parallelism, 1)), 1) {
 		facts := v.facts(nil)
 		facts.Warnings, facts.Siblings = run.warnings, run.observer.siblings(run.tracker, "")
-		return diag.Blocked(facts), facts.Siblings.HaveNodes
+		// With some pods running, only a refusal of the others is news.
+		if d := diag.Blocked(facts); len(live) == 0 || !diag.Routine(d) {
+			blocker, busy = d, facts.Siblings.HaveNodes
+		}
 	}
 	for _, pod := range live {
 		facts := v.facts(pod)
@@ -127,10 +140,10 @@ func (run *jobRun) confirm(ctx context.Context, r *ruling, v view) error {
 		}
 		run.tracker.seePodList(pods, asked)
 	}
-	return run.readEvents(ctx, run.tracker.view())
+	return run.readEvents(ctx, run.tracker.view(), r.Outcome == result.Passed)
 }
 
-func (run *jobRun) readEvents(ctx context.Context, v view) error {
+func (run *jobRun) readEvents(ctx context.Context, v view, passing bool) error {
 	if len(v.pods) == 0 {
 		return nil
 	}
@@ -141,15 +154,18 @@ func (run *jobRun) readEvents(ctx context.Context, v view) error {
 	list, err := kube.Fetch(ctx, run.retry("read the pod's Events"), func(ctx context.Context) (*corev1.EventList, error) {
 		return run.client.CoreV1().Events(v.job.Namespace).List(ctx, options)
 	})
-	if kube.Transient(err) {
+	if apierrors.IsForbidden(err) {
+		// A test must run without the right to read Events.
+		if passing && canBeKilled(v.pods[0].latest, v.deciding) {
+			run.sink.Warnf("without the right to list Events, it cannot be ruled out that a failed probe or hook stopped the test")
+		}
+		return nil
+	} else if err != nil {
 		return err
 	}
-	// Otherwise an error means that Events are not ours to read, and a test must run without them.
-	if err == nil {
-		for i, event := range list.Items {
-			if slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.latest.UID == event.InvolvedObject.UID }) {
-				run.tracker.seeEvent(&list.Items[i])
-			}
+	for i, event := range list.Items {
+		if slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.latest.UID == event.InvolvedObject.UID }) {
+			run.tracker.seeEvent(&list.Items[i])
 		}
 	}
 	return nil
@@ -171,12 +187,27 @@ func (r *Runner) podsOf(ctx context.Context, retry kube.Retry, job *batchv1.Job)
 	return pods, nil
 }
 
-func (run *jobRun) warnOfSurvivedOOM(v view) {
+// sideEffects describes the trouble in a Job's pods that does not decide its verdict.
+func sideEffects(v view) []string {
+	var warnings []string
 	for _, p := range v.pods {
-		for _, name := range v.deciding {
-			if exit := statusOf(p.latest, name).State.Terminated; exit != nil && exit.ExitCode == 0 && exit.Reason == "OOMKilled" {
-				run.sink.Warnf("container %q exited 0, but one of its processes was killed for its use of memory", name)
+		pod := p.latest
+		for i, container := range allContainers(&pod.Spec) {
+			status := statusOf(pod, container.Name)
+			exit := status.State.Terminated
+			if isNativeSidecar(*container) {
+				exit = status.LastTerminationState.Terminated // its last exit is only its being stopped
+			} else if i < len(pod.Spec.InitContainers) {
+				continue
+			}
+			switch deciding := slices.Contains(v.deciding, container.Name); {
+			case exit == nil || isDisturbed(pod):
+			case deciding && exit.ExitCode == 0 && exit.Reason == "OOMKilled":
+				warnings = append(warnings, fmt.Sprintf("container %q exited 0, but one of its processes was killed for its use of memory", container.Name))
+			case !deciding && exit.ExitCode != 0:
+				warnings = append(warnings, strings.TrimSpace(fmt.Sprintf("sidecar %q exited with code %d %s", container.Name, exit.ExitCode, exit.Message)))
 			}
 		}
 	}
+	return warnings
 }

@@ -17,8 +17,9 @@ import (
 // trial is everything that a verdict rests on.
 type trial struct {
 	view
-	// timedOut is the test's timeout once that has passed.
-	timedOut time.Duration
+	timeout time.Duration
+	// overdue says that the timeout may have passed, so that a pass must prove its time. expired says that it has.
+	overdue, expired bool
 	// blocker is what the test was last waiting for. givenUp says that the wait is over.
 	blocker *result.Diagnosis
 	givenUp bool
@@ -53,8 +54,8 @@ func (t trial) judge() *ruling {
 	}
 	r := decided()
 	switch {
-	case t.timedOut > 0 && (r == nil || !t.endedInTime()):
-		return t.outOfTime(diag.Ending{Timeout: t.timedOut})
+	case t.expired && r == nil, r != nil && (t.expired || t.overdue && r.Outcome == result.Passed) && !t.endedInTime():
+		return t.outOfTime(diag.Ending{Timeout: t.timeout})
 	case t.passedDeadline():
 		return t.outOfTime(diag.Ending{Deadline: seconds(t.job.Spec.ActiveDeadlineSeconds)})
 	case (t.jobGone || t.job.DeletionTimestamp != nil) && (r == nil || r.Outcome == result.Error && r.ExitCode == nil):
@@ -81,7 +82,7 @@ func (t trial) endedInTime() bool {
 			if exit == nil || exit.FinishedAt.IsZero() {
 				continue
 			}
-			if ended = true; exit.FinishedAt.Sub(t.job.CreationTimestamp.Time) >= t.timedOut.Truncate(time.Second) {
+			if ended = true; exit.FinishedAt.Sub(t.job.CreationTimestamp.Time) >= t.timeout.Truncate(time.Second) {
 				return false
 			}
 		}
@@ -175,7 +176,9 @@ func (t trial) judgeByConditions() *ruling {
 			unjudged = r
 		}
 	}
-	if failure == nil && suffice(t.job, successes) {
+	// Once one worker of a work queue has succeeded, the controller replaces no other that fails.
+	unreplaced := t.job.Spec.Completions == nil && len(successes) < int(ptr.Deref(t.job.Spec.Parallelism, 1))
+	if failure == nil && suffice(t.job, successes) && (!unreplaced || failed == nil && unjudged == nil) {
 		// A success policy has the controller delete the pods that it no longer needs.
 		pass.Flaky = pass.Flaky || failed != nil || t.job.Spec.SuccessPolicy == nil && (unjudged != nil || t.job.Status.Failed > 0)
 		return &pass

@@ -258,6 +258,8 @@ func TestOtherJobsWaitForTheirCondition(t *testing.T) {
 		{"backoffLimit: 1", []fate{fails, succeeds}, batchv1.JobSuccessCriteriaMet, "flaky"},
 		{"backoffLimit: 1", []fate{fails, evicted}, batchv1.JobFailureTarget, "failed exit-code"},
 		{"backoffLimit: 1", []fate{evicted, evicted}, batchv1.JobFailed, "error pod-evicted"},
+		{"backoffLimit: 2, parallelism: 2", []fate{succeeds, fails}, batchv1.JobComplete, "failed exit-code"},
+		{"backoffLimit: 2, parallelism: 2", []fate{fails, succeeds, succeeds}, batchv1.JobComplete, "flaky"},
 		{"backoffLimit: 1", nil, batchv1.JobFailed, "error job-failed"},
 		{"backoffLimit: 1", nil, batchv1.JobComplete, "error result-unobserved"},
 		{three + ", successPolicy: {rules: [{succeededIndexes: 0-1}]}", []fate{succeeds, succeeds, deleted}, batchv1.JobComplete, "passed"},
@@ -284,7 +286,7 @@ func TestAnEndLearntAfterTheTimeout(t *testing.T) {
 		s.addPod(0, succeeds)
 		v := s.told().view()
 		statusOf(v.pods[0].ended, "test").State.Terminated.FinishedAt = metav1.NewTime(time.Unix(1000, 0).Add(took))
-		if got := summary(trial{view: v, timedOut: 10 * time.Second}.judge()); got != want {
+		if got := summary(trial{view: v, timeout: 10 * time.Second, overdue: true}.judge()); got != want {
 			t.Errorf("after %s: got %s, want %s", took, got, want)
 		}
 	}

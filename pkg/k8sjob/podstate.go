@@ -42,12 +42,15 @@ func awaitsPhase(pod *corev1.Pod) bool {
 }
 
 // endedUnaided reports whether this state alone shows that the kubelet did not stop the test.
-// When it stops a pod it takes the sandbox down before it reports; only a probe kills a single container.
+// When it stops a pod it takes the sandbox down before it reports; only a probe or a hook kills a single container.
 func endedUnaided(pod *corev1.Pod, deciding []string) bool {
-	return podConditionIs(pod, corev1.PodReadyToStartContainers, corev1.ConditionTrue) &&
-		!slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool {
-			return slices.Contains(deciding, c.Name) && (c.LivenessProbe != nil || c.StartupProbe != nil)
-		})
+	return podConditionIs(pod, corev1.PodReadyToStartContainers, corev1.ConditionTrue) && !canBeKilled(pod, deciding)
+}
+
+func canBeKilled(pod *corev1.Pod, deciding []string) bool {
+	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool {
+		return slices.Contains(deciding, c.Name) && (c.LivenessProbe != nil || c.StartupProbe != nil || c.Lifecycle != nil && c.Lifecycle.PostStart != nil)
+	})
 }
 
 // hasRun is false for the exit that a kubelet makes up for a container that never started.

@@ -112,6 +112,9 @@ type jobRun struct {
 
 	// announced says that a Creating event was sent; mayExist, that a create may have been carried out.
 	announced, mayExist bool
+	// firstSent is when the first such create was sent. unanswered says that one was given up on, and could yet land.
+	firstSent  time.Time
+	unanswered bool
 	// warnings are the API server's on creating the Job.
 	warnings []string
 }

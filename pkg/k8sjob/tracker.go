@@ -81,6 +81,13 @@ func (t *tracker) seePodList(pods []*corev1.Pod, asked time.Time) {
 	})
 }
 
+// firstSeen is when the Job, which is known, was first seen to exist.
+func (t *tracker) firstSeen() time.Time {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.known[t.history.job.UID]
+}
+
 func (t *tracker) view() view {
 	t.mu.Lock()
 	defer t.mu.Unlock()
