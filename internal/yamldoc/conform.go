@@ -2,6 +2,7 @@ package yamldoc
 
 import (
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -16,6 +17,8 @@ type Checker struct {
 	Problems textfile.Problems
 	// Directives lets through the $-keys of a strategic merge patch.
 	Directives bool
+	// Unknown, if set, is told of unknown keys, which are then no problems.
+	Unknown func(pos textfile.Pos, message string)
 
 	keys map[reflect.Type][]Key
 }
@@ -53,6 +56,11 @@ func (c *Checker) conform(n *Node, t reflect.Type, name string) *Node {
 		return n
 	}
 	t = Deref(t)
+	if union, ok := reflect.Zero(t).Interface().(Union); ok {
+		if n = c.conform(n, formOf(n, union), name); n.Absent() {
+			return n
+		}
+	}
 	if SelfDecoding(t) {
 		if err := json.Unmarshal(n.JSON(), reflect.New(t).Interface()); err != nil {
 			return c.refuse(n, "invalid %s: %v", name, err)
@@ -73,6 +81,18 @@ func (c *Checker) conform(n *Node, t reflect.Type, name string) *Node {
 	default:
 		return n
 	}
+}
+
+// formOf is the form whose kind n has, or else the first.
+func formOf(n *Node, union Union) reflect.Type {
+	forms := union.YAMLForms()
+	for _, form := range forms {
+		isMap, isList := form.Kind() == reflect.Map || form.Kind() == reflect.Struct, form.Kind() == reflect.Slice
+		if isMap == (n.Kind == Map) && isList == (n.Kind == List) {
+			return form
+		}
+	}
+	return forms[0]
 }
 
 func (c *Checker) conformMap(n *Node, t reflect.Type, name string) *Node {
@@ -119,7 +139,11 @@ func (c *Checker) valueType(t reflect.Type, field Field, name string) reflect.Ty
 	if strings.ContainsRune(field.Key, '\u00a0') {
 		hint = "; it holds a no-break space, where YAML needs a plain one"
 	}
-	c.Problems.Add(field.Pos.Errorf("unknown key %.60q in %s%s", field.Key, name, hint))
+	if message := fmt.Sprintf("unknown key %.60q in %s%s", field.Key, name, hint); c.Unknown != nil {
+		c.Unknown(field.Pos, message)
+	} else {
+		c.Problems.Add(field.Pos.Errorf("%s", message))
+	}
 	return nil
 }
 

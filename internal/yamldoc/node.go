@@ -3,6 +3,7 @@
 package yamldoc
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -51,6 +52,9 @@ type Field struct {
 
 // NewString makes a String that is reported at pos.
 func NewString(text string, pos textfile.Pos) *Node { return &Node{Kind: String, Text: text, Pos: pos} }
+
+// NewList makes a List that is reported at pos.
+func NewList(items []*Node, pos textfile.Pos) *Node { return &Node{Kind: List, Items: items, Pos: pos} }
 
 // Is reports whether n is present and of that kind.
 func (n *Node) Is(kind Kind) bool { return n != nil && n.Kind == kind }
@@ -121,14 +125,20 @@ func (n *Node) PosOf(path ...string) textfile.Pos {
 
 // With returns a Map like n in which key has the value.
 func (n *Node) With(key string, value *Node) *Node {
-	edited := &Node{Kind: Map, Pos: value.Pos, Fields: slices.Clone(n.Entries())}
-	if n != nil {
-		edited.Pos = n.Pos
-	}
+	field := Field{Key: key, Pos: value.Pos, Value: value}
 	if i := n.index(key); i >= 0 {
-		edited.Fields[i].Value = value
+		field.Pos = n.Fields[i].Pos
+	}
+	return n.WithField(field)
+}
+
+// WithField is With for a key that has a position of its own.
+func (n *Node) WithField(field Field) *Node {
+	edited := &Node{Kind: Map, Pos: cmp.Or(n, field.Value).Pos, Fields: slices.Clone(n.Entries())}
+	if i := n.index(field.Key); i >= 0 {
+		edited.Fields[i] = field
 	} else {
-		edited.Fields = append(edited.Fields, Field{Key: key, Pos: value.Pos, Value: value})
+		edited.Fields = append(edited.Fields, field)
 	}
 	return edited
 }

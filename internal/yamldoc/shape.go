@@ -39,6 +39,11 @@ type Enum interface {
 	YAMLValues() []string
 }
 
+// Union is a type that can be written in several forms, each of another kind. It reads its own JSON.
+type Union interface {
+	YAMLForms() []reflect.Type
+}
+
 // Deref strips pointers and follows Shaped, to give the type that says how a value is written.
 func Deref(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer {

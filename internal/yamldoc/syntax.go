@@ -27,6 +27,12 @@ func syntaxError(file *textfile.File, err error) error {
 	if problem := badIndent(pos); problem != nil {
 		return problem
 	}
+	if strings.HasPrefix(file.Line(pos.Line), "```") {
+		return pos.Errorf("this is a Markdown code fence; remove it")
+	}
+	if at := strings.Index(file.Text, ":\u00a0"); at >= 0 && file.At(at).Line <= pos.Line {
+		return file.At(at + 1).Errorf("this is a no-break space; YAML needs a plain one after a key")
+	}
 	message := load.Message
 	if from := load.ContextMark.Line; load.ContextMsg != "" && from != 0 && from != pos.Line {
 		message += fmt.Sprintf(" (%s that began on line %d)", load.ContextMsg, from)

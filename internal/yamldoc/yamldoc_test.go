@@ -67,15 +67,17 @@ func TestRefusals(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
 	for text, want := range map[string]string{
-		"a:\n\tb: 1":       "f:2:1: this line is indented with a tab",
-		"a: 1\nb: 2\na: 3": `f:3:1: key "a" is already set on line 1`,
-		`{"a": 1, "a": 2}`: `f:1:10: key "a" is already set`,
-		"a: [1\nb: 2":      "f:2:2: invalid YAML",
-		"a: *nowhere":      "f:1:4: invalid YAML",
-		"a: &x [*x]":       "f:1:8: alias *x is inside the value that it names",
-		"a: {{.Name}}":     "put it in quotes",
-		"a: caf\xe9":       "f:1:7: byte 0xe9 is not UTF-8",
-		bomb:               "exceeds the limit of 2000000 values",
+		"a:\n\tb: 1":         "f:2:1: this line is indented with a tab",
+		"a: 1\nb: 2\na: 3":   `f:3:1: key "a" is already set on line 1`,
+		`{"a": 1, "a": 2}`:   `f:1:10: key "a" is already set`,
+		"a: [1\nb: 2":        "f:2:2: invalid YAML",
+		"```yaml\na: 1\n```": "f:1:1: this is a Markdown code fence",
+		"a:\u00a01\nb: 2":    "f:1:3: this is a no-break space",
+		"a: *nowhere":        "f:1:4: invalid YAML",
+		"a: &x [*x]":         "f:1:8: alias *x is inside the value that it names",
+		"a: {{.Name}}":       "put it in quotes",
+		"a: caf\xe9":         "f:1:7: byte 0xe9 is not UTF-8",
+		bomb:                 "exceeds the limit of 2000000 values",
 
 		strings.Repeat("[", 101) + strings.Repeat("]", 101): "deeper than the limit",
 		strings.Repeat("- ", 200) + "x":                     "deeper than the limit",

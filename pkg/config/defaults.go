@@ -12,6 +12,12 @@ func overlay(base, over *yamldoc.Node) *yamldoc.Node {
 	if base.Absent() {
 		return over
 	}
+	// A test runs either on the host or in a container.
+	if !over.Get("host").Absent() {
+		base = base.Without(containerKeys()...)
+	} else if !over.Get("container").Absent() {
+		base = base.Without("host")
+	}
 	if modes := over.Get("executionMode").Entries(); len(modes) == 1 {
 		base = base.With("executionMode", only(base.Get("executionMode"), modes[0].Key))
 	}
@@ -26,6 +32,10 @@ func overlay(base, over *yamldoc.Node) *yamldoc.Node {
 		return yamldoc.Merge(base, over).With("container", overlayContainer(container, over.Get("container")))
 	}
 	return yamldoc.Merge(base, over)
+}
+
+func containerKeys() []string {
+	return []string{"container", "executionMode", "pod", "podSecurity", "sidecars", "mesh"}
 }
 
 func only(n *yamldoc.Node, key string) *yamldoc.Node {
@@ -54,5 +64,5 @@ func overlayContainer(base, over *yamldoc.Node) *yamldoc.Node {
 			env[at] = variable
 		}
 	}
-	return merged.With("env", &yamldoc.Node{Kind: yamldoc.List, Pos: own.Pos, Items: env})
+	return merged.With("env", yamldoc.NewList(env, own.Pos))
 }

@@ -25,7 +25,7 @@ func (f files) load(t *testing.T, options Options) (*Pipeline, error) {
 			t.Fatal(err)
 		}
 	}
-	return Load(options)
+	return Load(t.Context(), options)
 }
 
 func (f files) mustLoad(t *testing.T, options Options) *Pipeline {

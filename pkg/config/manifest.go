@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -38,8 +37,8 @@ func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
 		return nil, nil
 	}
 	path := placement.ExecutionMode.KubernetesCluster.JobManifestPath
-	if _, err := os.Stat(path); err != nil && !filepath.IsAbs(path) {
-		path = filepath.Join(source.dirOf(manifestKey), path)
+	if _, err := os.Stat(path); err != nil {
+		path = source.Beside(manifestKey, path)
 	}
 	if _, known := m.read[path]; !known {
 		file, err := textfile.Read(path)

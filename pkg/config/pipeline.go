@@ -9,14 +9,29 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Pipeline is a config with its defaults applied.
+// Pipeline is a config and those that it requires, with profiles and defaults applied.
 type Pipeline struct {
 	// File is the config's name.
-	File  string
-	Tests []Test
-	// KubeContext and Namespace are empty unless the config names them.
-	KubeContext, Namespace string
-	Warnings               []string
+	File    string
+	Tests   []Test
+	Actions []Action
+	// Modules are in order: each after those that it requires.
+	Modules []Module
+	// Profiles names every profile, active or not.
+	Profiles []string
+	// KubeContext is empty unless the config names one.
+	KubeContext string
+	Warnings    []string
+
+	namespace func() (string, error)
+}
+
+// Namespace is the one that the config names, or empty. Its template is expanded only now, since a caller may not need it.
+func (p *Pipeline) Namespace() (string, error) {
+	if p.namespace == nil {
+		return "", nil
+	}
+	return p.namespace()
 }
 
 // Test is an entry of the verify list.
@@ -27,6 +42,25 @@ type Test struct {
 	Needs     []string                   `json:"needs" doc:"Tests that must pass before this one starts."`
 	Timeout   Duration                   `json:"timeout" doc:"How long the test may take, as in 90 (seconds) or 2m. The default is no limit."`
 	Container *Partial[corev1.Container] `json:"container" doc:"The container to run: any field of a Kubernetes Container."`
+	Host      *Host                      `json:"host" doc:"A command to run on this machine, in place of a container."`
+	Placement
+}
+
+// Host is a command on this machine.
+type Host struct {
+	Command []string `json:"command" doc:"The program and its arguments. No shell is involved."`
+	Dir     string   `json:"dir" doc:"The working directory, relative to the config. The default is the config's folder."`
+	Env     Env      `json:"env" doc:"Variables to add to the caller's environment."`
+}
+
+// Action is an entry of the customActions list.
+type Action struct {
+	Source `json:"-"`
+
+	Name       string                      `json:"name" doc:"The name for verify exec."`
+	FailFast   *bool                       `json:"failFast" doc:"Whether one container's failure stops the others. The default is true."`
+	Timeout    Duration                    `json:"timeout" doc:"How long the whole action may take. The default is no limit."`
+	Containers []Partial[corev1.Container] `json:"containers" doc:"The containers, which run side by side, each as its own Job or Docker container."`
 	Placement
 }
 
@@ -47,7 +81,8 @@ type ExecutionMode struct {
 
 // LocalMode runs containers in Docker.
 type LocalMode struct {
-	UseLocalImages bool `json:"useLocalImages" doc:"Do not pull an image that the engine already has."`
+	UseLocalImages bool    `json:"useLocalImages" doc:"Do not pull an image that the engine already has."`
+	Mounts         []Mount `json:"mounts" doc:"Files and folders of this machine to put into the container."`
 }
 
 // ClusterMode runs containers as Jobs.

@@ -11,25 +11,54 @@ import (
 	"github.com/verify/verify/internal/yamldoc"
 )
 
-func (l *loader) addTest(own, defaults *yamldoc.Node) {
-	if !own.Is(yamldoc.Map) {
-		return // already reported
-	}
-	if defaults.Get("name") != nil {
-		l.Problems.Add(defaults.PosOf("name").Errorf("defaults cannot have a name: each test needs its own"))
-	}
-	node := l.checkOverrides(overlay(l.normalizeMode(defaults.Without("name")), l.normalizeMode(own)))
+func (l *loader) addTest(e *entry) {
+	node := l.checkOverrides(e.node)
 	test := yamldoc.Decode[Test](&l.Checker, node, "the test")
-	test.Source = Source{node}
-	if own.Get("needs") == nil {
+	test.Source = l.source(node, e.from)
+	if !e.ownNeeds {
 		test.Needs = slices.DeleteFunc(test.Needs, func(need string) bool { return need == test.Name })
 	}
 	l.checkName(test.Source, "test", test.Name)
 	l.checkPlacement(test.Source, test.Placement)
-	if !test.hasManifest() && test.Container == nil {
-		l.Problems.Add(test.Errorf("container", "test %q has nothing to run: give it a container or a jobManifestPath", test.Name))
+	if test.Host != nil {
+		l.checkHost(test)
+	} else if !test.hasManifest() && test.Container == nil {
+		l.Problems.Add(test.Errorf("container", "test %q has nothing to run: give it a container, a host command or a jobManifestPath", test.Name))
 	}
 	l.pipeline.Tests = append(l.pipeline.Tests, test)
+}
+
+func (l *loader) checkHost(test Test) {
+	if len(test.Host.Command) == 0 {
+		l.Problems.Add(test.Errorf("host.command", "test %q needs a list with the program and its arguments", test.Name))
+	}
+	for _, key := range containerKeys() {
+		if !test.node.Get(key).Absent() {
+			l.Problems.Add(test.Errorf(key, "%s does not apply to a test that runs on the host", key))
+		}
+	}
+}
+
+func (l *loader) addAction(e *entry) {
+	node := l.checkOverrides(e.node)
+	action := yamldoc.Decode[Action](&l.Checker, node, "the action")
+	action.Source = l.source(node, e.from)
+	l.checkName(action.Source, "action", action.Name)
+	l.checkPlacement(action.Source, action.Placement)
+	if at := slices.IndexFunc(l.pipeline.Actions, func(other Action) bool { return other.Name == action.Name }); at >= 0 {
+		l.Problems.Add(action.Errorf("name", "an action named %q is already defined at %s", action.Name, l.pipeline.Actions[at].node.PosOf("name")))
+	}
+	if len(action.Containers) == 0 {
+		l.Problems.Add(action.Errorf("containers", "action %q has no containers", action.Name))
+	}
+	seen := map[string]bool{}
+	for i, container := range action.Containers {
+		if name := container.Value.Name; name == "" || seen[name] {
+			l.Problems.Add(action.Errorf(fmt.Sprint("containers.", i, ".name"), "each container of an action needs a name of its own"))
+		}
+		seen[container.Value.Name] = true
+	}
+	l.pipeline.Actions = append(l.pipeline.Actions, action)
 }
 
 func (p Placement) hasManifest() bool {

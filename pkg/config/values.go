@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/yamldoc"
 )
 
@@ -50,7 +51,12 @@ func (p *Partial[T]) UnmarshalJSON(data []byte) error {
 }
 
 // Source is where a part of the config was written.
-type Source struct{ node *yamldoc.Node }
+type Source struct {
+	node *yamldoc.Node
+	// required says that this is not the file that was loaded.
+	required  bool
+	templates map[textfile.Pos]bool
+}
 
 // Errorf makes an error that points at a key, such as "container.image". If that
 // was not written, it points at the nearest key above it that was.
@@ -58,10 +64,18 @@ func (s Source) Errorf(key, format string, args ...any) error {
 	return s.node.PosOf(strings.Split(key, ".")...).Errorf(format, args...)
 }
 
-// dirOf is the folder of the file in which the key was written.
-func (s Source) dirOf(key string) string {
-	if pos := s.node.PosOf(strings.Split(key, ".")...); pos.File != nil {
-		return filepath.Dir(pos.File.Name)
+// Beside resolves a path, written at that key, from the folder of the file that holds the key.
+func (s Source) Beside(key, path string) string {
+	pos := s.node.PosOf(strings.Split(key, ".")...)
+	if pos.File == nil || filepath.IsAbs(path) {
+		return path
 	}
-	return "."
+	return filepath.Join(dirOf(pos.File.Name), path)
+}
+
+func dirOf(file string) string {
+	if textfile.IsURL(file) {
+		return "."
+	}
+	return filepath.Dir(file)
 }

@@ -1,0 +1,113 @@
+package config
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/template"
+	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/internal/yamldoc"
+)
+
+// Var is an environment variable.
+type Var struct {
+	Name  string `json:"name" doc:"The variable's name."`
+	Value string `json:"value" doc:"Its value. Under verify/v1 it is a template, as in {{.HOME}}."`
+}
+
+// Env is written as a list of names and values, like a container's, or as a map.
+type Env []Var
+
+// YAMLForms lists the two.
+func (Env) YAMLForms() []reflect.Type {
+	return []reflect.Type{reflect.TypeFor[[]Var](), reflect.TypeFor[map[string]string]()}
+}
+
+// UnmarshalJSON reads either form.
+func (e *Env) UnmarshalJSON(data []byte) error {
+	var byName map[string]string
+	if json.Unmarshal(data, &byName) != nil {
+		return json.Unmarshal(data, (*[]Var)(e))
+	}
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		*e = append(*e, Var{name, byName[name]})
+	}
+	return nil
+}
+
+// eachEnvValue changes the env values of a test or action.
+func eachEnvValue(n *yamldoc.Node, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
+	inOwner := func(owner *yamldoc.Node) *yamldoc.Node {
+		for _, field := range owner.Get("env").Entries() {
+			owner = owner.WithPath([]string{"env", field.Key}, change(field.Value))
+		}
+		return eachItem(owner, []string{"env"}, func(variable *yamldoc.Node) *yamldoc.Node {
+			if value := variable.Get("value"); value != nil {
+				return variable.With("value", change(value))
+			}
+			return variable
+		})
+	}
+	for _, key := range []string{"container", "host"} {
+		if owner := n.Get(key); owner.Is(yamldoc.Map) {
+			n = n.With(key, inOwner(owner))
+		}
+	}
+	return eachItem(n, []string{"containers"}, inOwner)
+}
+
+// markTemplates goes by position, which survives every merge, so that a
+// Skaffold config's values stay literal next to those of a verify.yaml.
+func (l *loader) markTemplates(document *yamldoc.Node) {
+	for _, n := range slices.Concat(document.Get("verify").Elements(), document.Get("customActions").Elements(), []*yamldoc.Node{document.Get("defaults")}) {
+		eachEnvValue(n, func(value *yamldoc.Node) *yamldoc.Node {
+			if strings.Contains(value.Str(), "{{") {
+				l.templates[value.Pos] = true
+			}
+			return value
+		})
+	}
+}
+
+// expand reports false, and returns no T, if there is no template.
+func expand[T any](s Source, vars map[string]string) (expanded T, changed bool, err error) {
+	if len(s.templates) == 0 {
+		return expanded, false, nil
+	}
+	var problems textfile.Problems
+	node := eachEnvValue(s.node, func(value *yamldoc.Node) *yamldoc.Node {
+		if !s.templates[value.Pos] {
+			return value
+		}
+		text, err := template.Expand(value.Text, vars)
+		if changed = true; err != nil {
+			problems.Add(value.Pos.Errorf("%v", err))
+		}
+		return yamldoc.NewString(text, value.Pos)
+	})
+	if changed {
+		problems.Add(json.Unmarshal(node.JSON(), &expanded))
+	}
+	return expanded, changed, problems.Err()
+}
+
+// Expand fills in the templates of the test's env values.
+func (t Test) Expand(vars map[string]string) (Test, error) {
+	expanded, changed, err := expand[Test](t.Source, vars)
+	if changed {
+		t.Container, t.Host = expanded.Container, expanded.Host
+	}
+	return t, err
+}
+
+// Expand fills in the templates of the action's env values.
+func (a Action) Expand(vars map[string]string) (Action, error) {
+	expanded, changed, err := expand[Action](a.Source, vars)
+	if changed {
+		a.Containers = expanded.Containers
+	}
+	return a, err
+}
