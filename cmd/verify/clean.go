@@ -10,7 +10,9 @@ import (
 	"github.com/verify/verify/internal/clean"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/local"
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/pkg/config"
 )
 
 func newCleanCommand(o *options) *cobra.Command {
@@ -20,10 +22,11 @@ func newCleanCommand(o *options) *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "clean",
-		Short: "Remove what dead runs have left in the cluster",
+		Short: "Remove what dead runs have left in the cluster or in Docker",
 		Long: `Removes the Jobs and pods of runs that are provably dead: the run's process was on
 this machine and has ended, or its heartbeat has stopped. Other runs are listed and
-left alone, unless --run-id names one.`,
+left alone, unless --run-id names one. It looks in Docker if the config runs
+containers there, or with --mode local.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("run-id") && o.settings.RunID == "" {
@@ -33,20 +36,15 @@ left alone, unless --run-id names one.`,
 			if err != nil {
 				return err
 			}
-			plan, err := pipeline.Locate(loaded, o.settings)
-			if err != nil {
-				return err
+			choice.RunID = o.settings.RunID
+			inDocker := o.settings.Mode == pipeline.InDocker || o.settings.Uses(loaded, pipeline.InDocker)
+			if inDocker {
+				err = cleanDocker(cmd, choice)
 			}
-			cluster, err := plan.Cluster()
-			if err != nil {
-				return err
+			if !inDocker || o.settings.Uses(loaded, pipeline.OnCluster) {
+				err = errors.Join(o.cleanCluster(cmd, loaded, choice, allNamespaces), err)
 			}
-			if choice.RunID = o.settings.RunID; !allNamespaces {
-				choice.Namespace = plan.Namespace()
-			}
-			cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
-			choice.Retry = kube.Retry{Patience: max(o.settings.Patience, time.Nanosecond), Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
-			return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))
+			return err
 		},
 	}
 	flags := cmd.Flags()
@@ -55,5 +53,32 @@ left alone, unless --run-id names one.`,
 	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "spare runs that were active within this time")
 	flags.BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look in every namespace")
 	o.addPatienceFlag(flags)
+	o.addModeFlag(flags)
 	return cmd
+}
+
+func (o *options) cleanCluster(cmd *cobra.Command, loaded *config.Pipeline, choice clean.Options, allNamespaces bool) error {
+	plan, err := o.planFor(cmd, loaded)
+	if err != nil {
+		return err
+	}
+	cluster, err := plan.Cluster()
+	if err != nil {
+		return err
+	}
+	if !allNamespaces {
+		choice.Namespace = plan.Namespace()
+	}
+	cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
+	choice.Retry = kube.Retry{Patience: max(o.settings.Patience, time.Nanosecond), Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
+	return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))
+}
+
+func cleanDocker(cmd *cobra.Command, choice clean.Options) error {
+	engine, err := local.Open(local.Options{})
+	if err != nil {
+		return exit.With(exit.Trouble, err)
+	}
+	defer engine.Close()
+	return exit.With(exit.Trouble, clean.Docker(cmd.Context(), engine, choice, cmd.OutOrStdout()))
 }

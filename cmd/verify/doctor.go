@@ -5,7 +5,6 @@ import (
 
 	"github.com/verify/verify/internal/doctor"
 	"github.com/verify/verify/internal/exit"
-	"github.com/verify/verify/internal/pipeline"
 )
 
 func newDoctorCommand(o *options) *cobra.Command {
@@ -22,7 +21,10 @@ checks what a plain test needs.`,
 			if err != nil {
 				return err
 			}
-			plan, err := pipeline.Survey(loaded, o.settings)
+			plan, err := o.planFor(cmd, loaded)
+			if err == nil {
+				err = plan.AddAll()
+			}
 			if err != nil {
 				return err
 			}
@@ -39,5 +41,6 @@ checks what a plain test needs.`,
 	}
 	cmd.Flags().BoolVar(&printRole, "print-role", false, "print the least Role that this config needs; needs no cluster")
 	cmd.Flags().BoolVar(&o.settings.Events, "events", false, "include what running with --events needs")
+	o.addPlanFlags(cmd.Flags())
 	return cmd
 }

@@ -1,16 +1,11 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"time"
 
-	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/debuglog"
-	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/pipeline"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -18,19 +13,31 @@ import (
 
 // options holds the flags that several commands share.
 type options struct {
-	config   config.Options
-	settings pipeline.Settings
-	logLevel string
-	envFiles []string
-	env      []string
+	config                      config.Options
+	settings                    pipeline.Settings
+	logLevel                    string
+	autoActivation, propagation bool
+	envFiles                    []string
+	env                         []string
+	builds, defaultRepo         string
+	images                      []string
+	eventLog                    string
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
-	flags.StringVarP(&o.config.File, "filename", "f", "", "the config `file`, or - for stdin (default verify.yaml, else skaffold.yaml)")
+	flags.StringVarP(&o.config.File, "filename", "f", "", "the config `file` or URL, or - for stdin (default verify.yaml, else skaffold.yaml)")
 	flags.StringVarP(&o.settings.Namespace, "namespace", "n", "", "the `namespace` to run in (default the config's, else the context's)")
 	flags.StringVar(&o.settings.Target.Kubeconfig, "kubeconfig", "", "the kubeconfig `file`")
 	flags.StringVar(&o.settings.Target.Context, "kube-context", "", "the kube `context`; --context works too")
 	flags.StringVarP(&o.logLevel, "verbosity", "v", "warning", "the diagnostic log's `level`: warning, info, debug or trace; -v alone is debug")
+	flags.StringSliceVarP(&o.config.Profiles, "profile", "p", nil, "the `profiles` to activate; a leading - turns one off")
+	flags.StringSliceVarP(&o.config.Modules, "module", "m", nil, "use only the `configs` with these names, and those that they require")
+	flags.BoolVar(&o.autoActivation, "profile-auto-activation", true, "activate the profiles whose conditions hold")
+	flags.BoolVar(&o.propagation, "propagate-profiles", true, "apply -p to required configs too")
+	flags.StringVar(&o.config.CacheDir, "remote-cache-dir", "", "the `folder` for required git repositories")
+	o.config.Sync = config.SyncAlways
+	flags.Var(choice(&o.config.Sync, config.SyncAlways, config.SyncMissing, config.SyncNever), "sync-remote-cache", "when to fetch required git repositories")
+	addNoEffectFlags(flags)
 }
 
 // addPlanFlags adds the flags that change what a test's Job or container looks like.
@@ -40,11 +47,22 @@ func (o *options) addPlanFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.settings.RunID, "run-id", "", "the run's `id`, put in its labels (default random)")
 	o.settings.Keep = k8sjob.KeepNever
 	flags.Var(choice(&o.settings.Keep, k8sjob.KeepNever, k8sjob.KeepFailed, k8sjob.KeepAlways), "keep", "which tests to leave for inspection")
+	flags.StringVarP(&o.builds, "build-artifacts", "a", "", "the `file` of built images that a build's --file-output wrote, or - for stdin")
+	flags.StringSliceVarP(&o.images, "images", "i", nil, "built `images`, as IMAGE:TAG or NAME=IMAGE:TAG")
+	flags.StringVarP(&o.defaultRepo, "default-repo", "d", "", "the `repository` that the project's images are in (default that of Skaffold's global config)")
+	flags.StringVarP(&o.settings.GlobalConfig, "config", "c", "", "Skaffold's global config `file` (default ~/.skaffold/config)")
+	o.addModeFlag(flags)
+}
+
+func (o *options) addModeFlag(flags *pflag.FlagSet) {
+	flags.Var(choice(&o.settings.Mode, pipeline.OnCluster, pipeline.InDocker), "mode", "run every container there, whatever its executionMode")
 }
 
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	o.addPatienceFlag(flags)
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
+	flags.StringVar(&o.settings.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
+	flags.StringVar(&o.eventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")
 }
 
 func (o *options) addPatienceFlag(flags *pflag.FlagSet) {
@@ -71,51 +89,4 @@ func withLogLevel(args []string) []string {
 		}
 	}
 	return args
-}
-
-func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
-	o.config.Stdin = cmd.InOrStdin()
-	return config.Load(o.config)
-}
-
-// loadOptionalConfig is for commands that take at most their cluster and needs from the config.
-func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, error) {
-	loaded, err := o.loadConfig(cmd)
-	if errors.Is(err, config.ErrNotFound) {
-		return &config.Pipeline{}, nil
-	}
-	return loaded, err
-}
-
-func (o *options) runSettings() (pipeline.Settings, error) {
-	settings := o.settings
-	// A zero patience would be taken for the default.
-	settings.Patience = max(settings.Patience, time.Nanosecond)
-	for _, path := range o.envFiles {
-		variables, err := envfile.Read(path)
-		if err != nil {
-			return settings, err
-		}
-		settings.Env = append(settings.Env, variables...)
-	}
-	for _, text := range o.env {
-		variable, err := envfile.ParseFlag(text)
-		if err != nil {
-			return settings, fmt.Errorf("--env: %w", err)
-		}
-		settings.Env = append(settings.Env, variable)
-	}
-	return settings, nil
-}
-
-func (o *options) planTests(cmd *cobra.Command, names []string) (*pipeline.Plan, error) {
-	loaded, err := o.loadConfig(cmd)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := o.runSettings()
-	if err != nil {
-		return nil, err
-	}
-	return pipeline.New(loaded, names, settings)
 }

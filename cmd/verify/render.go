@@ -9,8 +9,9 @@ import (
 func newRenderCommand(o *options) *cobra.Command {
 	var tests bool
 	cmd := &cobra.Command{
-		Use:   "render --tests [TEST...]",
-		Short: "Print the Jobs that the tests would run as; needs no cluster",
+		Use:               "render --tests [TEST...]",
+		Short:             "Print the Jobs that the tests would run as; needs no cluster",
+		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if !tests {
 				return errors.New("render needs --tests: it prints the tests' Jobs, not the application's manifests")
@@ -19,8 +20,9 @@ func newRenderCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			err = plan.RenderJobs(cmd.OutOrStdout())
 			printWarnings(cmd, plan.Warnings)
-			return plan.RenderJobs(cmd.OutOrStdout())
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")

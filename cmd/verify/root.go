@@ -1,30 +1,42 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/debuglog"
+	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/internal/pipeline"
 	"github.com/verify/verify/internal/supervise"
+	"github.com/verify/verify/pkg/result"
 )
 
 func newRootCommand() *cobra.Command {
 	o := &options{}
 	root := newVerifyCommand(o)
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return debuglog.Route(cmd.ErrOrStderr(), o.logLevel) }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := applyEnvironment(cmd); err != nil && cmd.Name() != cobra.ShellCompRequestCmd {
+			return err
+		}
+		return debuglog.Route(cmd.ErrOrStderr(), o.logLevel)
+	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.SetGlobalNormalizationFunc(flagAliases)
 	o.addGlobalFlags(root.PersistentFlags())
+	cobra.CheckErr(errors.Join(
+		root.RegisterFlagCompletionFunc("profile", o.complete(profileNames)), root.RegisterFlagCompletionFunc("module", o.complete(moduleNames))))
 
 	// So that `skaffold verify` needs only its first word changed.
 	again := newVerifyCommand(o)
 	again.Hidden = true
-	root.AddCommand(again, newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o))
+	root.AddCommand(again, newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
+		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o))
 	return root
 }
 
@@ -44,7 +56,8 @@ Exit codes:
 		Example: `  verify                    run every test
   verify smoke -n staging   run one test, and those that it needs
   verify -- render          run a test that is named like a command`,
-		Args: cobra.ArbitraryArgs,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			plan, err := o.planTests(cmd, names)
 			if err != nil {
@@ -59,11 +72,25 @@ Exit codes:
 }
 
 func (o *options) run(cmd *cobra.Command, plan *pipeline.Plan) error {
+	work := plan.Run
+	if o.eventLog != "" {
+		log, err := eventlog.Create(o.eventLog)
+		if err != nil {
+			return err
+		}
+		work = func(ctx context.Context, sink result.Sink) (result.Run, error) {
+			run, err := plan.Run(ctx, log.Tee(sink))
+			if closeErr := log.Close(); closeErr != nil {
+				sink.Warnf("%v", closeErr)
+			}
+			return run, err
+		}
+	}
 	supervisor := supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
 	if err := debuglog.Route(supervisor.Console, o.logLevel); err != nil {
 		return err
 	}
-	return supervisor.Run(plan.Run)
+	return supervisor.Run(work)
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {

@@ -64,7 +64,7 @@ func Run(ctx context.Context, cluster *kube.Connection, options Options, out io.
 	}
 	removals.SetLimit(32)
 	for _, r := range runs {
-		d := r.decide(options, liveness.OfOwner(r.owner), now)
+		d := decide(r.id, options, r.signs(liveness.OfOwner(r.owner), now))
 		if d.alive && options.RunID != "" {
 			say(fmt.Errorf("run %s was left alone: %s", r.id, d.why), "")
 			continue

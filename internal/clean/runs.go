@@ -70,8 +70,15 @@ type decision struct {
 	why   string
 }
 
-// decide removes only what is provably dead or was asked for by name. process is the owner's status.
-func (r *run) decide(options Options, process liveness.Status, now time.Time) decision {
+// signs is what is known of a run's life.
+type signs struct {
+	process liveness.Status
+	silence time.Duration
+	// expired says that the silence breaks the promise of a heartbeat.
+	expired bool
+}
+
+func (r *run) signs(process liveness.Status, now time.Time) signs {
 	objects := make([]metav1.Object, len(r.jobs))
 	for i, job := range r.jobs {
 		objects[i] = job
@@ -79,17 +86,22 @@ func (r *run) decide(options Options, process liveness.Status, now time.Time) de
 	silence, expired := liveness.Silence(objects, now)
 	// A kept Job gets no more heartbeats, though its run may go on.
 	kept := slices.ContainsFunc(r.jobs, func(job *batchv1.Job) bool { return job.Annotations[k8sjob.KeepAnnotation] != "" })
+	return signs{process, silence, expired && !kept}
+}
+
+// decide removes only what is provably dead or was asked for by name.
+func decide(runID string, options Options, s signs) decision {
 	switch {
-	case process == liveness.Alive:
+	case s.process == liveness.Alive:
 		return decision{alive: true, why: "it is still running on this machine"}
-	case options.OlderThan > 0 && silence < options.OlderThan:
-		return decision{why: fmt.Sprintf("it was active %s ago", silence.Round(time.Second))}
-	case process == liveness.Dead:
+	case options.OlderThan > 0 && s.silence < options.OlderThan:
+		return decision{why: fmt.Sprintf("it was active %s ago", s.silence.Round(time.Second))}
+	case s.process == liveness.Dead:
 		return decision{remove: true, why: "its process has ended"}
-	case expired && !kept:
-		return decision{remove: true, why: fmt.Sprintf("its heartbeat stopped %s ago", silence.Round(time.Second))}
+	case s.expired:
+		return decision{remove: true, why: fmt.Sprintf("its heartbeat stopped %s ago", s.silence.Round(time.Second))}
 	case options.RunID != "":
 		return decision{remove: true, why: "it was named"}
 	}
-	return decision{why: fmt.Sprintf("it may still be running elsewhere; if it is not, pass --run-id %s", r.id)}
+	return decision{why: fmt.Sprintf("it may still be running elsewhere; if it is not, pass --run-id %s", runID)}
 }

@@ -42,7 +42,7 @@ func TestOnlyProofOrANameRemovesARun(t *testing.T) {
 		"has just made another Job":  {jobs(beat(time.Hour), created(time.Second)), liveness.Unknown, Options{}, false},
 		"a kept Job's beat is stale": {jobs(kept), liveness.Unknown, Options{}, false},
 	} {
-		if got := (&run{jobs: c.jobs}).decide(c.options, c.process, now); got.remove != c.remove {
+		if got := decide("id", c.options, (&run{jobs: c.jobs}).signs(c.process, now)); got.remove != c.remove {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/verify/verify/pkg/result"
 )
 
 const (
@@ -19,15 +21,28 @@ const (
 // Emit receives a line without its end, or a piece of one that the next call continues.
 type Emit func(text string, partial bool)
 
-// Writer passes what is written to it on to Emit, and remembers the last lines.
+// Writer passes what is written to it on to an Emit, and remembers the last lines.
 type Writer struct {
-	Emit Emit
-
+	emit Emit
 	held []byte
 	// sent is how many bytes of the open line have been passed on.
 	sent int
-	tail []string
+	// tail is shared with twins.
+	tail *[]string
 }
+
+// New makes a Writer.
+func New(emit Emit) *Writer { return &Writer{emit: emit, tail: new([]string)} }
+
+// ToSink makes a Writer that sends Log events from that source.
+func ToSink(source string, sink result.Sink) *Writer {
+	return New(func(text string, partial bool) {
+		sink(result.Event{Kind: result.Log, Source: source, Text: text, Partial: partial})
+	})
+}
+
+// Twin is a Writer for another stream of the same process, written by the same goroutine.
+func (w *Writer) Twin() *Writer { return &Writer{emit: w.emit, tail: w.tail} }
 
 // Write never fails.
 func (w *Writer) Write(data []byte) (int, error) {
@@ -60,7 +75,7 @@ func (w *Writer) Flush() {
 }
 
 // Tail is the last lines, shortened.
-func (w *Writer) Tail() []string { return slices.Clone(w.tail) }
+func (w *Writer) Tail() []string { return slices.Clone(*w.tail) }
 
 func (w *Writer) endLine() {
 	w.send(bytes.TrimSuffix(w.held, []byte{'\r'}), false)
@@ -72,15 +87,15 @@ func (w *Writer) send(raw []byte, partial bool) {
 	if w.sent == 0 {
 		w.remember(text)
 	}
-	w.Emit(text, partial)
+	w.emit(text, partial)
 }
 
 func (w *Writer) remember(line string) {
 	if len(line) > tailWidth {
 		line = strings.ToValidUTF8(line[:tailWidth], "") + "…"
 	}
-	if len(w.tail) == tailLines {
-		w.tail = slices.Delete(w.tail, 0, 1)
+	if len(*w.tail) == tailLines {
+		*w.tail = slices.Delete(*w.tail, 0, 1)
 	}
-	w.tail = append(w.tail, line)
+	*w.tail = append(*w.tail, line)
 }

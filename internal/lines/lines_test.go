@@ -10,7 +10,7 @@ import (
 
 func TestLines(t *testing.T) {
 	var got []string
-	w := Writer{Emit: func(text string, _ bool) { got = append(got, text) }}
+	w := New(func(text string, _ bool) { got = append(got, text) })
 	for _, b := range []byte("é\r\n\nbad \xff\xfe byte\nno end") {
 		_, _ = w.Write([]byte{b})
 	}
@@ -26,14 +26,14 @@ func TestALongLineComesInWholeCharacters(t *testing.T) {
 	line := strings.Repeat("€", MaxPiece)
 	var joined strings.Builder
 	ends := 0
-	w := Writer{Emit: func(text string, partial bool) {
+	w := New(func(text string, partial bool) {
 		if joined.WriteString(text); len(text) > MaxPiece || !utf8.ValidString(text) {
 			t.Errorf("a piece of %d bytes", len(text))
 		}
 		if !partial {
 			ends++
 		}
-	}}
+	})
 	_, _ = w.Write([]byte(line + "\n"))
 	if tail := w.Tail(); joined.String() != line || ends != 1 || len(tail) != 1 || len(tail[0]) > 2*tailWidth {
 		t.Errorf("got %d bytes in %d lines, and %d in the tail", joined.Len(), ends, len(tail))

@@ -3,14 +3,38 @@ package pipeline
 import (
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/verify/verify/pkg/result"
 )
 
-// containers names the containers whose lines the unit prints, the regular ones first.
-func (u unit) containers() []string {
+// containers lists the unit's containers, the regular ones first.
+func (u unit) containers() []corev1.Container {
+	switch {
+	case u.job != nil:
+		pod := u.job.Job.Spec.Template.Spec
+		return slices.Concat(pod.Containers, pod.InitContainers)
+	case u.container != nil:
+		return []corev1.Container{u.container.Container}
+	}
+	return nil
+}
+
+func (u unit) images() []string {
+	var images []string
+	for _, container := range u.containers() {
+		images = append(images, container.Image)
+	}
+	return images
+}
+
+// sources names where the unit's lines come from.
+func (u unit) sources() []string {
+	if u.job == nil {
+		return []string{u.name}
+	}
 	var names []string
-	pod := u.job.Job.Spec.Template.Spec
-	for _, container := range slices.Concat(pod.Containers, pod.InitContainers) {
+	for _, container := range u.containers() {
 		names = append(names, container.Name)
 	}
 	return names
@@ -23,7 +47,7 @@ type labeller map[string]int
 func newLabeller(units []unit) labeller {
 	users := labeller{}
 	for _, u := range units {
-		for _, name := range u.containers() {
+		for _, name := range u.sources() {
 			users[name]++
 		}
 	}
@@ -31,7 +55,7 @@ func newLabeller(units []unit) labeller {
 }
 
 func (users labeller) wrap(u unit, sink result.Sink) result.Sink {
-	own := u.containers()
+	own := u.sources()
 	return func(event result.Event) {
 		switch {
 		case event.Kind != result.Log || users[event.Source] == 1 && slices.Contains(own, event.Source):

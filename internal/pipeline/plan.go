@@ -5,15 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
+	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/config"
@@ -24,65 +25,135 @@ import (
 type Settings struct {
 	Target    kube.Target
 	Namespace string
-	// Env is the caller's variables. A later one wins.
-	Env      []envfile.Var
+	// Mode, if set, is where every container runs.
+	Mode Place
+	// Env is given to every test. A later variable wins.
+	Env []envfile.Var
+	// Environ is the caller's environment, which only templates and host commands see.
+	Environ  map[string]string
 	RunID    string
 	Keep     k8sjob.Keep
 	Patience time.Duration
 	// Events records each test's start and outcome in the cluster.
-	Events bool
+	Events        bool
+	DockerNetwork string
+
+	// Images are built already. A later one wins.
+	Images []image.Built
+	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.
+	DefaultRepo  *string
+	GlobalConfig string
 }
+
+// Place is where a test runs.
+type Place string
+
+// The places.
+const (
+	OnCluster Place = "cluster"
+	InDocker  Place = "local"
+	OnHost    Place = "host"
+)
 
 // Plan is what a run will do. Making one creates nothing and needs no cluster.
 type Plan struct {
+	config   *config.Pipeline
 	settings Settings
 	// cluster is nil if the kubeconfig gives none, and noCluster then says why.
-	cluster   *kube.Connection
-	noCluster error
-	namespace string
-	units     []unit
+	cluster     *kube.Connection
+	noCluster   error
+	namespace   string
+	noNamespace error
+	// images maps the names of supplied images to their references.
+	images map[string]string
+
+	units    []unit
+	failFast bool
 	// Warnings name their test, if they have one.
 	Warnings []string
 }
 
-// unit is one test, ready to run.
-type unit struct {
-	name  string
-	needs []string
-	job   *k8sjob.Plan
-}
-
-// New plans the named tests and those that they need, or all tests if none is named.
-func New(pipeline *config.Pipeline, names []string, settings Settings) (*Plan, error) {
-	tests, err := selectTests(pipeline, names)
-	if err != nil {
-		return nil, err
+// New makes a plan that has a cluster and a namespace, if the settings give them, and nothing to do yet.
+func New(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
+	settings.Target.Context = cmp.Or(settings.Target.Context, pipeline.KubeContext)
+	settings.RunID = cmp.Or(settings.RunID, k8sjob.NewID())
+	if len(validation.IsValidLabelValue(settings.RunID)) > 0 {
+		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores", settings.RunID)
 	}
-	return plan(pipeline, tests, settings)
-}
-
-// Survey plans all that the config holds, which may be nothing, to be looked at rather than run.
-func Survey(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
-	return plan(pipeline, pipeline.Tests, settings)
-}
-
-// Locate plans nothing. It only works out the cluster and the namespace.
-func Locate(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
-	return plan(pipeline, nil, settings)
-}
-
-func plan(pipeline *config.Pipeline, tests []config.Test, settings Settings) (*Plan, error) {
-	p, err := newPlanner(pipeline, settings)
-	if err != nil {
-		return nil, err
+	p := &Plan{config: pipeline, settings: settings, namespace: settings.Namespace, images: map[string]string{}, Warnings: pipeline.Warnings}
+	if p.namespace == "" {
+		// Its template may need a variable that a run without a cluster can do without.
+		p.namespace, p.noNamespace = pipeline.Namespace()
 	}
+	if p.cluster, p.noCluster = settings.Target.Resolve(); p.cluster != nil {
+		p.namespace = cmp.Or(p.namespace, p.cluster.Namespace)
+	}
+	if p.namespace != "" && len(validation.IsDNS1123Label(p.namespace)) > 0 {
+		return nil, fmt.Errorf("%q is not a valid namespace name", p.namespace)
+	}
+	return p, p.supplyImages()
+}
+
+func (p *Plan) supplyImages() error {
+	if len(p.settings.Images) == 0 {
+		return nil
+	}
+	registry, err := image.ReadSettings(p.settings.GlobalConfig, p.settings.Target.ContextName())
+	if err != nil {
+		return err
+	}
+	if p.settings.DefaultRepo != nil {
+		registry.DefaultRepo = *p.settings.DefaultRepo
+	}
+	for _, built := range p.settings.Images {
+		if p.images[built.Name], err = registry.Relocate(built.Tag); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AddTests plans the named tests and those that they need, or all tests if none is named.
+func (p *Plan) AddTests(names []string) error {
+	tests, err := selectTests(p.config, names)
+	if err != nil {
+		return err
+	}
+	return p.add(tests, nil)
+}
+
+// AddAction plans one of the custom actions.
+func (p *Plan) AddAction(name string) error {
+	action, err := selectAction(p.config, name)
+	if err != nil {
+		return err
+	}
+	p.failFast = action.FailFast == nil || *action.FailFast
+	return p.add(nil, []config.Action{action})
+}
+
+// AddAll plans all that the config holds, which may be nothing, to be looked at rather than run.
+func (p *Plan) AddAll() error { return p.add(p.config.Tests, p.config.Actions) }
+
+func (p *Plan) add(tests []config.Test, actions []config.Action) error {
+	vars := map[string]string{}
+	maps.Copy(vars, p.settings.Environ)
+	for _, variable := range p.settings.Env {
+		vars[variable.Name] = variable.Value
+	}
+	c := composer{Plan: p, vars: vars, warn: func(name, text string) { p.Warnings = append(p.Warnings, name+": "+text) }}
+	var problems textfile.Problems
 	for _, test := range tests {
-		p.addTest(test)
+		u, err := c.test(test)
+		problems.Add(err)
+		p.units = append(p.units, u)
 	}
-	if err := p.problems.Err(); err != nil {
-		return nil, err
+	for _, action := range actions {
+		units, err := c.action(action)
+		problems.Add(err)
+		p.units = append(p.units, units...)
 	}
-	return p.Plan, nil
+	return problems.Err()
 }
 
 // Cluster is the connection that the plan uses.
@@ -90,7 +161,7 @@ func (p *Plan) Cluster() (*kube.Connection, error) {
 	if errors.Is(p.noCluster, kube.ErrNoCluster) {
 		return nil, exit.With(exit.Trouble, p.noCluster)
 	}
-	return p.cluster, p.noCluster
+	return p.cluster, cmp.Or(p.noCluster, p.noNamespace)
 }
 
 // Namespace is that of the Jobs that name none. It is empty if nothing gives one.
@@ -107,89 +178,24 @@ func (p *Plan) Jobs() []*batchv1.Job {
 	return jobs
 }
 
-type planner struct {
-	*Plan
-	manifests config.Manifests
-	problems  textfile.Problems
+// PlaceOf says where the containers of a test or action run.
+func (s Settings) PlaceOf(placement config.Placement) Place {
+	if placement.ExecutionMode.KubernetesCluster != nil {
+		return cmp.Or(s.Mode, OnCluster)
+	}
+	return cmp.Or(s.Mode, InDocker)
 }
 
-func newPlanner(pipeline *config.Pipeline, settings Settings) (*planner, error) {
-	settings.Target.Context = cmp.Or(settings.Target.Context, pipeline.KubeContext)
-	settings.RunID = cmp.Or(settings.RunID, k8sjob.NewID())
-	if faults := validation.IsValidLabelValue(settings.RunID); len(faults) > 0 {
-		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores", settings.RunID)
+// PlaceOfTest also knows of host commands, which --mode does not move.
+func (s Settings) PlaceOfTest(test config.Test) Place {
+	if test.Host != nil {
+		return OnHost
 	}
-	plan := &Plan{settings: settings, namespace: cmp.Or(settings.Namespace, pipeline.Namespace), Warnings: pipeline.Warnings}
-	if plan.cluster, plan.noCluster = settings.Target.Resolve(); plan.cluster != nil {
-		plan.namespace = cmp.Or(plan.namespace, plan.cluster.Namespace)
-	}
-	if plan.namespace != "" && len(validation.IsDNS1123Label(plan.namespace)) > 0 {
-		return nil, fmt.Errorf("%q is not a valid namespace name", plan.namespace)
-	}
-	return &planner{Plan: plan}, nil
+	return s.PlaceOf(test.Placement)
 }
 
-func (p *planner) warn(name, text string) { p.Warnings = append(p.Warnings, name+": "+text) }
-
-func (p *planner) addTest(test config.Test) {
-	if test.ExecutionMode.KubernetesCluster == nil {
-		p.problems.Add(test.Errorf("executionMode", "test %q must run on a cluster: set `executionMode: {kubernetesCluster: {}}`", test.Name))
-		return
-	}
-	spec := k8sjob.Spec{Name: test.Name, Timeout: time.Duration(test.Timeout)}
-	if test.Container != nil {
-		spec.Container = test.Container.JSON
-	}
-	job, err := p.composeJob(spec, test.Source, test.Placement)
-	p.problems.Add(err)
-	p.units = append(p.units, unit{name: test.Name, needs: test.Needs, job: job})
-}
-
-// composeJob completes a spec that has its name, container and timeout.
-func (p *planner) composeJob(spec k8sjob.Spec, source config.Source, placement config.Placement) (*k8sjob.Plan, error) {
-	manifest, err := p.manifests.Of(source, placement)
-	if err != nil {
-		return nil, err
-	}
-	if manifest != nil {
-		spec.Manifest = manifest.Job
-		if len(manifest.Ignored) > 0 {
-			p.warn(spec.Name, fmt.Sprintf("only the Job in %s is created, not %s", manifest.Path, strings.Join(manifest.Ignored, ", ")))
-		}
-	}
-	if placement.Pod != nil {
-		spec.Pod = placement.Pod.JSON
-	}
-	if cluster := placement.ExecutionMode.KubernetesCluster; cluster != nil {
-		spec.Overrides, spec.OverrideType = cluster.Overrides, k8sjob.OverrideType(cluster.OverrideType)
-	}
-	for _, variable := range p.settings.Env {
-		spec.Env = append(spec.Env, corev1.EnvVar{Name: variable.Name, Value: variable.Value})
-	}
-	spec.Sidecars, spec.Restricted, spec.NoMesh = placement.Sidecars, placement.PodSecurity == config.Restricted, placement.Mesh == config.MeshOff
-	spec.Namespace, spec.Keep, spec.RunID, spec.Suffix = p.namespace, p.settings.Keep, p.settings.RunID, k8sjob.NewID()
-	job, err := k8sjob.Compose(spec)
-	if fault, ok := errors.AsType[*k8sjob.SpecError](err); ok {
-		return nil, source.Errorf(keyOf(fault.Part), "%s: %v", spec.Name, err)
-	} else if err != nil {
-		return nil, err
-	}
-	if p.settings.Namespace != "" && job.Job.Namespace != p.settings.Namespace {
-		p.warn(spec.Name, fmt.Sprintf("the Job names its own namespace, %s, so it does not run in %s", job.Job.Namespace, p.settings.Namespace))
-	}
-	for _, warning := range job.Warnings {
-		p.warn(spec.Name, warning)
-	}
-	return job, nil
-}
-
-func keyOf(part k8sjob.Part) string {
-	switch part {
-	case k8sjob.PartManifest:
-		return "executionMode.kubernetesCluster.jobManifestPath"
-	case k8sjob.PartOverrides:
-		return "executionMode.kubernetesCluster.overrides"
-	default:
-		return string(part)
-	}
+// Uses reports whether any test or action of the config runs in that place.
+func (s Settings) Uses(pipeline *config.Pipeline, place Place) bool {
+	return slices.ContainsFunc(pipeline.Tests, func(test config.Test) bool { return s.PlaceOfTest(test) == place }) ||
+		slices.ContainsFunc(pipeline.Actions, func(action config.Action) bool { return s.PlaceOf(action.Placement) == place })
 }

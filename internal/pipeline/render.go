@@ -10,6 +10,11 @@ import (
 
 // RenderJobs writes the plan's Jobs as YAML documents.
 func (p *Plan) RenderJobs(out io.Writer) error {
+	for _, u := range p.units {
+		if u.job == nil {
+			p.Warnings = append(p.Warnings, u.name+": it does not run as a Job, and is left out")
+		}
+	}
 	for _, job := range p.Jobs() {
 		document, err := yaml.Marshal(job)
 		if err != nil {

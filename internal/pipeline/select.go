@@ -33,3 +33,14 @@ func selectTests(pipeline *config.Pipeline, names []string) ([]config.Test, erro
 	}
 	return slices.DeleteFunc(slices.Clone(pipeline.Tests), func(test config.Test) bool { return !selected[test.Name] }), nil
 }
+
+func selectAction(pipeline *config.Pipeline, name string) (config.Action, error) {
+	var known []string
+	for _, action := range pipeline.Actions {
+		if action.Name == name {
+			return action, nil
+		}
+		known = append(known, action.Name)
+	}
+	return config.Action{}, fmt.Errorf("%s has no action %q%s", pipeline.File, name, suggest.Hint(name, known))
+}

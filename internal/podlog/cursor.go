@@ -86,8 +86,12 @@ func (r *reading) line() error {
 	}
 	if at, text, stamped := cutTimestamp(chunk); stamped {
 		r.at, chunk = at, text
-	} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) && r.isNotOutput(string(chunk)) {
-		return nodeError(chunk)
+	} else if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+		if len(bytes.Trim(chunk, "0123456789-T:.Z+")) == 0 {
+			return err // cut inside a timestamp
+		} else if r.isNotOutput(string(chunk)) {
+			return nodeError(chunk)
+		}
 	}
 	repeat := r.isRepeat()
 	if !repeat && !r.at.Equal(r.last.at) {
@@ -110,10 +114,9 @@ func (r *reading) line() error {
 	return err
 }
 
-// isNotOutput tells the kubelet's own words, or a cut timestamp, from the last line of a node that sends no timestamps.
+// isNotOutput tells the kubelet's own words from the last line of a node that sends no timestamps.
 func (r *reading) isNotOutput(text string) bool {
-	return !r.first.IsZero() || strings.Trim(text, "0123456789-T:.Z+") == "" ||
-		strings.HasPrefix(text, "failed to ") || strings.HasPrefix(text, "unable to ")
+	return !r.first.IsZero() || strings.HasPrefix(text, "failed to ") || strings.HasPrefix(text, "unable to ")
 }
 
 func (r *reading) isRepeat() bool {

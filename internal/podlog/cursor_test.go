@@ -31,11 +31,11 @@ func serve(file []entry, since time.Time) string {
 func recording() (*cursor, *[]string) {
 	var got []string
 	open := ""
-	return &cursor{out: &lines.Writer{Emit: func(text string, partial bool) {
+	return &cursor{out: lines.New(func(text string, partial bool) {
 		if open += text; !partial {
 			got, open = append(got, open), ""
 		}
-	}}}, &got
+	})}, &got
 }
 
 func TestEachLineOnceWhereverReadsAreCut(t *testing.T) {

@@ -72,7 +72,7 @@ type Follower struct {
 
 // New makes a Follower of a container that has started.
 func New(options Options) *Follower {
-	f := &Follower{Options: options, cursor: cursor{out: &lines.Writer{Emit: options.Emit}}}
+	f := &Follower{Options: options, cursor: cursor{out: lines.New(options.Emit)}}
 	f.ended, f.end = context.WithCancel(context.Background())
 	return f
 }

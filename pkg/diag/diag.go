@@ -40,6 +40,7 @@ func Catalogue() []Section {
 		{"Disruption", describe(disruptionRules())},
 		{"Exits", describe(exitRules())},
 		{"Verdicts", describe(verdictRules())},
+		{"Docker", describe(engineRules())},
 		{"Service meshes", describe(meshRules())},
 	}
 }

@@ -90,10 +90,12 @@ func TestEveryRule(t *testing.T) {
 	}
 	for code, ending := range map[string]diag.Ending{
 		"timeout": {Timeout: time.Second}, "job-deadline": {Deadline: time.Second}, "job-deleted": {JobDeleted: true},
-		"job-failed": {JobFailure: &batchv1.JobCondition{Reason: "New"}}, "result-unobserved": {},
+		"job-failed": {JobFailure: &batchv1.JobCondition{Reason: "New"}}, "result-unobserved": {}, "container-stopped": {Stopped: true},
 	} {
 		check(code, code, diag.Ended(ending, diag.Facts{}))
 	}
+	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
+	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))
 	check("no injector", "mesh-injector-missing", diag.InjectorDown(diag.Injector{Namespace: "n"}))
 	check("unready injector", "mesh-injector-unready", diag.InjectorDown(diag.Injector{Namespace: "n", Unready: []string{"pod"}}))
 

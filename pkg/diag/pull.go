@@ -15,6 +15,16 @@ func Pull(image, containerName, message string) *result.Diagnosis {
 	return apply(pullRules(), failedPull{image: image, container: fmt.Sprintf("container %q", containerName), message: message})
 }
 
+// NeverPulled explains an image that is absent and may not be pulled.
+func NeverPulled(image, containerName string) *result.Diagnosis {
+	return apply(pullRules(), failedPull{image: image, container: fmt.Sprintf("container %q", containerName), reason: "ErrImageNeverPull"})
+}
+
+// Pulling describes a pull that is under way.
+func Pulling(image string) *result.Diagnosis {
+	return &result.Diagnosis{Code: codePulling, State: result.Progressing, Cause: fmt.Sprintf("pulling image %q", image)}
+}
+
 type failedPull struct {
 	image, container string
 	// reason is the kubelet's, and message the runtime's.
@@ -69,7 +79,7 @@ func pullRules() []rule[failedPull] {
 		{
 			Rule{"image-name-invalid", result.Hopeless, "The image reference is malformed.", "Write it as [registry/]name[:tag][@digest], with the name in lower case."},
 			func(p failedPull) *finding {
-				return p.because("invalid name").when(p.reason == "InvalidImageName" || p.says("invalid reference format", "short name mode is enforcing"))
+				return p.because("invalid name").when(p.reason == "InvalidImageName" || p.says("invalid reference format", "must be lowercase", "short name mode is enforcing"))
 			},
 		},
 		{

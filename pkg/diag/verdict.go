@@ -17,6 +17,8 @@ type Ending struct {
 	Deadline time.Duration
 	// JobDeleted says that someone else deleted the Job.
 	JobDeleted bool
+	// Stopped says that someone else stopped the test's Docker container.
+	Stopped bool
 	// JobFailure is the condition with which the Job failed.
 	JobFailure *batchv1.JobCondition
 }
@@ -71,6 +73,13 @@ func verdictRules() []rule[ending] {
 		{
 			Rule{"job-deleted", result.Hopeless, "Someone else deleted the Job before it ended.", "Find out what deletes Jobs in this namespace, and run the test again."},
 			func(e ending) *finding { return found("the Job was deleted before it ended").when(e.JobDeleted) },
+		},
+		{
+			Rule{"container-stopped", result.Hopeless, "Someone else stopped the Docker container before it ended. Its exit code then proves nothing.",
+				"Find out what stops containers on this engine, and run the test again."},
+			func(e ending) *finding {
+				return found("the container was stopped from outside before it ended").when(e.Stopped)
+			},
 		},
 		{
 			Rule{"job-failed", result.Hopeless, "The Job failed, and none of its pods shows why.", "Act on the Job's reason and the Warning events."},

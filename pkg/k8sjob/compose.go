@@ -18,17 +18,17 @@ import (
 // Compose makes the Job that spec describes. It is pure, and its errors are *SpecError.
 func Compose(spec Spec) (*Plan, error) {
 	c := &composer{Spec: spec, job: base(spec)}
-	for _, step := range []struct {
+	type step struct {
 		part  Part
 		apply func() error
-	}{
-		{PartContainer, c.mergeContainer},
-		{PartPod, c.mergePod},
-		{PartOverrides, c.override},
-		{PartSidecars, c.checkSidecars},
-		{c.lastToSetContainers(), c.checkContainers},
-		{PartIdentity, c.identify},
-	} {
+	}
+	container, pod, overrides := step{PartContainer, c.mergeContainer}, step{PartPod, c.mergePod}, step{PartOverrides, c.override}
+	steps := []step{container, pod, overrides}
+	if spec.Action {
+		steps = []step{overrides, container, pod}
+	}
+	steps = append(steps, step{PartSidecars, c.checkSidecars}, step{c.lastToSetContainers(), c.checkContainers}, step{PartIdentity, c.identify})
+	for _, step := range steps {
 		if err := step.apply(); err != nil {
 			return nil, &SpecError{Part: step.part, Err: err}
 		}
@@ -68,7 +68,7 @@ func base(spec Spec) *batchv1.Job {
 
 func (c *composer) lastToSetContainers() Part {
 	switch {
-	case strings.Contains(strings.ToLower(string(c.Overrides)), "containers"):
+	case !c.Action && strings.Contains(strings.ToLower(string(c.Overrides)), "containers"):
 		return PartOverrides
 	case c.Container == nil && c.Manifest != nil:
 		return PartManifest

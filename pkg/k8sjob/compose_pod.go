@@ -33,6 +33,9 @@ func (c *composer) mergePod() error {
 		c.warnf("restartPolicy %s is replaced by Never; only `overrides` can change it", policy)
 	}
 	c.pod().RestartPolicy = corev1.RestartPolicyNever
+	if spec := &c.job.Spec; c.Action {
+		spec.BackoffLimit, spec.BackoffLimitPerIndex, spec.MaxFailedIndexes, spec.PodFailurePolicy = nil, nil, nil, nil
+	}
 	if c.job.Spec.BackoffLimit == nil && c.job.Spec.BackoffLimitPerIndex == nil {
 		c.job.Spec.BackoffLimit = new(int32(0))
 	}

@@ -169,3 +169,11 @@ func TestComposeRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestAnActionsOverridesComeFirstAndItIsNeverRetried(t *testing.T) {
+	job := compose(t, Spec{Action: true, Container: raw("{name: c, image: mine}"), Overrides: raw(
+		"spec: {backoffLimit: 4, podFailurePolicy: {}, template: {spec: {restartPolicy: OnFailure, containers: [{name: c, image: theirs, workingDir: /w}]}}}")}).Job
+	if c := job.Spec.Template.Spec.Containers[0]; c.Image != "mine" || c.WorkingDir != "/w" || !isSingleShot(job) {
+		t.Errorf("got %+v", job.Spec)
+	}
+}

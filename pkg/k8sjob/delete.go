@@ -35,8 +35,7 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 		_, err = run.lookUp(ctx)
 	}
 	if v := run.tracker.view(); run.mayExist && v.job != nil {
-		unsuccessful := verdict.Outcome == result.Failed || verdict.Outcome == result.Error
-		if !v.jobGone && (run.plan.keep == KeepAlways || run.plan.keep == KeepFailed && unsuccessful) {
+		if !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
 			verdict.Kept = append(verdict.Kept, resource)
 			return
 		}

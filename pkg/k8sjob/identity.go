@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -43,11 +44,15 @@ const (
 // NewID returns a random text that is fit for Spec.RunID and Spec.Suffix.
 func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+var (
+	notInName = regexp.MustCompile(`[^a-z0-9]+`)
+	accent    = regexp.MustCompile(`\pM`)
+)
 
 // slug makes a DNS label of any text.
 func slug(text string, limit int) string {
-	text = strings.Trim(notInName.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	text = accent.ReplaceAllString(norm.NFD.String(strings.ToLower(text)), "")
+	text = strings.Trim(notInName.ReplaceAllString(text, "-"), "-")
 	return cmp.Or(strings.TrimRight(text[:min(len(text), limit)], "-"), "test")
 }
 

@@ -6,6 +6,8 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/verify/verify/pkg/result"
 )
 
 // Spec says what Job to run. It needs a Name, a RunID, a Suffix, and a Manifest or a Container.
@@ -28,6 +30,9 @@ type Spec struct {
 	// Overrides patches the Job.
 	Overrides    json.RawMessage
 	OverrideType OverrideType
+	// Action composes as Skaffold does for a custom action: the overrides come
+	// before the container, and the Job is never retried.
+	Action bool
 	// Images maps image names to what replaces them.
 	Images map[string]string
 	// Env is set, literally, in every regular container.
@@ -65,6 +70,11 @@ const (
 	KeepFailed Keep = "failed"
 	KeepAlways Keep = "always"
 )
+
+// Keeps reports whether a test with that outcome is kept.
+func (k Keep) Keeps(outcome result.Outcome) bool {
+	return k == KeepAlways || k == KeepFailed && (outcome == result.Failed || outcome == result.Error)
+}
 
 // Plan is a Job that is ready to run, once.
 type Plan struct {

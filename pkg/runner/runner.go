@@ -51,6 +51,8 @@ type removal struct {
 type Options struct {
 	// Sink receives the events. It may be nil.
 	Sink result.Sink
+	// FailFast cancels the other tasks once one has failed or ended in error.
+	FailFast bool
 }
 
 type run struct {
@@ -80,8 +82,14 @@ func Run(ctx context.Context, tasks []Task, options Options) (result.Run, error)
 	}
 	started := time.Now()
 	var running sync.WaitGroup
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	for i := range tasks {
-		running.Go(func() { r.runTask(ctx, i) })
+		running.Go(func() {
+			if r.runTask(ctx, i); options.FailFast && r.results[i].Outcome != result.Passed {
+				cancel()
+			}
+		})
 	}
 	running.Wait()
 	r.undo(context.WithoutCancel(ctx))

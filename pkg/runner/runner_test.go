@@ -108,3 +108,14 @@ func TestInvalidGraphsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestFailFast(t *testing.T) {
+	waiting := runner.Task{Name: "slow", Run: func(ctx context.Context, _ *runner.Scope) result.Verdict {
+		<-ctx.Done()
+		return result.Verdict{Outcome: result.Cancelled}
+	}}
+	run, err := runner.Run(t.Context(), []runner.Task{waiting, task("bad", result.Failed, nil)}, runner.Options{FailFast: true})
+	if err != nil || run.Outcome() != result.Failed || run.Tasks[0].Outcome != result.Cancelled {
+		t.Errorf("got %+v, %v", run, err)
+	}
+}

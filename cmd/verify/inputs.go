@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/envfile"
+	"github.com/verify/verify/internal/image"
+	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/pkg/config"
+)
+
+func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	choice := o.config
+	choice.Stdin, choice.Env, choice.Command = cmd.InOrStdin(), environ(), cmd.Name()
+	choice.KubeContext, choice.CurrentContext = o.settings.Target.Context, sync.OnceValue(o.settings.Target.ContextName)
+	choice.NoAutoActivation, choice.NoPropagation = !o.autoActivation, !o.propagation
+	// These commands tell what a plain verify would do.
+	if name := cmd.Name(); name == "lint" || name == "list" || name == "doctor" || name == "clean" || cmd.Flags().Changed("tests") {
+		choice.Command = "verify"
+	}
+	loaded, err := config.Load(cmd.Context(), choice)
+	if err == nil {
+		loaded.Warnings = append(loaded.Warnings, noEffectWarnings(cmd.Flags())...)
+	}
+	return loaded, err
+}
+
+// loadOptionalConfig is for commands that take at most their cluster and needs from the config.
+func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	loaded, err := o.loadConfig(cmd)
+	if errors.Is(err, config.ErrNotFound) {
+		return &config.Pipeline{}, nil
+	}
+	return loaded, err
+}
+
+func (o *options) runSettings(cmd *cobra.Command) (settings pipeline.Settings, err error) {
+	settings = o.settings
+	// A zero patience would be taken for the default.
+	settings.Patience, settings.Environ = max(settings.Patience, time.Nanosecond), environ()
+	if cmd.Flags().Changed("default-repo") {
+		settings.DefaultRepo = &o.defaultRepo
+	}
+	if settings.Env, err = o.readEnv(); err != nil {
+		return settings, err
+	}
+	settings.Images, err = o.readImages(cmd)
+	return settings, err
+}
+
+func (o *options) readEnv() ([]envfile.Var, error) {
+	var env []envfile.Var
+	for _, path := range o.envFiles {
+		variables, err := envfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, variables...)
+	}
+	for _, text := range o.env {
+		variable, err := envfile.ParseFlag(text)
+		if err != nil {
+			return nil, fmt.Errorf("--env: %w", err)
+		}
+		env = append(env, variable)
+	}
+	return env, nil
+}
+
+func (o *options) readImages(cmd *cobra.Command) (images []image.Built, err error) {
+	if o.builds == "-" && o.config.File == "-" {
+		return nil, errors.New("-f and -a cannot both read stdin")
+	}
+	if o.builds != "" {
+		if images, err = image.ReadBuilds(cmd.Context(), o.builds, cmd.InOrStdin()); err != nil {
+			return nil, err
+		}
+	}
+	for _, text := range o.images {
+		built, err := image.ParseFlag(text)
+		if err != nil {
+			return nil, err
+		}
+		images = append(images, built)
+	}
+	return images, nil
+}
+
+func (o *options) newPlan(cmd *cobra.Command) (*pipeline.Plan, error) {
+	loaded, err := o.loadConfig(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return o.planFor(cmd, loaded)
+}
+
+func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*pipeline.Plan, error) {
+	settings, err := o.runSettings(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return pipeline.New(loaded, settings)
+}
+
+func (o *options) planTests(cmd *cobra.Command, names []string) (*pipeline.Plan, error) {
+	plan, err := o.newPlan(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.AddTests(names)
+}

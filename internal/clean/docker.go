@@ -1,0 +1,49 @@
+package clean
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/verify/verify/internal/liveness"
+	"github.com/verify/verify/internal/local"
+)
+
+// Docker is Run for a Docker engine, where there are no heartbeats.
+func Docker(ctx context.Context, engine *local.Engine, options Options, out io.Writer) error {
+	remnants, err := engine.Remnants(ctx)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	found := false
+	for _, remnant := range remnants {
+		if options.RunID != "" && remnant.RunID != options.RunID {
+			continue
+		}
+		found = true
+		d := decide(remnant.RunID, options, signs{process: liveness.OfOwner(remnant.Owner), silence: time.Since(remnant.Created)})
+		verb := "removed"
+		switch {
+		case d.alive && options.RunID != "":
+			failures = append(failures, fmt.Errorf("%s was left alone: %s", remnant.What, d.why))
+			continue
+		case !d.remove:
+			verb = "left"
+		case options.DryRun:
+			verb = "would remove"
+		default:
+			if err := remnant.Remove(ctx); err != nil {
+				failures = append(failures, fmt.Errorf("cannot remove %s: %w", remnant.What, err))
+				continue
+			}
+		}
+		_, _ = fmt.Fprintf(out, "%s %s (run %s: %s)\n", verb, remnant.What, remnant.RunID, d.why)
+	}
+	if !found {
+		_, _ = fmt.Fprintln(out, "nothing to clean in Docker")
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,128 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/verify/verify/internal/host"
+	"github.com/verify/verify/internal/local"
+	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/k8sjob"
+)
+
+// unit is a test, or a container of an action, ready to run. One of job, container and command is set.
+type unit struct {
+	name   string
+	needs  []string
+	source config.Source
+
+	job       *k8sjob.Plan
+	container *local.Spec
+	command   *host.Spec
+}
+
+// composer turns tests and actions into units.
+type composer struct {
+	*Plan
+	// vars fill the templates.
+	vars      map[string]string
+	warn      func(name, text string)
+	manifests config.Manifests
+}
+
+// workload is what tests and the containers of actions have in common.
+type workload struct {
+	config.Source
+	config.Placement
+	name      string
+	container *config.Partial[corev1.Container]
+	timeout   time.Duration
+	// action is nil for a test.
+	action *config.Action
+	// containerKey is where the container is written.
+	containerKey string
+}
+
+func (c *composer) test(test config.Test) (unit, error) {
+	test, err := test.Expand(c.vars)
+	if err != nil {
+		return unit{}, err
+	}
+	var u unit
+	if test.Host != nil {
+		u, err = c.hostCommand(test)
+	} else {
+		u, err = c.workload(workload{
+			Source: test.Source, Placement: test.Placement, name: test.Name, container: test.Container, timeout: time.Duration(test.Timeout),
+			containerKey: "container",
+		})
+	}
+	u.needs = test.Needs
+	return u, err
+}
+
+// action gives each container the action's timeout, since they all start at once.
+func (c *composer) action(action config.Action) ([]unit, error) {
+	action, err := action.Expand(c.vars)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		units    []unit
+		problems textfile.Problems
+	)
+	for i, container := range action.Containers {
+		u, err := c.workload(workload{
+			Source: action.Source, Placement: action.Placement, name: container.Value.Name, container: &container, timeout: time.Duration(action.Timeout),
+			action: &action, containerKey: fmt.Sprint("containers.", i),
+		})
+		problems.Add(err)
+		units = append(units, u)
+	}
+	return units, problems.Err()
+}
+
+func (c *composer) workload(w workload) (u unit, err error) {
+	u = unit{name: w.name, source: w.Source}
+	if c.settings.PlaceOf(w.Placement) == InDocker {
+		u.container, err = c.dockerContainer(w)
+		return u, err
+	}
+	if w.ExecutionMode.KubernetesCluster == nil {
+		if w, err = movedToCluster(w); err != nil {
+			return u, err
+		}
+	}
+	u.job, err = c.job(w)
+	return u, cmp.Or(err, c.noNamespace)
+}
+
+func (c *composer) hostCommand(test config.Test) (unit, error) {
+	spec := &host.Spec{Label: test.Name, Args: test.Host.Command, Timeout: time.Duration(test.Timeout)}
+	if spec.Dir = test.Beside("host.dir", test.Host.Dir); test.Host.Dir == "" {
+		spec.Dir = test.Beside("host.command", ".")
+	}
+	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
+		return unit{}, test.Errorf("host.dir", "there is no folder %s", spec.Dir)
+	}
+	for _, variable := range test.Host.Env {
+		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
+	}
+	for _, variable := range c.settings.Env {
+		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
+	}
+	return unit{name: test.Name, source: test.Source, command: spec}, nil
+}
+
+func (c *composer) callersEnv() []corev1.EnvVar {
+	env := make([]corev1.EnvVar, len(c.settings.Env))
+	for i, variable := range c.settings.Env {
+		env[i] = corev1.EnvVar{Name: variable.Name, Value: variable.Value}
+	}
+	return env
+}

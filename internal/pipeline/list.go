@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/verify/verify/pkg/config"
+)
+
+// List writes a table of the config's tests and actions.
+func List(out io.Writer, pipeline *config.Pipeline, settings Settings) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "NAME\tKIND\tRUNS\tTIMEOUT\tNEEDS")
+	row := func(name, kind string, place Place, timeout config.Duration, needs []string) {
+		limit := "-"
+		if timeout > 0 {
+			limit = time.Duration(timeout).String()
+		}
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", name, kind, place, limit, cmp.Or(strings.Join(needs, ", "), "-"))
+	}
+	for _, test := range pipeline.Tests {
+		row(test.Name, "test", settings.PlaceOfTest(test), test.Timeout, test.Needs)
+	}
+	for _, action := range pipeline.Actions {
+		row(action.Name, "action", settings.PlaceOf(action.Placement), action.Timeout, nil)
+	}
+	if len(pipeline.Profiles) > 0 {
+		_, _ = fmt.Fprintf(table, "\nProfiles: %s\n", strings.Join(pipeline.Profiles, ", "))
+	}
+	return table.Flush()
+}
+
+// Describe sums up a config that has been planned without errors.
+func (p *Plan) Describe() string {
+	return fmt.Sprintf("%s is valid (tests: %d, actions: %d)", p.config.File, len(p.config.Tests), len(p.config.Actions))
+}

@@ -1,0 +1,31 @@
+//go:build unix
+
+package process
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// isolate gives the command a session of its own. Ctrl-C then reaches it only through
+// us, and a read of the terminal fails instead of stopping it for ever.
+func isolate(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	dieWithParent(cmd.SysProcAttr)
+}
+
+func askToStop(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGTERM) }
+
+func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+
+// KillCommand is how a person ends the group of that process.
+func KillCommand(pid int) string { return fmt.Sprintf("kill -KILL -- -%d", pid) }
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}

@@ -1,0 +1,22 @@
+package process
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+)
+
+func isolate(*exec.Cmd) {}
+
+// askToStop ends the process tree, which can be found only while its root lives.
+func askToStop(p *os.Process) {
+	_ = exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(p.Pid)).Run()
+}
+
+func kill(p *os.Process) { _ = p.Kill() }
+
+// KillCommand is how a person ends that process and its children.
+func KillCommand(pid int) string { return fmt.Sprintf("taskkill /T /F /PID %d", pid) }
+
+func exitCode(state *os.ProcessState) int { return state.ExitCode() }

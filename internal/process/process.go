@@ -1,0 +1,95 @@
+// Package process runs a command so that nothing it starts outlives it.
+package process
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+)
+
+const (
+	// stopGrace is how long a command gets to end after being asked to.
+	stopGrace = 2 * time.Second
+	// drainLimit is how long output is awaited from a process that has left the group.
+	drainLimit = 2 * time.Second
+)
+
+// Command is a program to run.
+type Command struct {
+	// Args starts with the program.
+	Args []string
+	Dir  string
+	// Env is added to this process's environment.
+	Env []string
+	// Output gets stdout and stderr, in the order written, unless Stdout takes the former.
+	Output io.Writer
+	Stdout io.Writer
+	Stdin  io.Reader
+	// Started, if set, is told the id of the process, which is also that of its group.
+	Started func(pid int)
+}
+
+// Exit is how a command ended.
+type Exit struct {
+	// Code is 128 plus the signal's number for a command that a signal ended.
+	Code int
+	// Stopped says that the context ended first. Code then proves nothing.
+	Stopped bool
+	// Escaped says that a process which left the group was still holding the output open.
+	Escaped bool
+}
+
+// Run returns an error only if the command could not be started.
+func (c Command) Run(ctx context.Context) (Exit, error) {
+	reader, writer, err := os.Pipe()
+	if err != nil {
+		return Exit{}, err
+	}
+	defer func() { _ = reader.Close() }()
+	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, writer, writer, drainLimit
+	if cmd.Env = append(cmd.Environ(), c.Env...); c.Stdout != nil {
+		cmd.Stdout = c.Stdout
+	}
+	isolate(cmd)
+	// The parent-death signal is tied to the thread that starts the process.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	err = cmd.Start()
+	if _ = writer.Close(); err != nil {
+		return Exit{}, err
+	}
+	if c.Started != nil {
+		c.Started(cmd.Process.Pid)
+	}
+	copied, waited := make(chan error, 1), make(chan struct{})
+	go func() {
+		_, err := io.Copy(c.Output, reader)
+		copied <- err
+	}()
+	go func() {
+		defer close(waited)
+		_ = cmd.Wait() // ProcessState tells
+	}()
+	var exit Exit
+	select {
+	case <-waited:
+	case <-ctx.Done():
+		exit.Stopped = true
+		askToStop(cmd.Process)
+		select {
+		case <-waited:
+		case <-time.After(stopGrace):
+		}
+	}
+	kill(cmd.Process)
+	<-waited
+	giveUp := time.AfterFunc(drainLimit, func() { _ = reader.Close() })
+	defer giveUp.Stop()
+	exit.Escaped, exit.Code = errors.Is(<-copied, os.ErrClosed), exitCode(cmd.ProcessState)
+	return exit, nil
+}
