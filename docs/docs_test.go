@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 )
 
@@ -45,4 +46,13 @@ func TestDiagnoses(t *testing.T) {
 		}
 	}
 	generated(t, "diagnoses.md", b.String())
+}
+
+func TestSkaffoldKeys(t *testing.T) {
+	var b strings.Builder
+	b.WriteString("\n| Key | Use | Meaning |\n|---|---|---|\n")
+	for _, key := range config.Keys() {
+		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", key.Path, key.Use, key.Doc)
+	}
+	generated(t, "skaffold.md", b.String())
 }

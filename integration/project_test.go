@@ -41,7 +41,8 @@ type project struct {
 	admin      *rest.Config
 	client     kubernetes.Interface
 	// env is added to the binary's environment.
-	env []string
+	env        []string
+	usesDocker bool
 }
 
 func must[T any](value T, err error) T {
@@ -185,7 +186,11 @@ func (p *project) objects() []string {
 
 func (p *project) wantNothingLeft() {
 	p.Helper()
-	if left := p.objects(); len(left) > 0 {
+	left := p.objects()
+	if p.usesDocker {
+		left = append(left, p.dockerObjects()...)
+	}
+	if len(left) > 0 {
 		p.Errorf("left behind: %v", left)
 	}
 }

@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -129,6 +130,10 @@ func TestExamples(t *testing.T) {
 		example := filepath.Base(filepath.Dir(config))
 		t.Run(example, func(t *testing.T) {
 			p := newProject(t)
+			p.env = []string{"PATH=" + os.Getenv("PATH")}
+			if example == "docker" {
+				p.withDocker().run(0, "exec", "greet", "-f", must(filepath.Abs(config)))
+			}
 			if example == "diagnosed-failure" {
 				p.run(3, "-f", must(filepath.Abs(config))).diagnoses("error", "image-not-found")
 				return
