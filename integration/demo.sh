@@ -3,11 +3,13 @@
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# show EXAMPLE WANTED-EXIT WANTED-TEXT ARGUMENT...
 show() {
   local example=$1 wanted=$2 sign=$3 output status
+  shift 3
   output=$(mktemp)
-  printf '\n$ verify -f examples/%s/verify.yaml\n' "$example"
-  bin/verify --kubeconfig "${VERIFY_TEST_KUBECONFIG:?run this through make demo}" -f "examples/$example/verify.yaml" 2>&1 | tee "$output"
+  printf '\nexamples/%s $ verify %s\n' "$example" "$*"
+  (cd "examples/$example" && ../../bin/verify "$@" --kubeconfig "${VERIFY_TEST_KUBECONFIG:?run this through make demo}") 2>&1 | tee "$output"
   status=${PIPESTATUS[0]}
   grep -q "$sign" "$output" || status="$status without \"$sign\""
   rm "$output"
@@ -18,5 +20,6 @@ show() {
   echo "(exit $status, as expected)"
 }
 
-show hello 0 '2 passed'
+# The built-in cluster has a registry. One from kind has its images loaded instead.
+show shop 0 '2 passed' run ${VERIFY_TEST_STATE:+--default-repo localhost:5000}
 show diagnosed-failure 3 image-not-found

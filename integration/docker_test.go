@@ -223,3 +223,9 @@ func TestAnActionIsNeverRetried(t *testing.T) {
 		    containers: [{name: one, image: "busybox:1.35"}, {name: two, image: "busybox:1.35"}]`)
 	p.run(1, "exec", "migrate").prints("one", "once").says("1 passed, 1 failed").never("warning")
 }
+
+func TestAJobsDeadlineHoldsInDocker(t *testing.T) {
+	p := newProject(t).withDocker()
+	p.script("sleep 30", jobSpec("activeDeadlineSeconds: 8"))
+	p.run(1, "--mode", "local").diagnoses("failed", "timeout")
+}

@@ -42,7 +42,7 @@ func TestHostCommands(t *testing.T) {
 
 func TestAHostTestsWholeGroupEnds(t *testing.T) {
 	t.Parallel()
-	const child = `(trap "" TERM; exec sleep 600) & echo child $!; trap "exit 0" TERM; `
+	const child = `(trap "" TERM; exec timeout 600 sleep 600) & echo child $!; trap "exit 0" TERM; `
 	for name, c := range map[string]struct {
 		script, keys string
 		signal       os.Signal
@@ -85,4 +85,11 @@ func TestEventLog(t *testing.T) {
 		}
 	}
 	p.wantMatches(strings.Join(got, " "), "^progress task-started creating log released task-ended failed 4$")
+}
+
+func TestAHostTestsOwnPathFindsItsProgram(t *testing.T) {
+	p := hostProject(t, "- {name: check, host: {command: [date], env: {PATH: 'bin:{{.PATH}}'}}}")
+	p.write("bin/date", "#!/bin/sh\nexit 9")
+	p.check(os.Chmod(filepath.Join(p.dir, "bin/date"), 0o755))
+	p.run(1).says("exit code: +9")
 }

@@ -40,6 +40,9 @@ func TestMesh(t *testing.T) {
 	p.run(3, "--patience=1s").diagnoses("error", "mesh-injector-missing").never("created Job")
 	p.run(3, "doctor").says("FAIL +mesh +Istio injection is on")
 
+	p.deploys("setup: [{wait: {istio: injector}, timeout: 1}]", "true")
+	p.run(3).diagnoses("error", "mesh-injector-missing").diagnoses("skipped", "need-unmet")
+
 	p.webhook("namespace.sidecar-injector.istio.io", inject)
 	p.apply(`
 		apiVersion: v1
@@ -60,6 +63,9 @@ func TestMesh(t *testing.T) {
 	p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: mesh}}")
 	r.finishes(1).says("2 passed, 1 failed", `exit code: +7`).never("flaky")
 	p.run(0, "doctor").says("ok +mesh +Istio injection is on, and the injector is ready")
+
+	p.deploys("setup: [{wait: {istio: injector}}]", needsProxy)
+	p.run(0)
 
 	// A user who may not look at the injector goes ahead, and still has the proxy start first.
 	p.script(needsProxy)

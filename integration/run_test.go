@@ -128,6 +128,9 @@ func TestExamples(t *testing.T) {
 			continue
 		}
 		example := filepath.Base(filepath.Dir(config))
+		if example == "shop" {
+			continue // TestTheShop runs it
+		}
 		t.Run(example, func(t *testing.T) {
 			p := newProject(t)
 			p.env = []string{"PATH=" + os.Getenv("PATH")}

@@ -127,7 +127,7 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 			p.Errorf("%s: %s", e.Task, e.Text)
 		}
 	}
-	plan := must(pipeline.New(must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
+	plan := must(pipeline.New(p.Context(), must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
 		pipeline.Settings{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
 	p.check(plan.AddTests(nil))
 	for _, task := range must(plan.Run(p.Context(), sink)).Tasks {

@@ -20,7 +20,7 @@ func newLintCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := plan.AddAll(); err != nil {
+			if err := plan.AddAllStages(); err != nil {
 				return err
 			}
 			printWarnings(cmd, plan.Warnings)

@@ -23,7 +23,7 @@ checks what a plain test needs.`,
 			}
 			plan, err := o.planFor(cmd, loaded)
 			if err == nil {
-				err = plan.AddAll()
+				err = inTurn(plan.AddSteps(), plan.AddAll())
 			}
 			if err != nil {
 				return err

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/pipeline"
+)
 
 func newExecCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
@@ -8,16 +12,9 @@ func newExecCommand(o *options) *cobra.Command {
 		Short:             "Run one of the config's customActions",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: o.complete(actionNames),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			plan, err := o.newPlan(cmd)
-			if err != nil {
-				return err
-			}
-			if err := plan.AddAction(args[0]); err != nil {
-				return err
-			}
-			return o.run(cmd, plan)
-		},
+		RunE: o.planAndRun(func(plan *pipeline.Plan, args []string) error {
+			return inTurn(plan.AddAction(args[0]), plan.AddBuilds(pipeline.Used))
+		}),
 	}
 	o.addPlanFlags(cmd.Flags())
 	o.addRunFlags(cmd.Flags())

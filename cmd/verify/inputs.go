@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,10 +26,17 @@ func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
 		choice.Command = "verify"
 	}
 	loaded, err := config.Load(cmd.Context(), choice)
-	if err == nil {
-		loaded.Warnings = append(loaded.Warnings, noEffectWarnings(cmd.Flags())...)
+	if err != nil {
+		return nil, err
 	}
-	return loaded, err
+	loaded.Warnings = append(loaded.Warnings, noEffectWarnings(cmd.Flags())...)
+	if name := cmd.Name(); name != "verify" && slices.Contains(testNames(loaded), name) {
+		loaded.Warnings = append(loaded.Warnings, fmt.Sprintf("this is the command %s; the test of that name is `verify -- %[1]s`", name))
+	}
+	if _, err := os.Stat("verify.yaml"); err == nil && loaded.File != "verify.yaml" && loaded.File == os.Getenv("SKAFFOLD_FILENAME") {
+		loaded.Warnings = append(loaded.Warnings, "SKAFFOLD_FILENAME names "+loaded.File+", so verify.yaml is not read")
+	}
+	return loaded, nil
 }
 
 // loadOptionalConfig is for commands that take at most their cluster and needs from the config.
@@ -46,6 +55,13 @@ func (o *options) runSettings(cmd *cobra.Command) (settings pipeline.Settings, e
 	if cmd.Flags().Changed("default-repo") {
 		settings.DefaultRepo = &o.defaultRepo
 	}
+	if cmd.Flags().Changed("push") {
+		settings.Build.Push = &o.push
+	}
+	if cmd.Flags().Changed("status-check") {
+		settings.StatusCheck = &o.statusCheck
+	}
+	settings.Build.NoCache, settings.PortForward = !o.cache, o.portForward != "" && o.portForward != "off" && o.portForward != "false"
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err
 	}
@@ -104,13 +120,5 @@ func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*pipelin
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.New(loaded, settings)
-}
-
-func (o *options) planTests(cmd *cobra.Command, names []string) (*pipeline.Plan, error) {
-	plan, err := o.newPlan(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return plan, plan.AddTests(names)
+	return pipeline.New(cmd.Context(), loaded, settings)
 }

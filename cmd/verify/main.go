@@ -9,7 +9,10 @@ import (
 	"os"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/verify/verify/internal/exit"
+	"github.com/verify/verify/internal/helm"
 	"github.com/verify/verify/internal/textfile"
 )
 
@@ -19,6 +22,9 @@ func main() {
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
 	root := newRootCommand()
+	if images := os.Getenv(helm.ImagesVariable); images != "" && len(args) == 0 {
+		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(images, stdin, stdout) }}
+	}
 	root.SetArgs(withLogLevel(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -15,6 +15,8 @@ import (
 type options struct {
 	config                      config.Options
 	settings                    pipeline.Settings
+	push, cache, statusCheck    bool
+	portForward                 string
 	logLevel                    string
 	autoActivation, propagation bool
 	envFiles                    []string
@@ -49,9 +51,30 @@ func (o *options) addPlanFlags(flags *pflag.FlagSet) {
 	flags.Var(choice(&o.settings.Keep, k8sjob.KeepNever, k8sjob.KeepFailed, k8sjob.KeepAlways), "keep", "which tests to leave for inspection")
 	flags.StringVarP(&o.builds, "build-artifacts", "a", "", "the `file` of built images that a build's --file-output wrote, or - for stdin")
 	flags.StringSliceVarP(&o.images, "images", "i", nil, "built `images`, as IMAGE:TAG or NAME=IMAGE:TAG")
+	o.addRegistryFlags(flags)
+	o.addModeFlag(flags)
+}
+
+func (o *options) addRegistryFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.defaultRepo, "default-repo", "d", "", "the `repository` that the project's images are in (default that of Skaffold's global config)")
 	flags.StringVarP(&o.settings.GlobalConfig, "config", "c", "", "Skaffold's global config `file` (default ~/.skaffold/config)")
-	o.addModeFlag(flags)
+}
+
+func (o *options) addBuildFlags(flags *pflag.FlagSet) {
+	flags.StringVarP(&o.settings.Build.Tag, "tag", "t", "", "the `tag` for built images, in place of the tag policy")
+	flags.BoolVar(&o.push, "push", false, "whether to push built images (default unless the cluster is a local one, or none is used)")
+	flags.StringSliceVar(&o.settings.Build.Platforms, "platform", nil, "the `platforms` to build for, such as linux/arm64")
+	flags.StringSliceVar(&o.settings.Build.Insecure, "insecure-registry", nil, "`registries` without TLS")
+	flags.BoolVar(&o.cache, "cache-artifacts", true, "skip a build whose inputs have not changed")
+	flags.BoolVar(&o.settings.SkipTests, "skip-tests", false, "leave out the checks under the config's test key")
+}
+
+// addTestFlags adds all that the commands which run tests take.
+func (o *options) addTestFlags(flags *pflag.FlagSet) {
+	o.addPlanFlags(flags)
+	o.addRunFlags(flags)
+	flags.BoolVar(&o.settings.Ephemeral, "ephemeral-namespace", false, "run in a new namespace, and delete it afterwards")
+	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "resources, as `KIND/NAME`, that must be ready before setup and the tests")
 }
 
 func (o *options) addModeFlag(flags *pflag.FlagSet) {
@@ -63,6 +86,10 @@ func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
 	flags.StringVar(&o.settings.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
 	flags.StringVar(&o.eventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")
+	flags.BoolVar(&o.statusCheck, "status-check", true, "wait until what is deployed is ready")
+	flags.StringVar(&o.portForward, "port-forward", "", "forward the config's portForward entries even without a host test")
+	flags.Lookup("port-forward").NoOptDefVal = "true"
+	o.addBuildFlags(flags)
 }
 
 func (o *options) addPatienceFlag(flags *pflag.FlagSet) {

@@ -11,6 +11,7 @@ import (
 	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/internal/pipeline"
 	"github.com/verify/verify/internal/supervise"
+	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -35,7 +36,8 @@ func newRootCommand() *cobra.Command {
 	// So that `skaffold verify` needs only its first word changed.
 	again := newVerifyCommand(o)
 	again.Hidden = true
-	root.AddCommand(again, newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
+	root.AddCommand(again, newRunCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
+		newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
 		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o))
 	return root
 }
@@ -45,30 +47,48 @@ func newVerifyCommand(o *options) *cobra.Command {
 		Use:   "verify [TEST...]",
 		Short: "Run a pipeline's tests",
 		Long: `Runs the tests of verify.yaml or skaffold.yaml side by side, streams their logs,
-says why any of them did not pass, and removes all that it created.
+says why any of them did not pass, and removes all that it created. It tests what is
+deployed already, and builds only the images that tests need; ` + "`verify run`" + ` does it all.
 
 Exit codes:
   0      every selected test passed
   1      a test ran and failed
   2      bad flags, config or manifest, or no test selected; nothing was created
-  3      no test failed, but something could not be started, judged or removed
+  3      no test failed, but something could not be built, deployed, started, judged or removed
   128+n  stopped by signal n, after cleaning up`,
 		Example: `  verify                    run every test
   verify smoke -n staging   run one test, and those that it needs
   verify -- render          run a test that is named like a command`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: o.complete(testNames),
-		RunE: func(cmd *cobra.Command, names []string) error {
-			plan, err := o.planTests(cmd, names)
-			if err != nil {
-				return err
-			}
-			return o.run(cmd, plan)
-		},
+		RunE: o.planAndRun(func(plan *pipeline.Plan, names []string) error {
+			return inTurn(plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Used))
+		}),
 	}
-	o.addPlanFlags(cmd.Flags())
-	o.addRunFlags(cmd.Flags())
+	o.addTestFlags(cmd.Flags())
 	return cmd
+}
+
+// inTurn reports the problems of all its parts at once.
+func inTurn(results ...error) error {
+	var problems textfile.Problems
+	for _, err := range results {
+		problems.Add(err)
+	}
+	return problems.Err()
+}
+
+func (o *options) planAndRun(fill func(plan *pipeline.Plan, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		plan, err := o.newPlan(cmd)
+		if err == nil {
+			err = fill(plan, args)
+		}
+		if err != nil {
+			return err
+		}
+		return o.run(cmd, plan)
+	}
 }
 
 func (o *options) run(cmd *cobra.Command, plan *pipeline.Plan) error {

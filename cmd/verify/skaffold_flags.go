@@ -13,7 +13,7 @@ func addNoEffectFlags(flags *pflag.FlagSet) {
 	for _, name := range []string{"rpc-port", "rpc-http-port", "color"} {
 		add(name, "", "")
 	}
-	for _, name := range []string{"assume-yes", "enable-rpc", "force-colors", "interactive", "port-forward", "status-check", "timestamps", "update-check"} {
+	for _, name := range []string{"assume-yes", "enable-rpc", "force-colors", "interactive", "timestamps", "update-check"} {
 		add(name, "", "true")
 	}
 	add("user", "u", "")

@@ -16,7 +16,7 @@ STATE=/run/$NAME   # short, because a socket's path is limited to 108 bytes
 DATA=$TOOLS/data   # image layers, because overlayfs needs a real disk
 NODE_IP=10.200.0.1
 REGISTRY=localhost:5000
-export PATH=$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
+export PATH=$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/helm4/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
 export KUBECONFIG=$STATE/kubeconfig DOCKER_HOST=unix://$STATE/docker.sock
 unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH
 
@@ -113,7 +113,7 @@ case ${1:-} in
   up) up ;;
   run)
     shift
-    exec "${ENTER[@]}" VERIFY_TEST_KUBECONFIG="$KUBECONFIG" VERIFY_TEST_STATE="$STATE" "$@"
+    exec "${ENTER[@]}" VERIFY_TEST_KUBECONFIG="$KUBECONFIG" VERIFY_TEST_STATE="$STATE" VERIFY_TEST_TOOLS="$TOOLS" "$@"
     ;;
   down) down ;;
   status) is_up ;;

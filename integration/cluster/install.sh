@@ -4,8 +4,10 @@
 # Unpacked rather than installed: these packages would set up system services,
 # and could displace the machine's own Docker.
 UNPACKED=(containerd runc containernetworking-plugins busybox-static docker.io docker-registry tini)
-SYSTEM=(iptables iproute2 conntrack libdevmapper1.02.1 libseccomp2 openssl)
+SYSTEM=(iptables iproute2 conntrack libdevmapper1.02.1 libseccomp2 openssl curl)
 CONDA=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 coredns)
+# Helm 3 and 4 take a post-renderer in different ways, so the tests need both.
+HELMS=(3.19.0 4.2.0)
 # The packaged etcds cannot report watch progress, which the API server's cache relies on.
 ETCD=go.etcd.io/etcd/server/v3@v3.6.17
 
@@ -34,6 +36,11 @@ install_tools() {
     echo "Installing ${absent[*]}" >&2
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${absent[@]}" >/dev/null
   fi
+  local version
+  for version in "${HELMS[@]}"; do
+    [[ -x $TOOLS/helm${version%%.*}/bin/helm ]] ||
+      micromamba create -q -y -p "$TOOLS/helm${version%%.*}" --override-channels -c conda-forge "kubernetes-helm=$version"
+  done
   tools_installed && return
 
   echo "Installing the test cluster's programs in $TOOLS (once, a few minutes)" >&2

@@ -20,6 +20,9 @@ func TestDefaultRepoRewritesAsSkaffoldDoes(t *testing.T) {
 			for _, multiLevel := range []*bool{nil, new(true), new(false)} {
 				want, theirErr := docker.SubstituteDefaultRepoIntoImage(repo, multiLevel, name)
 				got, err := image.Settings{DefaultRepo: repo, MultiLevel: multiLevel}.Relocate(name)
+				if repository, _, _ := strings.Cut(want, "x:1"); len(repository) > 255 {
+					continue // Skaffold has given a name that no registry takes
+				}
 				if got != want || err != nil || theirErr != nil {
 					t.Errorf("%s into %s: got %s (%v), want %s (%v)", name, repo, got, err, want, theirErr)
 				}

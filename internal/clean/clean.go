@@ -17,6 +17,7 @@ import (
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/liveness"
+	"github.com/verify/verify/internal/objects"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
 )
@@ -40,6 +41,22 @@ func Run(ctx context.Context, cluster *kube.Connection, options Options, out io.
 		d := diag.Refused("list Jobs and pods", err, diag.Siblings{})
 		return fmt.Errorf("%s\n  %w\n  fix: %s", d.Cause, err, d.Fix)
 	}
+	client, err := objects.NewClient(cluster, options.Namespace, options.Retry.Patience)
+	if err != nil {
+		return err
+	}
+	client.Hurry = true
+	remnants, err := applicationRemnants(ctx, client)
+	if err != nil {
+		return err
+	}
+	if len(runs)+len(remnants) == 0 {
+		_, _ = fmt.Fprintln(out, "nothing to clean")
+	}
+	return errors.Join(removeJobs(ctx, cluster, runs, now, options, out), sweep(ctx, remnants, options, out))
+}
+
+func removeJobs(ctx context.Context, cluster *kube.Connection, runs []*run, now time.Time, options Options, out io.Writer) error {
 	jobs, err := k8sjob.NewRunner(cluster.Config, k8sjob.Options{Patience: options.Retry.Patience})
 	if err != nil {
 		return err
@@ -58,9 +75,6 @@ func Run(ctx context.Context, cluster *kube.Connection, options Options, out io.
 		} else {
 			_, _ = fmt.Fprintf(out, format+"\n", args...)
 		}
-	}
-	if len(runs) == 0 {
-		say(nil, "nothing to clean")
 	}
 	removals.SetLimit(32)
 	for _, r := range runs {

@@ -78,7 +78,7 @@ func (c *Console) Event(e result.Event) {
 	case result.Blocked:
 		c.blocked(e.Task, e.Diagnosis)
 	case result.TaskEnded:
-		if e.Result.Role == result.Test || e.Result.Outcome != result.Passed {
+		if worthListing(*e.Result) {
 			c.note(e.Task, ending(e.Result))
 		}
 	case result.Creating:

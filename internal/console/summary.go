@@ -30,13 +30,18 @@ func Summarize(run result.Run) string {
 	b.WriteString("\n")
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	for _, task := range run.Tasks {
-		if task.Role == result.Test || task.Outcome != result.Passed {
+		if worthListing(task) {
 			_, _ = fmt.Fprintln(table, row(task))
 		}
 	}
 	_ = table.Flush() // a Builder takes everything
 	fmt.Fprintf(&b, "\n%s in %s\n", totals(run), clock(run.Duration))
 	return b.String()
+}
+
+// worthListing leaves out preparations that went well or never began.
+func worthListing(task result.Task) bool {
+	return task.Role != result.Support || task.Outcome != result.Passed && !task.Started.IsZero()
 }
 
 func row(task result.Task) string {
@@ -96,11 +101,13 @@ func writeResources(b *strings.Builder, task result.Task) {
 
 func totals(run result.Run) string {
 	counts := map[result.Outcome]int{}
-	flaky, leftovers := 0, 0
+	flaky, leftovers, stages := 0, 0, 0
 	for _, task := range run.Tasks {
 		leftovers += len(task.Leftovers)
-		if task.Role == result.Test {
+		if task.Role != result.Support {
 			counts[task.Outcome]++
+		} else if task.Outcome == result.Error {
+			stages++
 		}
 		if task.Flaky {
 			flaky++
@@ -119,6 +126,7 @@ func totals(run result.Run) string {
 	add(counts[result.Error], "in error")
 	add(counts[result.Skipped], "skipped")
 	add(counts[result.Cancelled], "cancelled")
+	add(stages, "in error around the tests")
 	add(leftovers, "not cleaned up")
 	return strings.Join(parts, ", ")
 }

@@ -28,7 +28,7 @@ type Spec struct {
 }
 
 // Run returns the verdict once the command's whole process group has ended.
-func Run(ctx context.Context, spec Spec, sink result.Sink) result.Verdict {
+func Run(ctx context.Context, spec Spec, sink result.Sink) (verdict result.Verdict) {
 	limited := ctx
 	if spec.Timeout > 0 {
 		var cancel context.CancelFunc
@@ -46,20 +46,25 @@ func Run(ctx context.Context, spec Spec, sink result.Sink) result.Verdict {
 		if lookup, ok := errors.AsType[*exec.Error](err); ok {
 			err = lookup.Err
 		}
-		verdict := diag.Judge(diag.Exit{Subject: "the command", Code: -1, Reason: "StartError", Message: fmt.Sprintf("exec: %q: %v", spec.Args[0], err)})
+		verdict = diag.Judge(diag.Exit{Subject: "the command", Code: -1, Reason: "StartError", Message: fmt.Sprintf("exec: %q: %v", spec.Args[0], err)})
 		verdict.ExitCode = nil
 		return verdict
 	}
 	output.Flush()
 	sink(result.Event{Kind: result.Released, Resource: group})
 	if ended.Escaped {
-		sink.Warnf("a process that left the command's group is still running, and its output is no longer read")
+		defer func() {
+			verdict.Leftovers = append(verdict.Leftovers, result.Leftover{
+				Resource: result.Resource{Kind: "a process of", Name: spec.Args[0], Remove: "find it with ps, and end it"},
+				Cause:    "it has detached itself from the command, and still holds its output open",
+			})
+		}()
 	}
 	switch {
 	case ended.Stopped && ctx.Err() != nil:
 		return result.Verdict{Outcome: result.Cancelled}
 	case ended.Stopped:
-		verdict := diag.OutOfTime(diag.Ending{Timeout: spec.Timeout}, true, nil)
+		verdict = diag.OutOfTime(diag.Ending{Timeout: spec.Timeout}, true, nil)
 		verdict.LastLines = output.Tail()
 		return verdict
 	}

@@ -22,6 +22,9 @@ type Settings struct {
 	DefaultRepo string `json:"default-repo"`
 	// MultiLevel says that the default repository's registry allows slashes in names.
 	MultiLevel *bool `json:"multi-level-repo"`
+	// LocalCluster says that the cluster needs no registry.
+	LocalCluster *bool    `json:"local-cluster"`
+	Insecure     []string `json:"insecure-registries"`
 }
 
 // ReadSettings reads the file at path, or else ~/.skaffold/config if there is one.
@@ -45,6 +48,7 @@ func ReadSettings(path, kubeContext string) (Settings, error) {
 		}
 	}
 	own.DefaultRepo, own.MultiLevel = cmp.Or(own.DefaultRepo, file.Global.DefaultRepo), cmp.Or(own.MultiLevel, file.Global.MultiLevel)
+	own.LocalCluster, own.Insecure = cmp.Or(own.LocalCluster, file.Global.LocalCluster), append(own.Insecure, file.Global.Insecure...)
 	return own, checker.Problems.Err()
 }
 

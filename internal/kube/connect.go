@@ -24,6 +24,9 @@ import (
 var ErrNoCluster = errors.New("no cluster is configured: there is no current kube context and this is not a pod; " +
 	"set KUBECONFIG, or pass --kubeconfig or --kube-context")
 
+// InCluster stands for the context of a pod's own cluster.
+const InCluster = "in-cluster"
+
 // Target picks a cluster. Empty fields have kubectl's defaults.
 type Target struct {
 	Kubeconfig string
@@ -34,12 +37,14 @@ type Target struct {
 type Connection struct {
 	Config *rest.Config
 	Client kubernetes.Interface
-	// Context is the name of the kube context, or "in-cluster".
+	// Context is the name of the kube context, or InCluster.
 	Context string
 	// Namespace is the context's, or the pod's own.
 	Namespace string
 	// Flags make a kubectl or verify command reach the same cluster later.
 	Flags string
+	// Kubeconfig is the file that the caller named, if any.
+	Kubeconfig string
 }
 
 func (t Target) loader() clientcmd.ClientConfig {
@@ -65,7 +70,7 @@ func (t Target) Resolve() (*Connection, error) {
 	if _, known := raw.Contexts[name]; name != "" && !known {
 		return nil, fmt.Errorf("the kubeconfig has no context %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(raw.Contexts))))
 	}
-	connection := &Connection{Context: cmp.Or(name, "in-cluster"), Flags: t.flags(name)}
+	connection := &Connection{Context: cmp.Or(name, InCluster), Flags: t.flags(name), Kubeconfig: t.Kubeconfig}
 	if connection.Config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
 		return nil, ErrNoCluster
 	} else if err != nil {
@@ -107,10 +112,15 @@ func shellWord(word string) string {
 // NewClient makes a client for use with Retry and Feed. It has no throttle of
 // its own: the server's 429s are the better signal.
 func NewClient(config *rest.Config) (kubernetes.Interface, error) {
+	return kubernetes.NewForConfig(Tuned(config))
+}
+
+// Tuned is the config that NewClient uses, for other kinds of client.
+func Tuned(config *rest.Config) *rest.Config {
 	config = rest.CopyConfig(config)
 	config.QPS, config.Timeout = -1, 0
 	config.UserAgent = cmp.Or(config.UserAgent, "verify")
 	config.WarningHandlerWithContext = warningCollector{}
 	config.Wrap(observeReplies(config))
-	return kubernetes.NewForConfig(config)
+	return config
 }

@@ -15,6 +15,8 @@ import (
 // Reply is what the typed clients do not pass on from a response.
 type Reply struct {
 	Warnings []string
+	// Status is the HTTP status.
+	Status int
 	// Date is the server's clock, to the second.
 	Date time.Time
 
@@ -74,7 +76,7 @@ func (o replyObserver) RoundTrip(request *http.Request) (*http.Response, error) 
 		reply.abort()
 		return nil, err
 	}
-	reply.renewable = o.renewable
+	reply.Status, reply.renewable = response.StatusCode, o.renewable
 	reply.Date, _ = http.ParseTime(response.Header.Get("Date")) // zero if absent
 	header := response.Header.Get("Retry-After")
 	if seconds, err := strconv.Atoi(header); err == nil {

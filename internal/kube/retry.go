@@ -10,6 +10,9 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/klog/v2"
+
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
 )
 
 const (
@@ -29,6 +32,13 @@ type Retry struct {
 	Patience time.Duration
 	// Stalled, if set, is told once of a call that is taking long. It may be called from another goroutine.
 	Stalled func(error)
+}
+
+// Telling is a Retry that tells sink of a stall. The action reads like "create the Job".
+func Telling(patience time.Duration, action string, sink result.Sink) Retry {
+	return Retry{Patience: patience, Stalled: func(err error) {
+		sink(result.Event{Kind: result.Blocked, Diagnosis: diag.Refused(action, err, diag.Siblings{})})
+	}}
 }
 
 // Limit is how long r keeps trying.

@@ -3,6 +3,7 @@
 package liveness
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -12,7 +13,7 @@ import (
 )
 
 const (
-	// OwnerAnnotation names the process that made an object, as "v1 MACHINE PID START".
+	// OwnerAnnotation names the process that made an object, as "v1 MACHINE PID START". More may follow.
 	OwnerAnnotation = "verify/owner"
 	// HeartbeatAnnotation reads "v1 COUNT LEASE". A live run writes it again within LEASE.
 	HeartbeatAnnotation = "verify/heartbeat"
@@ -82,4 +83,13 @@ func Silence(objects []metav1.Object, now time.Time) (silence time.Duration, exp
 	}
 	silence = now.Sub(lastSign)
 	return silence, lease > 0 && silence > lease
+}
+
+// Remnant is something without a heartbeat that some run created.
+type Remnant struct {
+	// What names it in a sentence.
+	What         string
+	RunID, Owner string
+	Created      time.Time
+	Remove       func(context.Context) error
 }

@@ -84,6 +84,9 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 		sink.Warnf("the log of %s may be missing lines: %v", exit.Subject, err)
 	}
 	exit.LastLines = output.Tail()
+	if exit.Code == 0 && exit.Reason == "OOMKilled" {
+		sink.Warnf("%s exited 0, but one of its processes was killed for its use of memory", exit.Subject)
+	}
 	if killed {
 		return ending{verdict: result.Verdict{Outcome: result.Error, Diagnosis: diag.Ended(diag.Ending{Stopped: true}, diag.Facts{}), LastLines: exit.LastLines}}
 	}

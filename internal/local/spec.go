@@ -45,6 +45,9 @@ func Check(c corev1.Container) (ignored []string, err error) {
 			return nil, fmt.Errorf("env %s uses valueFrom, which exists only in a cluster; in Docker, pass it with --env", variable.Name)
 		}
 	}
+	if s := c.SecurityContext; s != nil && s.RunAsUser == nil && (s.RunAsGroup != nil || ptr.Deref(s.RunAsNonRoot, false)) {
+		ignored = append(ignored, "runAsNonRoot or runAsGroup without runAsUser")
+	}
 	c.Name, c.Image, c.Command, c.Args, c.Env, c.WorkingDir, c.ImagePullPolicy = "", "", nil, nil, nil, "", ""
 	c.Resources, c.SecurityContext = corev1.ResourceRequirements{}, nil
 	for field, value := range reflect.ValueOf(c).Fields() {

@@ -12,17 +12,8 @@ import (
 	"github.com/verify/verify/pkg/k8sjob"
 )
 
-// Remnant is a container or network that some run created.
-type Remnant struct {
-	// What names it in a sentence.
-	What         string
-	RunID, Owner string
-	Created      time.Time
-	Remove       func(context.Context) error
-}
-
 // Remnants lists the containers and then the networks of every run, which is the order to remove them in.
-func (e *Engine) Remnants(ctx context.Context) ([]Remnant, error) {
+func (e *Engine) Remnants(ctx context.Context) ([]liveness.Remnant, error) {
 	ours := client.Filters{}.Add("label", k8sjob.ManagedByLabel+"="+k8sjob.ManagedBy, k8sjob.RunIDLabel)
 	containers, err := e.client.ContainerList(ctx, client.ContainerListOptions{All: true, Filters: ours})
 	if err != nil {
@@ -32,11 +23,11 @@ func (e *Engine) Remnants(ctx context.Context) ([]Remnant, error) {
 	if err != nil {
 		return nil, errors.New(refused("list networks", err).Cause)
 	}
-	var remnants []Remnant
+	var remnants []liveness.Remnant
 	add := func(kind, name, id string, labels map[string]string, created time.Time, remove func(context.Context, string) error) {
 		// A container also inherits the labels of an image that was committed from one of ours.
 		if name = strings.TrimPrefix(name, "/"); strings.HasPrefix(name, "verify-") {
-			remnants = append(remnants, Remnant{
+			remnants = append(remnants, liveness.Remnant{
 				What: "Docker " + kind + " " + name, RunID: labels[k8sjob.RunIDLabel], Owner: labels[liveness.OwnerAnnotation], Created: created,
 				Remove: func(ctx context.Context) error { return remove(ctx, id) },
 			})

@@ -54,14 +54,8 @@ func (g *Gate) Admit(ctx context.Context, plan *k8sjob.Plan, sink result.Sink) *
 	if !asked {
 		return nil
 	}
-	g.waitOnce.Do(func() { g.blocker = g.awaitInjector(ctx, plan.Job.Namespace, sink) })
+	g.waitOnce.Do(func() { g.blocker = AwaitInjector(ctx, g.Client, g.Patience, plan.Job.Namespace, sink) })
 	return g.blocker
-}
-
-func (g *Gate) retry(action string, sink result.Sink) kube.Retry {
-	return kube.Retry{Patience: g.Patience, Stalled: func(err error) {
-		sink(result.Event{Kind: result.Blocked, Diagnosis: diag.Refused(action, err, diag.Siblings{})})
-	}}
 }
 
 func (g *Gate) namespace(ctx context.Context, name string, sink result.Sink) (*corev1.Namespace, error) {
@@ -72,7 +66,7 @@ func (g *Gate) namespace(ctx context.Context, name string, sink result.Sink) (*c
 	read, known := g.namespaces[name]
 	if !known {
 		read = sync.OnceValues(func() (*corev1.Namespace, error) {
-			return kube.Fetch(ctx, g.retry("read the namespace", sink), func(ctx context.Context) (*corev1.Namespace, error) {
+			return kube.Fetch(ctx, kube.Telling(g.Patience, "read the namespace", sink), func(ctx context.Context) (*corev1.Namespace, error) {
 				return g.Client.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 			})
 		})
@@ -82,11 +76,12 @@ func (g *Gate) namespace(ctx context.Context, name string, sink result.Sink) (*c
 	return read()
 }
 
-func (g *Gate) awaitInjector(ctx context.Context, namespace string, sink result.Sink) *result.Diagnosis {
+// AwaitInjector returns nil once the injector is ready, or if the user may not look at it.
+func AwaitInjector(ctx context.Context, client kubernetes.Interface, patience time.Duration, namespace string, sink result.Sink) *result.Diagnosis {
 	const action = "look for Istio's injector"
 	told := ""
 	for began := time.Now(); ; {
-		injector, err := FindInjector(ctx, g.Client, g.retry(action, sink))
+		injector, err := FindInjector(ctx, client, kube.Telling(patience, action, sink))
 		if err != nil {
 			return diag.Refused(action, err, diag.Siblings{})
 		}
@@ -98,7 +93,7 @@ func (g *Gate) awaitInjector(ctx context.Context, namespace string, sink result.
 			told = blocker.Code
 			sink(result.Event{Kind: result.Blocked, Diagnosis: blocker})
 		}
-		if time.Since(began) >= g.Patience || !kube.Sleep(ctx, time.Second) {
+		if time.Since(began) >= patience || !kube.Sleep(ctx, time.Second) {
 			return blocker
 		}
 	}

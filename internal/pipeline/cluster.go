@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/verify/verify/internal/kube"
@@ -28,7 +29,8 @@ func openCluster(connection *kube.Connection, settings Settings) (*cluster, erro
 	return &cluster{client: connection.Client, jobs: jobs, gate: gate, events: settings.Events}, nil
 }
 
-func (c *cluster) run(ctx context.Context, u unit, sink result.Sink) result.Verdict {
+// run records Events, if at all, on the targets or else on the Job.
+func (c *cluster) run(ctx context.Context, u unit, targets []corev1.ObjectReference, sink result.Sink) result.Verdict {
 	if blocker := c.gate.Admit(ctx, u.job, sink); ctx.Err() != nil {
 		return result.Verdict{Outcome: result.Cancelled}
 	} else if blocker != nil {
@@ -37,7 +39,7 @@ func (c *cluster) run(ctx context.Context, u unit, sink result.Sink) result.Verd
 	if !c.events {
 		return c.jobs.Run(ctx, u.job, sink)
 	}
-	r := &recorder{client: c.client, test: u.name, sink: sink}
+	r := &recorder{client: c.client, test: u.name, sink: sink, on: targets}
 	verdict := c.jobs.Run(ctx, u.job, r.watch(ctx))
 	r.finish(ctx, verdict)
 	return verdict

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/host"
 	"github.com/verify/verify/internal/local"
 	"github.com/verify/verify/internal/textfile"
@@ -17,9 +18,10 @@ import (
 
 // unit is a test, or a container of an action, ready to run. One of job, container and command is set.
 type unit struct {
-	name   string
-	needs  []string
-	source config.Source
+	name  string
+	needs []string
+	// recompose makes the unit again, from what is known later.
+	recompose func(*composer) (unit, error)
 
 	job       *k8sjob.Plan
 	container *local.Spec
@@ -30,7 +32,10 @@ type unit struct {
 type composer struct {
 	*Plan
 	// vars fill the templates.
-	vars      map[string]string
+	vars   map[string]string
+	images map[string]string
+	// env is given to every test.
+	env       []envfile.Var
 	warn      func(name, text string)
 	manifests config.Manifests
 }
@@ -41,7 +46,9 @@ type workload struct {
 	config.Placement
 	name      string
 	container *config.Partial[corev1.Container]
-	timeout   time.Duration
+	// eachContainer is config.Test's ContainerIsShared.
+	eachContainer bool
+	timeout       time.Duration
 	// action is nil for a test.
 	action *config.Action
 	// containerKey is where the container is written.
@@ -59,10 +66,10 @@ func (c *composer) test(test config.Test) (unit, error) {
 	} else {
 		u, err = c.workload(workload{
 			Source: test.Source, Placement: test.Placement, name: test.Name, container: test.Container, timeout: time.Duration(test.Timeout),
-			containerKey: "container",
+			containerKey: "container", eachContainer: test.ContainerIsShared,
 		})
 	}
-	u.needs = test.Needs
+	u.needs, u.recompose = test.Needs, func(later *composer) (unit, error) { return later.test(test) }
 	return u, err
 }
 
@@ -82,13 +89,20 @@ func (c *composer) action(action config.Action) ([]unit, error) {
 			action: &action, containerKey: fmt.Sprint("containers.", i),
 		})
 		problems.Add(err)
+		u.recompose = func(later *composer) (unit, error) {
+			again, err := later.action(action)
+			if err != nil {
+				return unit{}, err
+			}
+			return again[i], nil
+		}
 		units = append(units, u)
 	}
 	return units, problems.Err()
 }
 
 func (c *composer) workload(w workload) (u unit, err error) {
-	u = unit{name: w.name, source: w.Source}
+	u = unit{name: w.name}
 	if c.settings.PlaceOf(w.Placement) == InDocker {
 		u.container, err = c.dockerContainer(w)
 		return u, err
@@ -113,15 +127,15 @@ func (c *composer) hostCommand(test config.Test) (unit, error) {
 	for _, variable := range test.Host.Env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
-	for _, variable := range c.settings.Env {
+	for _, variable := range c.env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
-	return unit{name: test.Name, source: test.Source, command: spec}, nil
+	return unit{name: test.Name, command: spec}, nil
 }
 
 func (c *composer) callersEnv() []corev1.EnvVar {
-	env := make([]corev1.EnvVar, len(c.settings.Env))
-	for i, variable := range c.settings.Env {
+	env := make([]corev1.EnvVar, len(c.env))
+	for i, variable := range c.env {
 		env[i] = corev1.EnvVar{Name: variable.Name, Value: variable.Value}
 	}
 	return env

@@ -16,7 +16,7 @@ import (
 )
 
 func (c *composer) dockerContainer(w workload) (*local.Spec, error) {
-	container, err := c.containerForDocker(w)
+	container, err := c.containerForDocker(&w)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func (c *composer) dockerContainer(w workload) (*local.Spec, error) {
 	return &local.Spec{Test: w.name, Label: w.name, Container: container, Mounts: mounts, Timeout: w.timeout, Keep: c.settings.Keep}, err
 }
 
-func (c *composer) containerForDocker(w workload) (corev1.Container, error) {
+func (c *composer) containerForDocker(w *workload) (corev1.Container, error) {
 	if w.ExecutionMode.KubernetesCluster != nil {
 		return c.movedToDocker(w)
 	}

@@ -15,7 +15,7 @@ import (
 func (c *composer) job(w workload) (*k8sjob.Plan, error) {
 	spec := k8sjob.Spec{
 		Name: w.name, Namespace: c.namespace, Sidecars: w.Sidecars, Restricted: w.PodSecurity == config.Restricted, NoMesh: w.Mesh == config.MeshOff,
-		Action: w.action != nil, Images: c.images, Env: c.callersEnv(), Timeout: w.timeout, Keep: c.settings.Keep,
+		EachContainer: w.eachContainer, Action: w.action != nil, Images: c.images, Env: c.callersEnv(), Timeout: w.timeout, Keep: c.settings.Keep,
 		RunID: c.settings.RunID, Suffix: k8sjob.NewID(),
 	}
 	if w.container != nil {

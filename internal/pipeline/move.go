@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -16,9 +17,9 @@ import (
 // --mode runs a container in the other place than it was written for. The kubelet expands
 // $(NAME) and $$ where Docker does not, so each direction makes up for that.
 
-// movedToDocker takes the one container of the Job that the workload would be.
-func (c *composer) movedToDocker(w workload) (corev1.Container, error) {
-	plan, err := c.job(w)
+// movedToDocker takes the one container of the Job that the workload would be, and makes its deadline the timeout.
+func (c *composer) movedToDocker(w *workload) (corev1.Container, error) {
+	plan, err := c.job(*w)
 	if err != nil {
 		return corev1.Container{}, err
 	}
@@ -26,6 +27,11 @@ func (c *composer) movedToDocker(w workload) (corev1.Container, error) {
 	pod := job.Template.Spec
 	if len(pod.Containers)+len(pod.InitContainers) > 1 || ptr.Deref(job.Completions, 1) > 1 || ptr.Deref(job.Parallelism, 1) > 1 {
 		return corev1.Container{}, w.Errorf("executionMode", "%s: --mode local runs one container, and this Job has several containers or pods", w.name)
+	}
+	for _, seconds := range []*int64{job.ActiveDeadlineSeconds, pod.ActiveDeadlineSeconds} {
+		if deadline := time.Duration(ptr.Deref(seconds, 0)) * time.Second; deadline > 0 {
+			w.timeout = min(cmp.Or(w.timeout, deadline), deadline)
+		}
 	}
 	container, known := pod.Containers[0], map[string]string{}
 	for i, variable := range container.Env {

@@ -3,15 +3,17 @@ package pipeline
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/verify/verify/internal/build"
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/image"
@@ -43,6 +45,19 @@ type Settings struct {
 	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.
 	DefaultRepo  *string
 	GlobalConfig string
+	// Build has the caller's part of the options.
+	Build     build.Options
+	SkipTests bool
+
+	// Ephemeral gives the run a namespace of its own.
+	Ephemeral bool
+	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
+	WaitFor     []string
+	PortForward bool
+	// StatusCheck, unless nil, says whether to wait for what is deployed.
+	StatusCheck *bool
+	// Force lets Undeploying remove what someone else created.
+	Force bool
 }
 
 // Place is where a test runs.
@@ -57,6 +72,8 @@ const (
 
 // Plan is what a run will do. Making one creates nothing and needs no cluster.
 type Plan struct {
+	// ctx is for reading manifests while planning.
+	ctx      context.Context
 	config   *config.Pipeline
 	settings Settings
 	// cluster is nil if the kubeconfig gives none, and noCluster then says why.
@@ -67,20 +84,47 @@ type Plan struct {
 	// images maps the names of supplied images to their references.
 	images map[string]string
 
-	units    []unit
-	failFast bool
+	registry  image.Settings
+	artifacts []build.Artifact
+
+	// used holds the names of the images that will run.
+	used            map[string]bool
+	toBuild         []build.Artifact
+	buildsAreGoal   bool
+	deploying       Deploying
+	deployments     []deployment
+	setup, teardown []config.Step
+	// yields names the variables that the steps set, and stepUnits are the containers of their actions.
+	yields    []string
+	stepUnits []unit
+	units     []unit
+	failFast  bool
 	// Warnings name their test, if they have one.
 	Warnings []string
+	built    []image.Built
 }
 
 // New makes a plan that has a cluster and a namespace, if the settings give them, and nothing to do yet.
-func New(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
+func New(ctx context.Context, pipeline *config.Pipeline, settings Settings) (*Plan, error) {
 	settings.Target.Context = cmp.Or(settings.Target.Context, pipeline.KubeContext)
 	settings.RunID = cmp.Or(settings.RunID, k8sjob.NewID())
 	if len(validation.IsValidLabelValue(settings.RunID)) > 0 {
 		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores", settings.RunID)
 	}
-	p := &Plan{config: pipeline, settings: settings, namespace: settings.Namespace, images: map[string]string{}, Warnings: pipeline.Warnings}
+	if settings.Ephemeral && settings.Namespace != "" {
+		return nil, errors.New("--ephemeral-namespace and -n exclude each other")
+	} else if settings.Ephemeral {
+		settings.Namespace = "verify-" + k8sjob.NewID()
+	}
+	for _, resource := range settings.WaitFor {
+		if kind, name, _ := strings.Cut(resource, "/"); kind == "" || name == "" {
+			return nil, fmt.Errorf("--wait-for %q is not of the form KIND/NAME", resource)
+		}
+	}
+	p := &Plan{
+		ctx: ctx, config: pipeline, settings: settings, namespace: settings.Namespace, Warnings: pipeline.Warnings,
+		images: map[string]string{}, artifacts: build.Artifacts(pipeline), used: map[string]bool{},
+	}
 	if p.namespace == "" {
 		// Its template may need a variable that a run without a cluster can do without.
 		p.namespace, p.noNamespace = pipeline.Namespace()
@@ -94,19 +138,26 @@ func New(pipeline *config.Pipeline, settings Settings) (*Plan, error) {
 	return p, p.supplyImages()
 }
 
-func (p *Plan) supplyImages() error {
-	if len(p.settings.Images) == 0 {
+// contextName is empty if there is no cluster.
+func (p *Plan) contextName() string {
+	if p.cluster != nil {
+		return p.cluster.Context
+	}
+	return p.settings.Target.Context
+}
+
+func (p *Plan) supplyImages() (err error) {
+	if len(p.settings.Images)+len(p.artifacts) == 0 {
 		return nil
 	}
-	registry, err := image.ReadSettings(p.settings.GlobalConfig, p.settings.Target.ContextName())
-	if err != nil {
+	if p.registry, err = image.ReadSettings(p.settings.GlobalConfig, p.contextName()); err != nil {
 		return err
 	}
 	if p.settings.DefaultRepo != nil {
-		registry.DefaultRepo = *p.settings.DefaultRepo
+		p.registry.DefaultRepo = *p.settings.DefaultRepo
 	}
 	for _, built := range p.settings.Images {
-		if p.images[built.Name], err = registry.Relocate(built.Tag); err != nil {
+		if p.images[built.Name], err = p.registry.Relocate(built.Tag); err != nil {
 			return err
 		}
 	}
@@ -128,20 +179,41 @@ func (p *Plan) AddAction(name string) error {
 	if err != nil {
 		return err
 	}
-	p.failFast = action.FailFast == nil || *action.FailFast
+	p.failFast = failsFast(action)
 	return p.add(nil, []config.Action{action})
 }
 
 // AddAll plans all that the config holds, which may be nothing, to be looked at rather than run.
 func (p *Plan) AddAll() error { return p.add(p.config.Tests, p.config.Actions) }
 
-func (p *Plan) add(tests []config.Test, actions []config.Action) error {
-	vars := map[string]string{}
-	maps.Copy(vars, p.settings.Environ)
-	for _, variable := range p.settings.Env {
-		vars[variable.Name] = variable.Value
+// AddAllStages is AddAll, with the steps, and with the builds and deployments that are of a kind that we can do.
+func (p *Plan) AddAllStages() error {
+	var problems textfile.Problems
+	problems.Add(p.AddSteps())
+	problems.Add(p.AddAll())
+	for _, module := range p.config.Modules {
+		if refuseUnsupported(module) == nil {
+			_, err := p.planDeployment(module)
+			problems.Add(err)
+		}
 	}
-	c := composer{Plan: p, vars: vars, warn: func(name, text string) { p.Warnings = append(p.Warnings, name+": "+text) }}
+	for _, artifact := range p.artifacts {
+		if artifact.Unsupported() == "" {
+			problems.Add(artifact.Check())
+		}
+	}
+	return problems.Err()
+}
+
+// newComposer composes with what is known before the run.
+func (p *Plan) newComposer() *composer {
+	return &composer{Plan: p, images: p.images, vars: p.plannedVars(), env: p.settings.Env, warn: func(name, text string) {
+		p.Warnings = append(p.Warnings, name+": "+text)
+	}}
+}
+
+func (p *Plan) add(tests []config.Test, actions []config.Action) error {
+	c := p.newComposer()
 	var problems textfile.Problems
 	for _, test := range tests {
 		u, err := c.test(test)
@@ -170,7 +242,7 @@ func (p *Plan) Namespace() string { return p.namespace }
 // Jobs lists the Jobs that the plan would create.
 func (p *Plan) Jobs() []*batchv1.Job {
 	var jobs []*batchv1.Job
-	for _, u := range p.units {
+	for _, u := range slices.Concat(p.units, p.stepUnits) {
 		if u.job != nil {
 			jobs = append(jobs, u.job.Job)
 		}

@@ -19,7 +19,7 @@ type recorder struct {
 	test   string
 	sink   result.Sink
 
-	job     *corev1.ObjectReference
+	on      []corev1.ObjectReference
 	pending sync.WaitGroup
 }
 
@@ -27,9 +27,12 @@ type recorder struct {
 func (r *recorder) watch(ctx context.Context) result.Sink {
 	return func(event result.Event) {
 		if event.Kind == result.Created {
-			job := event.Resource
-			r.job = &corev1.ObjectReference{APIVersion: "batch/v1", Kind: job.Kind, Namespace: job.Namespace, Name: job.Name, UID: types.UID(job.UID)}
-			r.record(ctx, kube.Event{On: *r.job, Reason: "TestStarted", Message: fmt.Sprintf("Test %q started", r.test)})
+			if job := event.Resource; len(r.on) == 0 {
+				r.on = []corev1.ObjectReference{{APIVersion: "batch/v1", Kind: job.Kind, Namespace: job.Namespace, Name: job.Name, UID: types.UID(job.UID)}}
+			}
+			for _, target := range r.on {
+				r.record(ctx, kube.Event{On: target, Reason: "TestStarted", Message: fmt.Sprintf("Test %q started", r.test)})
+			}
 		}
 		r.sink(event)
 	}
@@ -50,8 +53,7 @@ func (r *recorder) finish(ctx context.Context, verdict result.Verdict) {
 			r.record(ctx, outcome)
 		}
 	}
-	if r.job != nil {
-		outcome.On = *r.job
+	for _, outcome.On = range r.on {
 		r.record(ctx, outcome)
 	}
 	r.pending.Wait()

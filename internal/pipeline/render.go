@@ -13,10 +13,9 @@ func (p *Plan) RenderJobs(out io.Writer) error {
 	for _, u := range p.units {
 		if u.job == nil {
 			p.Warnings = append(p.Warnings, u.name+": it does not run as a Job, and is left out")
+			continue
 		}
-	}
-	for _, job := range p.Jobs() {
-		document, err := yaml.Marshal(job)
+		document, err := yaml.Marshal(u.job.Job)
 		if err != nil {
 			return err
 		}

@@ -3,86 +3,150 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/host"
+	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/local"
-	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/internal/objects"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
 )
 
+// execution is one run of a plan.
+type execution struct {
+	*Plan
+	onCluster *cluster
+	objects   objects.Client
+	docker    *local.Engine
+	labels    labeller
+	tasks     []runner.Task
+
+	mu sync.Mutex
+	// built has the supplied images too.
+	built, yielded map[string]string
+	// application is what has been deployed, created or waited for, and deployed the first of these.
+	application, deployed []objects.Ref
+	// outcomes holds those of the tasks that have ended, and testsFailed says that a test is among the unsuccessful.
+	outcomes    map[result.Outcome]bool
+	testsFailed bool
+}
+
 // Run carries the plan out, and returns once everything is cleaned up.
 func (p *Plan) Run(ctx context.Context, sink result.Sink) (result.Run, error) {
-	if err := p.checkImages(); err != nil {
+	x := &execution{
+		Plan: p, labels: newLabeller(slices.Concat(p.units, p.stepUnits)),
+		built: maps.Clone(p.images), yielded: map[string]string{}, outcomes: map[result.Outcome]bool{},
+	}
+	places, err := x.open()
+	defer x.close()
+	if err != nil {
 		return result.Run{}, err
-	}
-	x := executor{labels: newLabeller(p.units)}
-	var places []string
-	if len(p.Jobs()) > 0 {
-		connection, err := p.Cluster()
-		if err != nil {
-			return result.Run{}, err
-		}
-		if x.cluster, err = openCluster(connection, p.settings); err != nil {
-			return result.Run{}, err
-		}
-		defer x.cluster.jobs.Close()
-		places = append(places, fmt.Sprintf("context %s, namespace %s", connection.Context, p.namespace))
-	}
-	if slices.ContainsFunc(p.units, func(u unit) bool { return u.container != nil }) {
-		var err error
-		if x.docker, err = local.Open(local.Options{RunID: p.settings.RunID, Network: p.settings.DockerNetwork, Patience: p.settings.Patience}); err != nil {
-			return result.Run{}, exit.With(exit.Trouble, err)
-		}
-		defer x.docker.Close()
-		places = append(places, "Docker at "+x.docker.Host())
 	}
 	sink.Progressf("%s", strings.Join(append(places, "run "+p.settings.RunID), ", "))
 	for _, warning := range p.Warnings {
 		sink.Warnf("%s", warning)
 	}
-	tasks := make([]runner.Task, len(p.units))
-	for i, u := range p.units {
-		tasks[i] = runner.Task{Name: u.name, Role: result.Test, Needs: u.needs, Run: func(ctx context.Context, scope *runner.Scope) result.Verdict {
-			return x.run(ctx, u, scope)
-		}}
-	}
-	return runner.Run(ctx, tasks, runner.Options{Sink: sink, FailFast: p.failFast})
-}
-
-// checkImages keeps a test from running whatever image happens to have its artifact's name.
-func (p *Plan) checkImages() error {
-	var problems textfile.Problems
-	for _, u := range p.units {
-		for _, name := range u.images() {
-			isArtifact := func(m config.Module) bool {
-				return slices.ContainsFunc(m.Build.Artifacts, func(a config.Artifact) bool { return a.Image == name })
-			}
-			if p.images[name] == "" && slices.ContainsFunc(p.config.Modules, isArtifact) {
-				problems.Add(u.source.Errorf("container.image", "%s: %s is one of the config's artifacts; say which build to use with -a or --images", u.name, name))
-			}
+	x.addTasks()
+	run, err := runner.Run(ctx, x.tasks, runner.Options{FailFast: p.failFast, Sink: func(event result.Event) {
+		if event.Kind == result.TaskEnded {
+			x.noteEnd(*event.Result)
 		}
+		sink(event)
+	}})
+	p.built = p.builds(x.built)
+	return run, err
+}
+
+func (p *Plan) usesDocker() bool {
+	return slices.ContainsFunc(slices.Concat(p.units, p.stepUnits), func(u unit) bool { return u.container != nil })
+}
+
+func (p *Plan) usesCluster() bool {
+	return len(p.Jobs()) > 0 || p.deploying != 0 || p.settings.Ephemeral || len(p.settings.WaitFor) > 0 || len(p.portForwards()) > 0 ||
+		slices.ContainsFunc(slices.Concat(p.setup, p.teardown), func(step config.Step) bool { return step.Kind() != "action" })
+}
+
+// open connects to what the plan uses, and describes that.
+func (x *execution) open() (places []string, err error) {
+	if x.usesCluster() {
+		connection, err := x.Cluster()
+		if err != nil {
+			return nil, err
+		}
+		if x.objects, err = objects.NewClient(connection, x.namespace, x.settings.Patience); err != nil {
+			return nil, err
+		}
+		x.objects.Hurry = x.deploying != ToStay && x.deploying != Undeploying
+		if x.onCluster, err = openCluster(connection, x.settings); err != nil {
+			return nil, err
+		}
+		places = append(places, fmt.Sprintf("context %s, namespace %s", connection.Context, x.namespace))
 	}
-	return problems.Err()
+	if x.usesDocker() {
+		if x.docker, err = local.Open(local.Options{RunID: x.settings.RunID, Network: x.settings.DockerNetwork, Patience: x.settings.Patience}); err != nil {
+			return nil, exit.With(exit.Trouble, err)
+		}
+		places = append(places, "Docker at "+x.docker.Host())
+	}
+	return places, nil
 }
 
-// executor runs units, each in its place.
-type executor struct {
-	cluster *cluster
-	docker  *local.Engine
-	labels  labeller
+func (x *execution) close() {
+	if x.onCluster != nil {
+		x.onCluster.jobs.Close()
+	}
+	if x.docker != nil {
+		x.docker.Close()
+	}
 }
 
-func (x executor) run(ctx context.Context, u unit, scope *runner.Scope) result.Verdict {
+func (x *execution) noteEnd(task result.Task) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.outcomes[task.Outcome] = true
+	x.testsFailed = x.testsFailed || task.Role == result.Test && (task.Outcome == result.Failed || task.Outcome == result.Error)
+}
+
+// soFar is the images and the steps' values that exist by now.
+func (x *execution) soFar() (images, yielded map[string]string) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return maps.Clone(x.built), maps.Clone(x.yielded)
+}
+
+// composer composes with what exists by now. The plan has given the warnings.
+func (x *execution) composer() *composer {
+	images, yielded := x.soFar()
+	c := &composer{Plan: x.Plan, images: images, vars: x.vars(images, yielded), warn: func(string, string) {}}
+	for _, name := range slices.Sorted(maps.Keys(yielded)) {
+		c.env = append(c.env, envfile.Var{Name: name, Value: yielded[name]})
+	}
+	c.env = append(c.env, x.settings.Env...)
+	return c
+}
+
+func (x *execution) runUnit(ctx context.Context, u unit, scope *runner.Scope, sink result.Sink) result.Verdict {
 	switch {
 	case u.job != nil:
-		return x.cluster.run(ctx, u, x.labels.wrap(u, scope.Emit))
+		return x.onCluster.run(ctx, u, x.eventTargets(ctx), x.labels.wrap(u, sink))
 	case u.container != nil:
-		return x.docker.Run(ctx, *u.container, scope, scope.Emit)
+		return x.docker.Run(ctx, *u.container, scope, sink)
 	}
-	return host.Run(ctx, *u.command, scope.Emit)
+	command := *u.command
+	if x.onCluster != nil {
+		command.Env = append([]string{namespaceVariable + "=" + x.namespace}, command.Env...)
+	}
+	return host.Run(ctx, command, sink)
+}
+
+// Builds is the JSON that Skaffold's -a reads, of the images that the run built or was given.
+func (p *Plan) Builds() image.Builds {
+	return image.Builds{Builds: slices.DeleteFunc(slices.Clone(p.built), func(built image.Built) bool { return built.Tag == "" })}
 }

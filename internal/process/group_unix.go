@@ -16,9 +16,16 @@ func isolate(cmd *exec.Cmd) {
 	dieWithParent(cmd.SysProcAttr)
 }
 
-func askToStop(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGTERM) }
+func askToStop(p *os.Process) { signalSession(p.Pid, syscall.SIGTERM) }
 
-func kill(p *os.Process) { _ = syscall.Kill(-p.Pid, syscall.SIGKILL) }
+func kill(p *os.Process) { signalSession(p.Pid, syscall.SIGKILL) }
+
+// signalSession also reaches the groups that programs such as timeout(1) make for their children.
+func signalSession(id int, signal syscall.Signal) {
+	for _, group := range append([]int{id}, otherGroups(id)...) {
+		_ = syscall.Kill(-group, signal)
+	}
+}
 
 // KillCommand is how a person ends the group of that process.
 func KillCommand(pid int) string { return fmt.Sprintf("kill -KILL -- -%d", pid) }

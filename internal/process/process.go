@@ -7,14 +7,17 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"time"
 )
 
 const (
 	// stopGrace is how long a command gets to end after being asked to.
 	stopGrace = 2 * time.Second
-	// drainLimit is how long output is awaited from a process that has left the group.
+	// drainLimit is how long output is awaited from a process that has escaped.
 	drainLimit = 2 * time.Second
 )
 
@@ -39,7 +42,7 @@ type Exit struct {
 	Code int
 	// Stopped says that the context ended first. Code then proves nothing.
 	Stopped bool
-	// Escaped says that a process which left the group was still holding the output open.
+	// Escaped says that a process which has escaped was still holding the output open.
 	Escaped bool
 }
 
@@ -50,7 +53,11 @@ func (c Command) Run(ctx context.Context) (Exit, error) {
 		return Exit{}, err
 	}
 	defer func() { _ = reader.Close() }()
-	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	program, err := c.program()
+	if err != nil {
+		return Exit{}, errors.Join(err, writer.Close())
+	}
+	cmd := exec.Command(program, c.Args[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, writer, writer, drainLimit
 	if cmd.Env = append(cmd.Environ(), c.Env...); c.Stdout != nil {
 		cmd.Stdout = c.Stdout
@@ -92,4 +99,25 @@ func (c Command) Run(ctx context.Context) (Exit, error) {
 	defer giveUp.Stop()
 	exit.Escaped, exit.Code = errors.Is(<-copied, os.ErrClosed), exitCode(cmd.ProcessState)
 	return exit, nil
+}
+
+// program looks the program up in Env's PATH, if that has one. os/exec would use our own.
+func (c Command) program() (string, error) {
+	name := c.Args[0]
+	for _, variable := range slices.Backward(c.Env) {
+		path, isPath := strings.CutPrefix(variable, "PATH=")
+		if !isPath || filepath.Base(name) != name {
+			continue
+		}
+		for _, dir := range filepath.SplitList(path) {
+			if !filepath.IsAbs(dir) {
+				dir, _ = filepath.Abs(filepath.Join(c.Dir, dir)) // empty finds nothing
+			}
+			if found, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+				return found, nil
+			}
+		}
+		return "", &exec.Error{Name: name, Err: exec.ErrNotFound}
+	}
+	return name, nil
 }

@@ -24,6 +24,9 @@ func Init(file string, out io.Writer) error {
 		file = "verify.yml"
 	}
 	file = cmp.Or(file, "verify.yaml")
+	if filepath.Dir(file) != "." {
+		return fmt.Errorf("a config's paths start from its folder: run `verify init` in %s", filepath.Dir(file))
+	}
 	text, err := compose()
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -33,6 +34,8 @@ func Expand(text string, vars map[string]string) (string, error) {
 	}
 	functions := sprig.TxtFuncMap()
 	functions["cmd"] = output
+	functions["env"] = func(name string) string { return vars[name] }
+	functions["expandenv"] = func(text string) string { return os.Expand(text, func(name string) string { return vars[name] }) }
 	parsed, err := template.New("").Funcs(functions).Option("missingkey=error").Parse(text)
 	if err != nil {
 		return "", fmt.Errorf("invalid template: %s", strings.TrimPrefix(err.Error(), "template: :"))

@@ -10,6 +10,7 @@ func TestExpand(t *testing.T) {
 	for text, want := range map[string]string{
 		"{{.A | upper}}-{{.EMPTY}}":                 "A-",
 		`{{default "x" .B}} {{.B | default "y"}}`:   "x y",
+		`{{env "A"}}{{env "B"}}`:                    "a",
 		"{{if .B}}{{.B}}{{.C}}{{else}}none{{end}}":  "none",
 		`{{cmd "go" "env" "GOFLAGS" | len | le 0}}`: "true",
 	} {

@@ -34,13 +34,23 @@ func (p Pos) Advance(text string) Pos {
 
 // Errorf makes a problem at p.
 func (p Pos) Errorf(format string, args ...any) error {
-	return &Problem{Pos: p, Message: fmt.Sprintf(format, args...)}
+	err := fmt.Errorf(format, args...)
+	return &Problem{Pos: p, Message: err.Error(), cause: errors.Unwrap(err)}
 }
 
 // Problem is an error at a place in a file.
 type Problem struct {
 	Pos     Pos
 	Message string
+	cause   error
+}
+
+func (p *Problem) Unwrap() error { return p.cause }
+
+// IsPlaced reports whether err says where in a file it is.
+func IsPlaced(err error) bool {
+	_, placed := errors.AsType[*Problem](err)
+	return placed
 }
 
 // Error gives the place, the message, and the offending line with a caret under it.
@@ -77,7 +87,7 @@ type Problems []error
 
 // Add notes err, which may be nil or itself come from Err.
 func (p *Problems) Add(err error) {
-	if nested, ok := errors.AsType[Problems](err); ok {
+	if nested, ok := err.(Problems); ok { //nolint:errorlint // one that is wrapped stays in its wrapping
 		*p = append(*p, nested...)
 	} else if err != nil {
 		*p = append(*p, err)

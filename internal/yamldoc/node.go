@@ -160,6 +160,22 @@ func (n *Node) Without(keys ...string) *Node {
 	return &Node{Kind: Map, Pos: n.Pos, Fields: fields}
 }
 
+// MapStrings returns n with each String value changed.
+func (n *Node) MapStrings(change func(*Node) *Node) *Node {
+	if n.Kind == String {
+		return change(n)
+	}
+	mapped := *n
+	mapped.Items, mapped.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
+	for i, item := range n.Items {
+		mapped.Items[i] = item.MapStrings(change)
+	}
+	for i, field := range n.Fields {
+		mapped.Fields[i].Value = field.Value.MapStrings(change)
+	}
+	return &mapped
+}
+
 // Merge lays over on top of base: Maps merge key by key, and anything else in over wins.
 func Merge(base, over *Node) *Node {
 	if over == nil {

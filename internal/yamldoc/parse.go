@@ -18,7 +18,7 @@ const (
 	// MaxDepth is how deep values may nest.
 	MaxDepth = 100
 	// MaxNodes is how many values a file may hold once aliases are expanded.
-	MaxNodes = 2_000_000
+	MaxNodes = 1_000_000
 	// MaxText is how many bytes of text it may hold then.
 	MaxText = 4 * textfile.MaxSize
 )
@@ -34,6 +34,10 @@ func ReadFile(path string) ([]*Node, error) {
 
 // Parse returns the documents of file that are not empty.
 func Parse(file *textfile.File) ([]*Node, error) {
+	// Nearly every value ends in one of these, and counting them is far quicker than parsing.
+	if strings.Count(file.Text, ",")+strings.Count(file.Text, "\n") > MaxNodes {
+		return nil, file.At(0).Errorf("the file exceeds the limit of %d values or lines", MaxNodes)
+	}
 	if looksLikeJSON(file.Text) && json.Valid([]byte(file.Text)) {
 		document, err := parseJSON(file)
 		return []*Node{document}, err

@@ -77,7 +77,7 @@ func TestRefusals(t *testing.T) {
 		"a: &x [*x]":         "f:1:8: alias *x is inside the value that it names",
 		"a: {{.Name}}":       "put it in quotes",
 		"a: caf\xe9":         "f:1:7: byte 0xe9 is not UTF-8",
-		bomb:                 "exceeds the limit of 2000000 values",
+		bomb:                 "exceeds the limit of 1000000 values",
 
 		strings.Repeat("[", 101) + strings.Repeat("]", 101): "deeper than the limit",
 		strings.Repeat("- ", 200) + "x":                     "deeper than the limit",

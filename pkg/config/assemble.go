@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/verify/verify/internal/template"
@@ -12,39 +13,53 @@ import (
 type entry struct {
 	node *yamldoc.Node
 	from *visit
-	// ownNeeds says that needs does not come from defaults.
-	ownNeeds bool
+	// last is the latest document to have written to it.
+	last *visit
+	// ownNeeds and ownContainer say that these keys do not come from defaults alone.
+	ownNeeds, ownContainer bool
 }
 
 // assemble fills the pipeline from the documents that -m picks.
 func (l *loader) assemble() {
-	picked := map[*visit]bool{}
 	for _, v := range l.order {
-		if len(l.Modules) == 0 || slices.Contains(l.Modules, v.name) {
-			v.reach(picked)
-		}
 		if v.own {
 			l.markTemplates(v.node)
 		}
 	}
 	for _, e := range l.layer("verify") {
-		if picked[e.from] {
+		if e.from.picked {
 			l.addTest(e)
 		}
 	}
 	for _, e := range l.layer("customActions") {
-		if picked[e.from] {
+		if e.from.picked {
 			l.addAction(e)
 		}
 	}
-	for _, v := range l.order {
-		if picked[v] {
-			stages := v.node.Without("apiVersion", "kind", "metadata", "requires", "profiles", "defaults", "verify", "customActions", "resourceSelector")
-			l.pipeline.Modules = append(l.pipeline.Modules, Module{l.source(v.node, v), v.name, yamldoc.Decode[Stages](&l.Checker, stages, "the config")})
-		}
-	}
+	l.addModules(slices.DeleteFunc(slices.Clone(l.order), func(v *visit) bool { return !v.picked }))
+	l.checkArtifacts()
 	l.checkNeeds()
 	l.locate()
+}
+
+func (l *loader) addModules(visits []*visit) {
+	skaffolds := slices.DeleteFunc(slices.Clone(visits), func(v *visit) bool { return v.own })
+	for _, v := range visits {
+		stages := &yamldoc.Node{Kind: yamldoc.Map, Pos: v.node.Pos}
+		for _, key := range yamldoc.Keys(reflect.TypeFor[Stages]()) {
+			if value := v.node.Get(key.Name); value != nil {
+				stages = stages.With(key.Name, value)
+			}
+		}
+		m := Module{Source: l.source(v.node, v), Name: v.name, Stages: yamldoc.Decode[Stages](&l.Checker, stages, "the config")}
+		m.ImpliesManifests = len(skaffolds) == 1 && !v.own && len(m.Manifests.RawYAML) == 0 && m.Manifests.Kustomize == nil && len(m.Releases()) == 0
+		for _, required := range v.requires {
+			m.Requires = append(m.Requires, slices.Index(visits, required))
+		}
+		l.pipeline.Modules = append(l.pipeline.Modules, m)
+		l.pipeline.Setup = append(l.pipeline.Setup, l.readSteps(v, "setup")...)
+		l.pipeline.Teardown = append(l.readSteps(v, "teardown"), l.pipeline.Teardown...)
+	}
 }
 
 func (l *loader) source(node *yamldoc.Node, from *visit) Source {
@@ -66,6 +81,10 @@ func (v *visit) reach(reached map[*visit]bool) {
 func (l *loader) layer(key string) []*entry {
 	var entries []*entry
 	for _, v := range l.order {
+		// A wrapper has no name to be picked by, and still applies to what is picked in it.
+		if !v.picked && (!v.own || v.name != "") {
+			continue
+		}
 		reached := map[*visit]bool{}
 		v.reach(reached)
 		required := map[string]*entry{}
@@ -84,8 +103,11 @@ func (l *loader) layer(key string) []*entry {
 			if delete(required, name); e == nil {
 				e = &entry{from: v}
 				entries = append(entries, e)
+			} else if !reached[e.last] {
+				l.Problems.Add(node.PosOf("name").Errorf("%q is also overlaid by %s; pick one of the two with -m", name, e.last))
 			}
-			e.node, e.ownNeeds = overlay(e.node, node), e.ownNeeds || node.Get("needs") != nil
+			e.node, e.last = overlay(e.node, node), v
+			e.ownNeeds, e.ownContainer = e.ownNeeds || node.Get("needs") != nil, e.ownContainer || node.Get("container") != nil
 		}
 		if key == "verify" {
 			l.applyDefaults(v.node.Get("defaults"), entries, reached)
@@ -108,7 +130,7 @@ func (l *loader) applyDefaults(defaults *yamldoc.Node, entries []*entry, reached
 
 // locate takes the context and namespace from the last config that names them, which is the one that requires the others.
 func (l *loader) locate() {
-	var releases []Release
+	var releases []ReleaseEntry
 	var namespace, releaseNamespace func() (string, error)
 	expand := func(m Module, key, text string) func() (string, error) {
 		return func() (string, error) {
@@ -125,7 +147,7 @@ func (l *loader) locate() {
 			namespace = expand(m, "deploy.kubectl.defaultNamespace", kubectl.DefaultNamespace)
 		}
 		for _, release := range m.Releases() {
-			releases, releaseNamespace = append(releases, release), expand(m, "deploy.helm.releases.0.namespace", release.Namespace)
+			releases, releaseNamespace = append(releases, release), expand(m, release.Key+".namespace", release.Namespace)
 		}
 	}
 	if l.pipeline.namespace = namespace; namespace == nil && len(releases) == 1 {

@@ -23,6 +23,8 @@ type sections struct {
 	Stages
 	Defaults         *Test    `json:"defaults" doc:"Keys that every test starts from, those of required configs too."`
 	Verify           []Test   `json:"verify" doc:"The tests."`
+	Setup            []Step   `json:"setup" doc:"Steps to take, in order, before the tests."`
+	Teardown         []Step   `json:"teardown" doc:"Steps to take after them, whatever has happened. They have the keys of setup's."`
 	CustomActions    []Action `json:"customActions" doc:"Groups of containers for verify exec."`
 	ResourceSelector Opaque   `json:"resourceSelector" use:"ignored" doc:"Which kinds Skaffold labels and substitutes images in."`
 }

@@ -41,8 +41,8 @@ func (e *Env) UnmarshalJSON(data []byte) error {
 // eachEnvValue changes the env values of a test or action.
 func eachEnvValue(n *yamldoc.Node, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
 	inOwner := func(owner *yamldoc.Node) *yamldoc.Node {
-		for _, field := range owner.Get("env").Entries() {
-			owner = owner.WithPath([]string{"env", field.Key}, change(field.Value))
+		if env := owner.Get("env"); env.Is(yamldoc.Map) {
+			return owner.With("env", env.MapStrings(change))
 		}
 		return eachItem(owner, []string{"env"}, func(variable *yamldoc.Node) *yamldoc.Node {
 			if value := variable.Get("value"); value != nil {

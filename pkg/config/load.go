@@ -61,7 +61,7 @@ const (
 // Load reads and validates a config and those that it requires.
 func Load(ctx context.Context, options Options) (*Pipeline, error) {
 	l := &loader{
-		Options: options, files: map[string][]*yamldoc.Node{}, visits: map[*yamldoc.Node]*visit{}, templates: map[textfile.Pos]bool{},
+		Options: options, files: map[string][]*yamldoc.Node{}, visits: map[visitKey]*visit{}, templates: map[textfile.Pos]bool{},
 		names: map[string]*yamldoc.Node{}, repositories: map[gitSource]string{},
 	}
 	name := cmp.Or(options.File, findIn("."))
@@ -103,7 +103,7 @@ type loader struct {
 	// files holds the documents of each file, by its real path.
 	files map[string][]*yamldoc.Node
 	// visits and order hold the documents reached, those that are required first.
-	visits map[*yamldoc.Node]*visit
+	visits map[visitKey]*visit
 	order  []*visit
 	// chain is the documents that are being read, each required by the one before.
 	chain []*visit

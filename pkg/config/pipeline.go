@@ -15,6 +15,8 @@ type Pipeline struct {
 	File    string
 	Tests   []Test
 	Actions []Action
+	// Setup has the steps of required configs first, and Teardown has them last.
+	Setup, Teardown []Step
 	// Modules are in order: each after those that it requires.
 	Modules []Module
 	// Profiles names every profile, active or not.
@@ -42,7 +44,9 @@ type Test struct {
 	Needs     []string                   `json:"needs" doc:"Tests that must pass before this one starts."`
 	Timeout   Duration                   `json:"timeout" doc:"How long the test may take, as in 90 (seconds) or 2m. The default is no limit."`
 	Container *Partial[corev1.Container] `json:"container" doc:"The container to run: any field of a Kubernetes Container."`
-	Host      *Host                      `json:"host" doc:"A command to run on this machine, in place of a container."`
+	// ContainerIsShared says that Container comes from defaults alone and names none, so it is meant for each of a manifest's.
+	ContainerIsShared bool  `json:"-"`
+	Host              *Host `json:"host" doc:"A command to run on this machine, in place of a container."`
 	Placement
 }
 

@@ -2,6 +2,8 @@ package config
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,11 +23,13 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 		if byName[head.Name] != nil {
 			l.Problems.Add(node.PosOf("name").Errorf("a profile named %q is already defined at %s", head.Name, byName[head.Name].PosOf("name")))
 		}
-		if byName[head.Name] = node; l.activates(head, node) && !l.NoAutoActivation {
-			active = append(active, head.Name)
-			if slices.ContainsFunc(head.Activation, func(a activation) bool { return a.KubeContext != "" }) {
-				byContext = append(byContext, head.Name)
-			}
+		byName[head.Name] = node
+		holding := l.holding(head, node)
+		if len(holding) == 0 || head.RequiresAll && len(holding) < len(head.Activation) || l.NoAutoActivation {
+			continue
+		}
+		if active = append(active, head.Name); slices.ContainsFunc(holding, func(a activation) bool { return a.KubeContext != "" }) {
+			byContext = append(byContext, head.Name)
 		}
 	}
 	for _, name := range named {
@@ -52,20 +56,25 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 	return document, active
 }
 
-func (l *loader) activates(head profileHead, node *yamldoc.Node) bool {
-	holding := 0
+// holding lists the profile's conditions that hold.
+func (l *loader) holding(head profileHead, node *yamldoc.Node) (holding []activation) {
 	for i, condition := range head.Activation {
 		name, wanted, valid := strings.Cut(condition.Env, "=")
 		if condition.Env != "" && !valid {
 			l.Problems.Add(node.Get("activation").Items[i].PosOf("env").Errorf("env must read NAME=PATTERN, not %q", condition.Env))
 		}
+		for _, text := range []string{wanted, condition.Command, condition.KubeContext} {
+			if _, err := regexp.Compile(strings.TrimPrefix(text, "!")); err != nil {
+				l.warn(fmt.Sprintf("%s: %q is not a regular expression, and matches only itself", node.Get("activation").Items[i].Pos, text))
+			}
+		}
 		if (condition.Command == "" || pattern.Match(condition.Command, l.Command)) &&
 			(condition.Env == "" || wanted == l.Env[name] || wanted != "" && pattern.Match(wanted, l.Env[name])) &&
 			(condition.KubeContext == "" || pattern.Match(condition.KubeContext, l.kubeContext())) {
-			holding++
+			holding = append(holding, condition)
 		}
 	}
-	return holding > 0 && (!head.RequiresAll || holding == len(head.Activation))
+	return holding
 }
 
 // overlaySection follows Skaffold: a few sections merge key by key, and any other value

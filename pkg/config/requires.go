@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,15 @@ type visit struct {
 	profiles []string
 	// required says that the document is in another file than the one that was loaded.
 	required bool
+	// picked says that -m, if given, names the document or one that requires it.
+	picked   bool
 	requires []*visit
+}
+
+// visitKey keeps the profiles that an unpicked config asks of a document from mattering.
+type visitKey struct {
+	document *yamldoc.Node
+	picked   bool
 }
 
 func (v *visit) String() string { return cmp.Or(v.name, v.node.Pos.File.Name) }
@@ -34,6 +43,7 @@ func (v *visit) String() string { return cmp.Or(v.name, v.node.Pos.File.Name) }
 // request is how a document was reached.
 type request struct {
 	profiles []string
+	picked   bool
 	// from is the entry of requires, or nil for the file that was loaded.
 	from *yamldoc.Node
 }
@@ -44,27 +54,41 @@ func (l *loader) visit(ctx context.Context, document *yamldoc.Node, r request) *
 	if !usable {
 		return nil
 	}
-	node, active := l.applyProfiles(document, r.profiles)
-	if known := l.visits[document]; known != nil {
+	name := document.Get("metadata", "name").Str()
+	key := visitKey{document, r.picked || len(l.Modules) == 0 || slices.Contains(l.Modules, name)}
+	written := withoutAnchorKeys(document)
+	node, active := l.applyProfiles(written, r.profiles)
+	if known := l.visits[key]; known != nil {
 		return l.revisit(known, active, r.from)
 	}
-	v := &visit{dialect: d, name: node.Get("metadata", "name").Str(), profiles: active, required: document.Pos.File.Name != l.pipeline.File}
+	v := &visit{dialect: d, name: name, profiles: active, picked: key.picked, required: document.Pos.File.Name != l.pipeline.File}
 	// What a profile replaces is checked too, or a mistake would hide until it is off.
 	v.node = l.conform(node, d)
-	if node != document {
-		l.conform(document, d)
+	if node != written {
+		l.conform(written, d)
 	}
-	if other := l.names[v.name]; other != nil && v.name != "" {
+	if other := l.names[v.name]; other != nil && other != document {
 		l.Problems.Add(node.PosOf("metadata", "name").Errorf("a config named %q is already defined at %s", v.name, other.PosOf("metadata", "name")))
 	} else if v.name != "" {
-		l.names[v.name] = node
+		l.names[v.name] = document
 	}
-	l.visits[document], l.chain = v, append(l.chain, v)
+	l.visits[key], l.chain = v, append(l.chain, v)
 	for _, entry := range v.node.Get("requires").Elements() {
 		l.require(ctx, v, document, entry)
 	}
 	l.chain, l.order = l.chain[:len(l.chain)-1], append(l.order, v)
 	return v
+}
+
+// withoutAnchorKeys drops the top-level keys that start with a dot, which exist to hold anchors.
+func withoutAnchorKeys(document *yamldoc.Node) *yamldoc.Node {
+	var keys []string
+	for _, field := range document.Entries() {
+		if strings.HasPrefix(field.Key, ".") {
+			keys = append(keys, field.Key)
+		}
+	}
+	return document.Without(keys...)
 }
 
 func (l *loader) conform(node *yamldoc.Node, d dialect) *yamldoc.Node {
@@ -87,7 +111,7 @@ func (l *loader) revisit(known *visit, profiles []string, from *yamldoc.Node) *v
 		l.Problems.Add(from.PosOf("path").Errorf("configs require each other: %s -> %s", strings.Join(names, " -> "), known))
 		return nil
 	}
-	if !slices.Equal(slices.Sorted(slices.Values(profiles)), slices.Sorted(slices.Values(known.profiles))) {
+	if known.picked && !slices.Equal(slices.Sorted(slices.Values(profiles)), slices.Sorted(slices.Values(known.profiles))) {
 		l.Problems.Add(cmp.Or(from, known.node).Pos.Errorf("%s is loaded with profiles %q here, and with %q elsewhere", known, profiles, known.profiles))
 	}
 	return known
@@ -99,15 +123,16 @@ func (l *loader) require(ctx context.Context, v *visit, document, entry *yamldoc
 		return
 	}
 	wanted := yamldoc.Decode[requirement](&l.Checker, entry, "requires")
-	documents, err := l.documentsOf(ctx, wanted, document)
-	if _, placed := errors.AsType[*textfile.Problem](err); placed {
+	documents, err := l.documentsOf(ctx, wanted, document, v.own)
+	if textfile.IsPlaced(err) {
 		l.Problems.Add(err)
 		return
 	} else if err != nil {
 		l.Problems.Add(entry.PosOf("path").Errorf("%v", err))
 		return
 	}
-	r := request{from: entry}
+	l.checkActiveProfiles(v, entry, documents)
+	r := request{from: entry, picked: v.picked}
 	for _, profile := range wanted.ActiveProfiles {
 		if len(profile.ActivatedBy) == 0 || slices.ContainsFunc(profile.ActivatedBy, func(name string) bool { return slices.Contains(v.profiles, name) }) {
 			r.profiles = append(r.profiles, profile.Name)
@@ -133,7 +158,33 @@ func (l *loader) require(ctx context.Context, v *visit, document, entry *yamldoc
 	}
 }
 
-func (l *loader) documentsOf(ctx context.Context, wanted requirement, from *yamldoc.Node) ([]*yamldoc.Node, error) {
+// checkActiveProfiles only warns about a Skaffold config, which Skaffold would take.
+func (l *loader) checkActiveProfiles(v *visit, entry *yamldoc.Node, required []*yamldoc.Node) {
+	check := func(name *yamldoc.Node, documents ...*yamldoc.Node) {
+		var known []string
+		for _, document := range documents {
+			for _, profile := range document.Get("profiles").Elements() {
+				known = append(known, profile.Get("name").Str())
+			}
+		}
+		if name.Absent() || slices.Contains(known, name.Text) {
+			return
+		}
+		if message := fmt.Sprintf("there is no profile %q%s", name.Text, suggest.Hint(name.Text, known)); v.own {
+			l.Problems.Add(name.Pos.Errorf("%s", message))
+		} else {
+			l.warn(name.Pos.String() + ": " + message)
+		}
+	}
+	for _, profile := range entry.Get("activeProfiles").Elements() {
+		check(profile.Get("name"), required...)
+		for _, name := range profile.Get("activatedBy").Elements() {
+			check(name, v.node)
+		}
+	}
+}
+
+func (l *loader) documentsOf(ctx context.Context, wanted requirement, from *yamldoc.Node, wraps bool) ([]*yamldoc.Node, error) {
 	path, own := wanted.Path, from.Pos.File.Name
 	switch {
 	case wanted.Storage != nil || wanted.CloudBuild != nil:
@@ -157,11 +208,12 @@ func (l *loader) documentsOf(ctx context.Context, wanted requirement, from *yaml
 		path = filepath.Join(dirOf(own), path)
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		// A folder means its skaffold.yaml, as to Skaffold. That also lets a verify.yaml require its own.
-		if _, err := os.Stat(filepath.Join(path, "skaffold.yaml")); err == nil || findIn(path) == "" {
-			return l.read(ctx, filepath.Join(path, "skaffold.yaml"))
+		// To a Skaffold config, and to the wrapper in it, a folder means its skaffold.yaml.
+		found, skaffold := findIn(path), filepath.Join(path, "skaffold.yaml")
+		if _, err := os.Stat(skaffold); found == "" || err == nil && (!wraps || found == filepath.Clean(own)) {
+			found = skaffold
 		}
-		path = findIn(path)
+		path = found
 	}
 	return l.read(ctx, path)
 }

@@ -50,13 +50,16 @@ func (b schemaBuilder) of(t reflect.Type) *schema {
 		return union
 	}
 	switch {
-	case isOpaque(t) || t.Name() == "FieldsV1":
+	case isOpaque(t) || t == reflect.TypeFor[Values]() || t.Name() == "FieldsV1":
 		return &schema{}
 	case yamldoc.SelfDecoding(t):
 		return &schema{Type: []string{"string", "number", "null"}}
 	}
 	switch t.Kind() {
 	case reflect.Struct:
+		if t.Name() == "" {
+			return b.object(t)
+		}
 		name := strings.ReplaceAll(t.String(), "config.", "")
 		if b.definitions[name] == nil {
 			b.definitions[name] = &schema{} // a type may hold itself
@@ -130,8 +133,8 @@ func keysOf(t reflect.Type, prefix string, within []reflect.Type) []Key {
 		for inner.Kind() == reflect.Slice && !isOpaque(inner) {
 			inner = yamldoc.Deref(inner.Elem())
 		}
-		key.Whole = key.Use != Honoured || inner.Kind() != reflect.Struct || inner.PkgPath() != t.PkgPath() ||
-			key.Path == "defaults" || slices.Contains(within, inner)
+		key.Whole = key.Use != Honoured || inner.Kind() != reflect.Struct || strings.HasPrefix(inner.PkgPath(), "k8s.io/") ||
+			key.Path == "defaults" || key.Path == "teardown" || strings.HasSuffix(key.Path, ".hooks") && key.Path != "deploy.kubectl.hooks" || slices.Contains(within, inner)
 		if keys = append(keys, key); !key.Whole {
 			keys = append(keys, keysOf(inner, key.Path+".", append(slices.Clip(within), inner))...)
 		}

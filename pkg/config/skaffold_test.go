@@ -227,3 +227,36 @@ func FuzzLoad(f *testing.F) {
 		}
 	})
 }
+
+func TestAnUnpickedConfigChangesNothing(t *testing.T) {
+	overlay := func(name string) string {
+		return "---\napiVersion: verify/v1\nmetadata: {name: " + name + "}\nrequires: [{path: base.yaml}]\nverify: [{name: base, container: {image: " + name + "}}]\n"
+	}
+	project := files{"verify.yaml": overlay("dev") + overlay("prod"), "base.yaml": module("base", "")}
+	for pick, want := range map[string]string{"prod": "base:prod", "dev": "base:dev", "base": "base:plain"} {
+		equal(t, pick, brief(project.mustLoad(t, Options{Modules: []string{pick}})), want)
+	}
+	_, err := project.load(t, Options{})
+	wantError(t, err, `"base" is also overlaid by dev`)
+
+	project = files{"base.yaml": module("base", ""), "skaffold.yaml": module("one", "requires: [{path: base.yaml}]") + "---\n" +
+		module("two", "requires: [{path: base.yaml, activeProfiles: [{name: p}]}]")}
+	equal(t, "tests", brief(project.mustLoad(t, Options{Modules: []string{"two"}})), "base:p two:plain")
+}
+
+func TestAFoldersWrapperIsRequiredToo(t *testing.T) {
+	project := files{
+		"verify.yaml": "apiVersion: verify/v1\nrequires: [{path: svc}]", "svc/skaffold.yaml": module("theirs", ".anchors: &a {}"),
+		"svc/verify.yaml": "apiVersion: verify/v1\nrequires: [{path: .}]\nverify: [{name: ours, container: {image: i}}]",
+	}
+	equal(t, "tests", brief(project.mustLoad(t, Options{})), "theirs:plain ours:i")
+}
+
+func TestMistakesThatWouldLeaveAProfileOff(t *testing.T) {
+	const requires = "requires: [{path: base.yaml, activeProfiles: [{name: q, activatedBy: [nope]}]}]"
+	_, err := files{"base.yaml": module("base", ""), "verify.yaml": "apiVersion: verify/v1\n" + requires}.load(t, Options{})
+	wantError(t, err, `no profile "q"`, `no profile "nope"`)
+	p := files{"base.yaml": module("base", ""), "skaffold.yaml": "apiVersion: skaffold/v3\n" + requires +
+		"\nprofiles: [{name: a, activation: [{env: CI=(}, {command: verify}, {kubeContext: far}], deploy: {kubeContext: far}}]"}.mustLoad(t, Options{Command: "verify"})
+	equal(t, "warnings", len(p.Warnings), 3)
+}

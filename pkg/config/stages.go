@@ -1,138 +1,227 @@
 package config
 
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/graph"
+	"github.com/verify/verify/internal/suggest"
+)
+
 // Module is what one document says about building and deploying.
 type Module struct {
 	Source
 	Name string
 	Stages
+	// Requires holds the indexes of the modules that it requires.
+	Requires []int
+	// ImpliesManifests says that this is the one Skaffold config and names no manifests, which means k8s/*.yaml.
+	ImpliesManifests bool
 }
 
 // Stages are the parts of a config that come before its tests.
 type Stages struct {
-	Build       Build       `json:"build" doc:"The images of the project."`
-	Test        Opaque      `json:"test" use:"ignored" doc:"Checks of built images."`
-	Manifests   ManifestSet `json:"manifests" doc:"The application's Kubernetes objects."`
-	Deploy      Deploy      `json:"deploy" doc:"Where and how the application is deployed."`
-	PortForward Opaque      `json:"portForward" use:"ignored" doc:"Ports to forward."`
+	Build       Build         `json:"build" doc:"The images of the project."`
+	Test        []ImageTest   `json:"test" doc:"Checks of built images, which --skip-tests leaves out."`
+	Manifests   ManifestSet   `json:"manifests" doc:"The application's Kubernetes objects."`
+	Deploy      Deploy        `json:"deploy" doc:"Where and how the application is deployed."`
+	PortForward []PortForward `json:"portForward" doc:"Forward steps, taken if a host test is selected or with --port-forward."`
 }
 
-// Build lists the project's images.
-type Build struct {
-	Artifacts          []Artifact `json:"artifacts" doc:"The images that are built from the project's sources."`
-	TagPolicy          Opaque     `json:"tagPolicy" use:"ignored" doc:"How images are tagged."`
-	Hooks              Opaque     `json:"hooks" use:"ignored" doc:"Commands around the build."`
-	InsecureRegistries Opaque     `json:"insecureRegistries" use:"ignored" doc:"Registries without TLS."`
-	Platforms          Opaque     `json:"platforms" use:"ignored" doc:"The platforms to build for."`
-	Local              Opaque     `json:"local" use:"ignored" doc:"Building on this machine."`
-	GoogleCloudBuild   Opaque     `json:"googleCloudBuild" use:"refused" doc:"Build elsewhere, and pass the images with -a."`
-	Cluster            Opaque     `json:"cluster" use:"refused" doc:"Build elsewhere, and pass the images with -a."`
-}
-
-// Artifact is an image that is built from the project's sources.
-type Artifact struct {
-	Image       string `json:"image" doc:"The name by which tests and manifests refer to the image."`
-	Context     string `json:"context" use:"ignored" doc:"The folder of its sources."`
-	Docker      Opaque `json:"docker" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Ko          Opaque `json:"ko" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Custom      Opaque `json:"custom" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Bazel       Opaque `json:"bazel" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Jib         Opaque `json:"jib" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Kaniko      Opaque `json:"kaniko" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Buildpacks  Opaque `json:"buildpacks" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Requires    Opaque `json:"requires" use:"ignored" doc:"Artifacts that it is built from."`
-	Hooks       Opaque `json:"hooks" use:"ignored" doc:"Commands around its build."`
-	Platforms   Opaque `json:"platforms" use:"ignored" doc:"The platforms to build for."`
-	Sync        Opaque `json:"sync" use:"ignored" doc:"Copying files into running containers."`
-	RuntimeType Opaque `json:"runtimeType" use:"ignored" doc:"For skaffold debug."`
+// PortForward is Skaffold's form of a forward step.
+type PortForward struct {
+	Type      string `json:"resourceType" doc:"The kind of resource."`
+	Name      string `json:"resourceName" doc:"Its name. A template."`
+	Namespace string `json:"namespace" doc:"Its namespace. A template."`
+	Port      string `json:"port" doc:"Its port, by number or name."`
+	Address   string `json:"address" doc:"The local address. The default is 127.0.0.1."`
+	LocalPort int    `json:"localPort" doc:"The local port. The default is the same number."`
 }
 
 // ManifestSet says where the application's objects come from.
 type ManifestSet struct {
-	RawYAML         []string   `json:"rawYaml" use:"ignored" doc:"Files, folders or globs."`
-	Kustomize       *Kustomize `json:"kustomize" use:"ignored" doc:"Kustomizations."`
-	Helm            *Helm      `json:"helm" doc:"Helm releases."`
-	Hooks           Opaque     `json:"hooks" use:"ignored" doc:"Commands around rendering."`
-	RemoteManifests Opaque     `json:"remoteManifests" use:"ignored" doc:"Objects read from a cluster."`
-	Kpt             Opaque     `json:"kpt" use:"ignored" doc:"Kpt packages."`
-	Transform       Opaque     `json:"transform" use:"ignored" doc:"Kpt functions."`
-	Validate        Opaque     `json:"validate" use:"ignored" doc:"Kpt functions."`
-	Output          Opaque     `json:"output" use:"ignored" doc:"Where Skaffold renders to."`
+	RawYAML         []string   `json:"rawYaml" doc:"Files, folders, globs or URLs."`
+	Kustomize       *Kustomize `json:"kustomize" doc:"Kustomizations."`
+	Helm            *Helm      `json:"helm" doc:"Helm releases, installed like those under deploy."`
+	Hooks           Hooks      `json:"hooks" doc:"Commands around rendering."`
+	RemoteManifests Opaque     `json:"remoteManifests" use:"refused" doc:"Objects read from a cluster."`
+	Kpt             Opaque     `json:"kpt" use:"refused" doc:"Kpt packages."`
+	Transform       Opaque     `json:"transform" use:"refused" doc:"Kpt functions."`
+	Validate        Opaque     `json:"validate" use:"refused" doc:"Kpt functions."`
+	Output          Opaque     `json:"output" use:"ignored" doc:"verify render prints to stdout."`
 }
 
 // Kustomize lists kustomizations.
 type Kustomize struct {
-	Paths     []string `json:"paths" doc:"Their folders."`
-	BuildArgs []string `json:"buildArgs" doc:"Flags of kustomize build."`
+	Paths     []string `json:"paths" doc:"Their folders, as templates. The default is the current one."`
+	BuildArgs []string `json:"buildArgs" doc:"Of the flags of kustomize build, --load-restrictor and --enable-helm."`
 }
 
 // Deploy says where and how to deploy.
 type Deploy struct {
-	KubeContext string   `json:"kubeContext" doc:"The kube context, unless --kube-context is given."`
-	Kubectl     *Kubectl `json:"kubectl" doc:"How plain objects are applied."`
-	Helm        *Helm    `json:"helm" doc:"Helm releases."`
-
-	StatusCheck      Opaque `json:"statusCheck" use:"ignored" doc:"Whether to wait for the application."`
-	DeadlineSeconds  Opaque `json:"statusCheckDeadlineSeconds" use:"ignored" doc:"How long to wait for it."`
-	TolerateFailures Opaque `json:"tolerateFailuresUntilDeadline" use:"ignored" doc:"Whether to wait through failures."`
-	Logs             Opaque `json:"logs" use:"ignored" doc:"How Skaffold prints the application's logs."`
-	Docker           Opaque `json:"docker" use:"ignored" doc:"Deploying to Docker."`
-	Kpt              Opaque `json:"kpt" use:"ignored" doc:"Deploying with kpt."`
-	CloudRun         Opaque `json:"cloudrun" use:"ignored" doc:"Deploying to Cloud Run."`
+	KubeContext      string   `json:"kubeContext" doc:"The kube context, unless --kube-context is given."`
+	Kubectl          *Kubectl `json:"kubectl" doc:"How plain objects are applied."`
+	Helm             *Helm    `json:"helm" doc:"Helm releases."`
+	StatusCheck      *bool    `json:"statusCheck" doc:"With false, nothing waits for the application."`
+	Deadline         Duration `json:"statusCheckDeadlineSeconds" doc:"How long to wait for it. The default is 10 minutes. If set, it replaces --patience there."`
+	TolerateFailures bool     `json:"tolerateFailuresUntilDeadline" doc:"Wait until then, whatever is wrong."`
+	Logs             Opaque   `json:"logs" use:"ignored" doc:"How Skaffold prints the application's logs."`
+	Docker           Opaque   `json:"docker" use:"refused" doc:"Deploying to Docker."`
+	Kpt              Opaque   `json:"kpt" use:"refused" doc:"Deploying with kpt."`
+	CloudRun         Opaque   `json:"cloudrun" use:"refused" doc:"Deploying to Cloud Run."`
 }
 
 // Kubectl says how plain objects are applied.
 type Kubectl struct {
 	DefaultNamespace string `json:"defaultNamespace" doc:"The namespace, unless -n is given. A template."`
-	Hooks            Opaque `json:"hooks" use:"ignored" doc:"Commands around the deployment."`
-	Flags            Opaque `json:"flags" use:"ignored" doc:"Flags for kubectl, which is not used."`
-	RemoteManifests  Opaque `json:"remoteManifests" use:"ignored" doc:"Objects read from a cluster."`
+	Hooks            Hooks  `json:"hooks" doc:"Commands around applying."`
+	Flags            Opaque `json:"flags" use:"ignored" doc:"Flags for kubectl, which is not used. They give a warning."`
+	RemoteManifests  Opaque `json:"remoteManifests" use:"refused" doc:"Objects read from a cluster."`
 }
 
 // Helm lists releases.
 type Helm struct {
-	Releases    []Release `json:"releases" doc:"The releases."`
-	Flags       Opaque    `json:"flags" use:"ignored" doc:"Flags for helm."`
-	Hooks       Opaque    `json:"hooks" use:"ignored" doc:"Commands around the deployment."`
+	Releases    []Release `json:"releases" doc:"The releases, installed in order."`
+	Flags       HelmFlags `json:"flags" doc:"More flags for helm."`
+	Hooks       Hooks     `json:"hooks" doc:"Commands around installing."`
 	Concurrency Opaque    `json:"concurrency" use:"ignored" doc:"How many releases Skaffold installs at once."`
+}
+
+// HelmFlags are passed to helm.
+type HelmFlags struct {
+	Global   []string `json:"global" doc:"For every command."`
+	Install  []string `json:"install" doc:"For helm install."`
+	Upgrade  []string `json:"upgrade" doc:"For helm upgrade."`
+	DepBuild []string `json:"depBuild" doc:"For helm dependency build."`
+	Template []string `json:"template" doc:"For helm template."`
 }
 
 // Release is a Helm release.
 type Release struct {
-	Name                  string `json:"name" use:"ignored" doc:"The release's name."`
-	Namespace             string `json:"namespace" doc:"Its namespace. That of a sole release is also the run's. A template."`
-	ChartPath             string `json:"chartPath" use:"ignored" doc:"A local chart."`
-	RemoteChart           string `json:"remoteChart" use:"ignored" doc:"A chart in a repository."`
-	Repo                  Opaque `json:"repo" use:"ignored" doc:"That repository."`
-	Version               Opaque `json:"version" use:"ignored" doc:"The chart's version."`
-	ValuesFiles           Opaque `json:"valuesFiles" use:"ignored" doc:"Files of values."`
-	SetValues             Opaque `json:"setValues" use:"ignored" doc:"Values."`
-	SetValueTemplates     Opaque `json:"setValueTemplates" use:"ignored" doc:"Values with templates."`
-	SetFiles              Opaque `json:"setFiles" use:"ignored" doc:"Values from files."`
-	Overrides             Opaque `json:"overrides" use:"ignored" doc:"Values, as a values file would hold them."`
-	CreateNamespace       Opaque `json:"createNamespace" use:"ignored" doc:"Whether to create the namespace."`
-	Wait                  Opaque `json:"wait" use:"ignored" doc:"Whether helm waits."`
-	RecreatePods          Opaque `json:"recreatePods" use:"ignored" doc:"A flag that Helm 3 has dropped."`
-	SkipBuildDependencies Opaque `json:"skipBuildDependencies" use:"ignored" doc:"Whether to leave the chart's dependencies alone."`
-	SkipTests             Opaque `json:"skipTests" use:"ignored" doc:"Whether to render the chart's tests."`
-	UseHelmSecrets        Opaque `json:"useHelmSecrets" use:"ignored" doc:"Whether to go through the secrets plugin."`
-	UpgradeOnChange       Opaque `json:"upgradeOnChange" use:"ignored" doc:"Whether to upgrade an existing release."`
-	Packaged              Opaque `json:"packaged" use:"ignored" doc:"Packaging the chart first."`
-	DependsOn             Opaque `json:"dependsOn" use:"ignored" doc:"Releases to install first."`
+	Name                  string            `json:"name" doc:"The release's name. A template."`
+	Namespace             string            `json:"namespace" doc:"Its namespace, unless -n is given. That of a sole release is also the run's. A template."`
+	ChartPath             string            `json:"chartPath" doc:"A local chart. A template."`
+	RemoteChart           string            `json:"remoteChart" doc:"A chart in a repository."`
+	Repo                  string            `json:"repo" doc:"That repository."`
+	Version               string            `json:"version" doc:"The chart's version. A template."`
+	ValuesFiles           []string          `json:"valuesFiles" doc:"Files of values, as templates."`
+	SetValues             Values            `json:"setValues" doc:"Values, as for --set."`
+	SetValueTemplates     Values            `json:"setValueTemplates" doc:"The same as templates, which see IMAGE_FULLY_QUALIFIED_name, IMAGE_REPO_name, IMAGE_TAG_name and the like."`
+	SetFiles              map[string]string `json:"setFiles" doc:"Values from files, as for --set-file."`
+	Overrides             *json.RawMessage  `json:"overrides" doc:"Values, as a values file would hold them."`
+	CreateNamespace       bool              `json:"createNamespace" doc:"Create the namespace if it is missing."`
+	Wait                  bool              `json:"wait" doc:"Also pass --wait."`
+	SkipBuildDependencies bool              `json:"skipBuildDependencies" doc:"Do not run helm dependency build."`
+	SkipTests             bool              `json:"skipTests" doc:"Leave the chart's tests out of verify render."`
+	UpgradeOnChange       *bool             `json:"upgradeOnChange" doc:"Whether to upgrade a release that exists. The default is true for a local chart."`
+	DependsOn             []string          `json:"dependsOn" doc:"Releases to install first."`
+	UseHelmSecrets        bool              `json:"useHelmSecrets" use:"refused" doc:"The secrets plugin."`
+	Packaged              Opaque            `json:"packaged" use:"refused" doc:"Packaging the chart first."`
+	RecreatePods          Opaque            `json:"recreatePods" use:"ignored" doc:"A flag that Helm 3 has dropped."`
+}
+
+// Values maps dotted keys, as helm's --set takes them, to text. They may be written as nested maps.
+type Values map[string]string
+
+// UnmarshalJSON flattens maps and lists.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	var top map[string]json.RawMessage
+	if err := json.Unmarshal(data, &top); err != nil {
+		return fmt.Errorf("%.40s is not a map", data)
+	}
+	*v = Values{}
+	for key, value := range top {
+		v.add(key, value)
+	}
+	return nil
+}
+
+func (v Values) add(key string, value json.RawMessage) {
+	var (
+		fields map[string]json.RawMessage
+		items  []json.RawMessage
+		text   string
+	)
+	switch {
+	case string(value) == "null":
+		v[key] = "null"
+	case json.Unmarshal(value, &fields) == nil:
+		for name, inner := range fields {
+			v.add(key+"."+name, inner)
+		}
+	case json.Unmarshal(value, &items) == nil:
+		for i, inner := range items {
+			v.add(fmt.Sprintf("%s[%d]", key, i), inner)
+		}
+	case json.Unmarshal(value, &text) == nil:
+		v[key] = text
+	default:
+		v[key] = string(value)
+	}
+}
+
+// ReleaseEntry is a release with the section that holds it.
+type ReleaseEntry struct {
+	Release
+	Helm *Helm
+	// Key is where it is written.
+	Key string
 }
 
 // Releases lists the module's Helm releases. One that is under both manifests and deploy counts once.
-func (m Module) Releases() []Release {
-	var releases []Release
-	seen := map[string]bool{}
-	for _, helm := range []*Helm{m.Deploy.Helm, m.Manifests.Helm} {
+func (m Module) Releases() []ReleaseEntry {
+	var releases []ReleaseEntry
+	for i, helm := range []*Helm{m.Deploy.Helm, m.Manifests.Helm} {
 		if helm == nil {
 			continue
 		}
-		for _, release := range helm.Releases {
-			if key := release.Namespace + "/" + release.Name; !seen[key] {
-				seen[key], releases = true, append(releases, release)
+		for j, release := range helm.Releases {
+			if !slices.ContainsFunc(releases, func(other ReleaseEntry) bool {
+				return other.Name == release.Name && other.Namespace == release.Namespace
+			}) {
+				releases = append(releases, ReleaseEntry{release, helm, fmt.Sprintf("%s.helm.releases.%d", []string{"deploy", "manifests"}[i], j)})
 			}
 		}
 	}
 	return releases
+}
+
+// checkArtifacts checks that the artifacts form a graph that can be built.
+func (l *loader) checkArtifacts() {
+	type placed struct {
+		Artifact
+		errorf func(key, format string, args ...any)
+	}
+	byName := map[string]placed{}
+	for _, m := range l.pipeline.Modules {
+		for i, artifact := range m.Build.Artifacts {
+			a := placed{artifact, func(key, format string, args ...any) {
+				l.Problems.Add(m.Errorf(fmt.Sprintf("build.artifacts.%d.%s", i, key), format, args...))
+			}}
+			if _, taken := byName[a.Image]; taken || a.Image == "" {
+				a.errorf("image", "each artifact needs an image name of its own")
+			}
+			byName[a.Image] = a
+		}
+	}
+	names := slices.Sorted(maps.Keys(byName))
+	needs := func(name string) (images []string) {
+		for _, required := range byName[name].Requires {
+			images = append(images, required.Image)
+		}
+		return images
+	}
+	for _, name := range names {
+		for _, image := range needs(name) {
+			if _, known := byName[image]; !known {
+				byName[name].errorf("requires", "there is no artifact %q%s", image, suggest.Hint(image, names))
+			}
+		}
+	}
+	if cycle := graph.Cycle(names, needs); cycle != nil {
+		byName[cycle[0]].errorf("requires", "artifacts require each other: %s", strings.Join(cycle, " -> "))
+	}
 }

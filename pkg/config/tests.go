@@ -15,6 +15,7 @@ func (l *loader) addTest(e *entry) {
 	node := l.checkOverrides(e.node)
 	test := yamldoc.Decode[Test](&l.Checker, node, "the test")
 	test.Source = l.source(node, e.from)
+	test.ContainerIsShared = !e.ownContainer && test.hasManifest() && node.Get("container", "name") == nil
 	if !e.ownNeeds {
 		test.Needs = slices.DeleteFunc(test.Needs, func(need string) bool { return need == test.Name })
 	}

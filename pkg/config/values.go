@@ -73,6 +73,15 @@ func (s Source) Beside(key, path string) string {
 	return filepath.Join(dirOf(pos.File.Name), path)
 }
 
+// Resolve resolves a path of a build or manifest as Skaffold does: from the working
+// directory in the config that was loaded, and from its own folder in a required one.
+func (s Source) Resolve(key, path string) string {
+	if !s.required || textfile.IsURL(path) {
+		return path
+	}
+	return s.Beside(key, path)
+}
+
 func dirOf(file string) string {
 	if textfile.IsURL(file) {
 		return "."

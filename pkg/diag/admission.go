@@ -142,7 +142,7 @@ func admissionRules() []rule[refusal] {
 		{
 			Rule{"pod-refused", result.MayHeal, "The pod was refused for a reason that no other rule knows.", "Act on the server's message."},
 			func(r refusal) *finding {
-				return found("the Job's pod was refused").citing(r.message).when(r.ofPod)
+				return found("the pod was refused").citing(r.message).when(r.ofPod)
 			},
 		},
 	}

@@ -40,6 +40,8 @@ func Catalogue() []Section {
 		{"Disruption", describe(disruptionRules())},
 		{"Exits", describe(exitRules())},
 		{"Verdicts", describe(verdictRules())},
+		{"Applications", describe(applicationRules())},
+		{"Stages", describe(stageRules())},
 		{"Docker", describe(engineRules())},
 		{"Service meshes", describe(meshRules())},
 	}

@@ -94,6 +94,14 @@ func TestEveryRule(t *testing.T) {
 	} {
 		check(code, code, diag.Ended(ending, diag.Facts{}))
 	}
+	for code, object := range map[string]diag.Unready{
+		"object-missing": {Missing: true}, "object-failed": {Failed: true}, "service-no-endpoints": {Service: true}, "not-ready": {},
+	} {
+		check(code, code, diag.NotReady(object))
+	}
+	for code, stage := range map[string]diag.Stage{"build-failed": diag.Build, "deploy-failed": diag.Deploy, "step-failed": diag.Step} {
+		check(code, code, diag.StageFailed(stage, "no"))
+	}
 	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
 	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))
 	check("no injector", "mesh-injector-missing", diag.InjectorDown(diag.Injector{Namespace: "n"}))

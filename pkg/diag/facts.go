@@ -9,6 +9,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 )
 
 // Facts is what is known of a pod and its Job. Fields may be left empty where
@@ -89,14 +90,18 @@ func (f Facts) podEvents() events {
 	if f.Pod == nil {
 		return nil
 	}
-	return events(f.Events).where(func(e *corev1.Event) bool { return e.InvolvedObject.UID == f.Pod.UID }).sorted()
+	return f.eventsOf(f.Pod.UID)
 }
 
 func (f Facts) jobEvents() events {
 	if f.Job == nil {
 		return nil
 	}
-	return events(f.Events).where(func(e *corev1.Event) bool { return e.InvolvedObject.UID == f.Job.UID }).sorted()
+	return f.eventsOf(f.Job.UID)
+}
+
+func (f Facts) eventsOf(uid types.UID) events {
+	return events(f.Events).where(func(e *corev1.Event) bool { return e.InvolvedObject.UID == uid }).sorted()
 }
 
 func (list events) where(keep func(*corev1.Event) bool) events {

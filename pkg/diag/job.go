@@ -4,15 +4,25 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/verify/verify/pkg/result"
 )
 
 func blockedJob(f Facts) *result.Diagnosis {
-	if attempts := f.jobEvents().with("FailedCreate", "SuccessfulCreate"); attempts.reason() == "FailedCreate" && !f.suspended() {
-		message := strings.TrimPrefix(attempts.message(), "Error creating: ")
-		return apply(admissionRules(), refusal{message: message, ofPod: true, siblings: f.Siblings})
+	if d := RefusedPod(f.Job.UID, f); d != nil && !f.suspended() {
+		return d
 	}
 	return apply(jobRules(), f)
+}
+
+// RefusedPod says why the controller with that UID cannot create its pod, or is nil if its Events show no refusal.
+func RefusedPod(controller types.UID, f Facts) *result.Diagnosis {
+	attempts := f.eventsOf(controller).with("FailedCreate", "SuccessfulCreate")
+	if attempts.reason() != "FailedCreate" {
+		return nil
+	}
+	return apply(admissionRules(), refusal{message: strings.TrimPrefix(attempts.message(), "Error creating: "), ofPod: true, siblings: f.Siblings})
 }
 
 func (f Facts) suspended() bool { return f.Job.Spec.Suspend != nil && *f.Job.Spec.Suspend }

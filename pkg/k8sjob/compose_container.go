@@ -19,13 +19,26 @@ func (c *composer) mergeContainer() error {
 	if err != nil {
 		return fmt.Errorf("container: %w", err)
 	}
-	name := cmp.Or(stanza.Name, c.impliedContainerName())
-	containers := c.pod().Containers
-	at := slices.IndexFunc(containers, func(other corev1.Container) bool { return other.Name == name })
-	if at < 0 {
-		at, containers = len(containers), append(containers, corev1.Container{Name: name})
+	if c.EachContainer {
+		for _, name := range c.deciding() {
+			if err := c.mergeInto(name, stanza); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	inherited := containers[at]
+	name := cmp.Or(stanza.Name, c.impliedContainerName())
+	c.pod().Containers = c.dropOthers(c.pod().Containers, name)
+	return c.mergeInto(name, stanza)
+}
+
+func (c *composer) mergeInto(name string, stanza *corev1.Container) error {
+	pod := c.pod()
+	at := slices.IndexFunc(pod.Containers, func(other corev1.Container) bool { return other.Name == name })
+	if at < 0 {
+		at, pod.Containers = len(pod.Containers), append(pod.Containers, corev1.Container{Name: name})
+	}
+	inherited := pod.Containers[at]
 	merged, err := patch(&inherited, c.Container, jsonpatch.MergePatch)
 	if err != nil {
 		return fmt.Errorf("container: %w", err)
@@ -37,8 +50,7 @@ func (c *composer) mergeContainer() error {
 	if len(stanza.Env) > 0 {
 		merged.Env = mergeEnv(inherited.Env, stanza.Env)
 	}
-	containers[at] = *merged
-	c.pod().Containers = c.dropOthers(containers, name)
+	pod.Containers[at] = *merged
 	return nil
 }
 

@@ -7,10 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-)
 
-// nonRootUser is the id that distroless images use.
-const nonRootUser int64 = 65532
+	"github.com/verify/verify/internal/podsecurity"
+)
 
 func (c *composer) mergePod() error {
 	if c.Pod != nil {
@@ -21,7 +20,7 @@ func (c *composer) mergePod() error {
 		*c.pod() = *merged
 	}
 	if c.Restricted {
-		restrict(c.pod())
+		podsecurity.Restrict(c.pod())
 	}
 	if c.NoMesh {
 		template := &c.job.Spec.Template.ObjectMeta
@@ -66,27 +65,4 @@ func mergePodSpec(pod corev1.PodSpec, stanza json.RawMessage) (*corev1.PodSpec, 
 		return nil, err
 	}
 	return patch(&pod, stanza, strategicMerge[corev1.PodSpec])
-}
-
-// restrict fills in only what is unset, so an explicit violation still reaches the cluster's own check.
-func restrict(pod *corev1.PodSpec) {
-	fill(&pod.SecurityContext, corev1.PodSecurityContext{})
-	fill(&pod.SecurityContext.RunAsNonRoot, true)
-	// Without an id, the kubelet refuses every image that defaults to root.
-	fill(&pod.SecurityContext.RunAsUser, nonRootUser)
-	fill(&pod.SecurityContext.SeccompProfile, corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
-	for _, container := range allContainers(pod) {
-		fill(&container.SecurityContext, corev1.SecurityContext{})
-		fill(&container.SecurityContext.AllowPrivilegeEscalation, false)
-		fill(&container.SecurityContext.Capabilities, corev1.Capabilities{})
-		if capabilities := container.SecurityContext.Capabilities; !slices.Contains(capabilities.Drop, "ALL") {
-			capabilities.Drop = append(capabilities.Drop, "ALL")
-		}
-	}
-}
-
-func fill[T any](field **T, value T) {
-	if *field == nil {
-		*field = &value
-	}
 }

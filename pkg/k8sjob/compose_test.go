@@ -77,6 +77,10 @@ func TestComposedPods(t *testing.T) {
 			Spec{Manifest: manifest("{containers: [{name: db, image: d}, {name: x, image: x}, {name: c, image: i}]}"), Container: raw("name: c"), Sidecars: []string{"db"}},
 			"{containers: [{name: db, image: d}, {name: c, image: i}]}",
 		},
+		"a shared stanza drops nothing": {
+			Spec{Manifest: manifest("{containers: [{name: a, image: i}, {name: b, image: j}]}"), Container: raw("workingDir: /w"), EachContainer: true},
+			"{containers: [{name: a, image: i, workingDir: /w}, {name: b, image: j, workingDir: /w}]}",
+		},
 		"pod": {
 			Spec{
 				Manifest: manifest("{hostNetwork: true, imagePullSecrets: [{name: s}], volumes: [{name: a, emptyDir: {}}, {name: b, emptyDir: {}}], containers: [{name: c, image: i}]}"),

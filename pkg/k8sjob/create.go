@@ -23,9 +23,7 @@ const (
 
 // retry says what the call is for if it stalls.
 func (run *jobRun) retry(action string) kube.Retry {
-	return kube.Retry{Patience: run.options.Patience, Stalled: func(err error) {
-		run.sink(result.Event{Kind: result.Blocked, Diagnosis: diag.Refused(action, err, diag.Siblings{})})
-	}}
+	return kube.Telling(run.options.Patience, action, run.sink)
 }
 
 // create returns nil once the Job exists, and otherwise the verdict.
@@ -40,7 +38,7 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 		} else if listed {
 			released := run.observer.nextRelease()
 			if err = run.submit(ctx); err == nil {
-				run.wait.check(time.Now(), nil, false)
+				run.wait.Check(time.Now(), nil, false)
 				return nil
 			}
 			blocker = diag.Refused("create the Job", err, run.observer.siblings(run.tracker, ""))
@@ -48,7 +46,7 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 				pause = resyncPeriod
 			}
 		}
-		if ctx.Err() == nil && (exhausted || run.wait.check(time.Now(), blocker, false)) {
+		if ctx.Err() == nil && (exhausted || run.wait.Check(time.Now(), blocker, false)) {
 			return &result.Verdict{Outcome: result.Error, Diagnosis: blocker}
 		}
 		select {

@@ -11,11 +11,11 @@ import (
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/patience"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -82,7 +82,7 @@ type deletion struct {
 func (d *deletion) run(ctx context.Context) error {
 	// The Job first, or its controller would replace the pods.
 	err := d.retry.Do(ctx, func(ctx context.Context) error {
-		return unlessGone(d.client.BatchV1().Jobs(d.job.Namespace).Delete(ctx, d.job.Name, deleteOptions(d.job.UID, 0)))
+		return kube.UnlessGone(d.client.BatchV1().Jobs(d.job.Namespace).Delete(ctx, d.job.Name, deleteOptions(d.job.UID, 0)))
 	})
 	if err != nil {
 		return err
@@ -104,7 +104,7 @@ func (d *deletion) run(ctx context.Context) error {
 			return err
 		case waited > max(d.options.Patience, leastDeletePatience):
 			return fmt.Errorf("%w after %s: %s", errStillThere, waited.Round(time.Second), remains)
-		case waited > settleTime && !told:
+		case waited > patience.SettleTime && !told:
 			told = true
 			d.sink.Progressf("waiting for the deletion of %s", remains)
 		}
@@ -112,17 +112,9 @@ func (d *deletion) run(ctx context.Context) error {
 }
 
 func deleteOptions(uid types.UID, grace int64) metav1.DeleteOptions {
-	return metav1.DeleteOptions{
-		Preconditions: &metav1.Preconditions{UID: &uid}, GracePeriodSeconds: &grace, PropagationPolicy: new(metav1.DeletePropagationBackground),
-	}
-}
-
-// unlessGone drops the errors which say that the object with our UID does not exist.
-func unlessGone(err error) error {
-	if apierrors.IsNotFound(err) || apierrors.IsConflict(err) && strings.Contains(err.Error(), "UID") {
-		return nil
-	}
-	return err
+	options := kube.DeleteOptions(uid)
+	options.GracePeriodSeconds = &grace
+	return options
 }
 
 func presentPods(v view) []*corev1.Pod {
@@ -140,7 +132,7 @@ func (d *deletion) deletePods(ctx context.Context, pods []*corev1.Pod, overdue b
 	group.SetLimit(16)
 	for _, pod := range pods {
 		group.Go(func() error {
-			return d.retry.Do(ctx, func(ctx context.Context) error { return unlessGone(d.deletePod(ctx, pod, overdue)) })
+			return d.retry.Do(ctx, func(ctx context.Context) error { return kube.UnlessGone(d.deletePod(ctx, pod, overdue)) })
 		})
 	}
 	return group.Wait()
@@ -207,7 +199,7 @@ func (d *deletion) remains(ctx context.Context, pods []*corev1.Pod) (string, err
 		job, err := kube.Fetch(ctx, d.retry, func(ctx context.Context) (*batchv1.Job, error) {
 			return d.client.BatchV1().Jobs(d.job.Namespace).Get(ctx, d.job.Name, metav1.GetOptions{})
 		})
-		if unlessGone(err) != nil {
+		if kube.UnlessGone(err) != nil {
 			return "", err
 		}
 		if err == nil && job.UID == d.job.UID {

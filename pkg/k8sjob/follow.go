@@ -93,7 +93,7 @@ func (run *jobRun) checkBlocker(v view, blind error) (blocker *result.Diagnosis,
 	} else {
 		blocker, busy = run.diagnose(v)
 	}
-	return blocker, run.wait.check(time.Now(), blocker, busy)
+	return blocker, run.wait.Check(time.Now(), blocker, busy)
 }
 
 // diagnose says what blocks the Job, and whether the cluster is busy with other pods of the run.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/liveness"
+	"github.com/verify/verify/internal/patience"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -88,7 +89,7 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	run := &jobRun{
 		Runner: r, plan: plan, submitted: job, sink: sink, tracker: newTracker(plan.deciding),
-		observer: r.observe(scope{job.Namespace, job.Labels[RunIDLabel]}), wait: waiter{patience: r.options.Patience, sink: sink},
+		observer: r.observe(scope{job.Namespace, job.Labels[RunIDLabel]}), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
 	}
 	run.observer.track(job.Name, run.tracker)
 	defer run.observer.forget(job.Name)
@@ -108,7 +109,7 @@ type jobRun struct {
 	sink      result.Sink
 	observer  *observer
 	tracker   *tracker
-	wait      waiter
+	wait      patience.Waiter
 
 	// announced says that a Creating event was sent; mayExist, that a create may have been carried out.
 	announced, mayExist bool

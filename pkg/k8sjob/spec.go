@@ -21,6 +21,8 @@ type Spec struct {
 	// Container and Pod hold fields of a Container and a PodSpec to merge into the
 	// base. They are JSON because only that tells an omitted field from an empty one.
 	Container, Pod json.RawMessage
+	// EachContainer merges Container into each of the manifest's deciding containers, and drops none.
+	EachContainer bool
 	// Sidecars names containers that are kept, but do not decide the verdict.
 	Sidecars []string
 	// Restricted fills in what the restricted Pod Security Standard demands.

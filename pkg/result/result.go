@@ -95,6 +95,8 @@ type Role string
 const (
 	// Test tasks are what the run is for.
 	Test Role = "test"
+	// Goal tasks are what a run without tests, such as a build, is for.
+	Goal Role = "goal"
 	// Support tasks prepare for tests.
 	Support Role = "support"
 )
@@ -116,7 +118,7 @@ type Run struct {
 	Duration time.Duration `json:"durationNanos"`
 }
 
-// Outcome sums the run up. It is Passed only if there was a test, every task
+// Outcome sums the run up. It is Passed only if there was a test or goal, every task
 // passed and nothing was left behind; Failed if a test failed; else Error.
 func (r Run) Outcome() Outcome {
 	tested, clean := false, true
@@ -124,7 +126,7 @@ func (r Run) Outcome() Outcome {
 		if task.Role == Test && task.Outcome == Failed {
 			return Failed
 		}
-		tested = tested || task.Role == Test
+		tested = tested || task.Role != Support
 		clean = clean && task.Outcome == Passed && len(task.Leftovers) == 0
 	}
 	if tested && clean {

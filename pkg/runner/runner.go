@@ -4,6 +4,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -19,6 +20,9 @@ type Task struct {
 	Role result.Role
 	// Needs names the tasks that must pass first.
 	Needs []string
+	// Finally makes the task run once its needs have ended, however they did, and
+	// even if the run was cancelled. Its context is never cancelled.
+	Finally bool
 	// Run does the work. When ctx ends it must clean up and return promptly.
 	Run func(ctx context.Context, scope *Scope) result.Verdict
 }
@@ -31,6 +35,9 @@ type Scope struct {
 	run  *run
 	task int
 }
+
+// ErrKept is returned by a removal that has chosen to leave its resource.
+var ErrKept = errors.New("kept")
 
 // Defer registers the removal of something that has to outlive the task.
 // Removals run after every task has ended, the last registered first, with a
@@ -107,6 +114,9 @@ func (r *run) runTask(ctx context.Context, i int) {
 	}}
 	ended := result.Task{Name: task.Name, Role: task.Role}
 	unmet := r.awaitNeeds(task)
+	if task.Finally {
+		ctx = context.WithoutCancel(ctx)
+	}
 	switch {
 	case ctx.Err() != nil:
 		ended.Outcome = result.Cancelled
@@ -130,7 +140,7 @@ func (r *run) awaitNeeds(task Task) *result.Task {
 	for _, name := range task.Needs {
 		need := r.index[name]
 		<-r.ended[need]
-		if r.results[need].Outcome != result.Passed {
+		if r.results[need].Outcome != result.Passed && !task.Finally {
 			return &r.results[need]
 		}
 	}
@@ -152,8 +162,11 @@ func guarded(ctx context.Context, task Task, scope *Scope) (verdict result.Verdi
 
 func (r *run) undo(ctx context.Context) {
 	for _, entry := range slices.Backward(r.removals) {
-		if err := entry.remove(ctx); err != nil {
-			owner := &r.results[entry.scope.task]
+		owner := &r.results[entry.scope.task]
+		if err := entry.remove(ctx); errors.Is(err, ErrKept) {
+			owner.Kept = append(owner.Kept, entry.resource)
+			continue
+		} else if err != nil {
 			owner.Leftovers = append(owner.Leftovers, result.Leftover{Resource: entry.resource, Cause: err.Error()})
 			continue
 		}

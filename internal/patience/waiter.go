@@ -1,4 +1,5 @@
-package k8sjob
+// Package patience decides how long to wait for what is blocked.
+package patience
 
 import (
 	"time"
@@ -8,16 +9,16 @@ import (
 )
 
 const (
-	// settleTime is how long a routine step may take before it counts as a wait.
-	settleTime = 5 * time.Second
+	// SettleTime is how long a routine step may take before it counts as a wait.
+	SettleTime = 5 * time.Second
 	// maxControllerBackoff is the longest that the Job controller waits before it tries a refused pod again.
 	maxControllerBackoff = time.Minute
 )
 
-// waiter tells the user what a test is waiting for, and decides when it has waited enough.
-type waiter struct {
-	patience time.Duration
-	sink     result.Sink
+// Waiter tells the user what a test is waiting for, and decides when it has waited enough.
+type Waiter struct {
+	Patience time.Duration
+	Sink     result.Sink
 
 	current *result.Diagnosis
 	// since is when current's code began, and checked the time of the last call.
@@ -32,23 +33,23 @@ type waiter struct {
 	told   map[string]bool
 }
 
-// check takes what blocks the test now, which may be nothing, and reports whether to give up.
+// Check takes what blocks the test now, which may be nothing, and reports whether to give up.
 // busy says that the cluster is at work on the run's other tests, which excuses a slow routine step.
-func (w *waiter) check(now time.Time, d *result.Diagnosis, busy bool) (giveUp bool) {
+func (w *Waiter) Check(now time.Time, d *result.Diagnosis, busy bool) (giveUp bool) {
 	if w.counting {
 		w.spent += now.Sub(w.checked)
 	} else if w.current != nil && w.current.Code == "quota-queued" {
 		w.queued += now.Sub(w.checked)
 	}
 	if d == nil {
-		*w = waiter{patience: w.patience, sink: w.sink}
+		*w = Waiter{Patience: w.Patience, Sink: w.Sink}
 		return false
 	}
 	if w.current == nil || w.current.Code != d.Code {
 		w.since = now
 	}
 	routine := diag.Routine(d)
-	settled := !routine || now.Sub(w.since) >= settleTime
+	settled := !routine || now.Sub(w.since) >= SettleTime
 	w.current, w.checked, w.counting = d, now, d.State == result.MayHeal && settled && (!routine || !busy)
 	if d.State == result.Hopeless {
 		return true
@@ -58,8 +59,8 @@ func (w *waiter) check(now time.Time, d *result.Diagnosis, busy bool) (giveUp bo
 			w.told = map[string]bool{}
 		}
 		w.told[d.Cause] = true
-		w.sink(result.Event{Kind: result.Blocked, Diagnosis: d})
+		w.Sink(result.Event{Kind: result.Blocked, Diagnosis: d})
 	}
 	// The controller's pause between tries doubles, so it is at most as long as the queueing was.
-	return w.counting && w.spent >= w.patience+min(w.queued, maxControllerBackoff)
+	return w.counting && w.spent >= w.Patience+min(w.queued, maxControllerBackoff)
 }

@@ -5,3 +5,5 @@ package process
 import "syscall"
 
 func dieWithParent(*syscall.SysProcAttr) {}
+
+func otherGroups(int) []int { return nil }

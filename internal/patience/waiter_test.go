@@ -1,4 +1,4 @@
-package k8sjob
+package patience
 
 import (
 	"testing"
@@ -30,9 +30,9 @@ func TestPatience(t *testing.T) {
 		"the controller's pause": {at: func(s int) *result.Diagnosis { return map[bool]*result.Diagnosis{true: queued, false: missing}[s < 20] }, givesUp: 50, says: 2},
 	} {
 		said, gaveUp := 0, never
-		w := waiter{patience: 10 * time.Second, sink: func(result.Event) { said++ }}
+		w := Waiter{Patience: 10 * time.Second, Sink: func(result.Event) { said++ }}
 		for second := 0; second < 200 && gaveUp == never; second++ {
-			if w.check(time.Unix(int64(second), 0), c.at(second), c.busy) {
+			if w.Check(time.Unix(int64(second), 0), c.at(second), c.busy) {
 				gaveUp = second
 			}
 		}

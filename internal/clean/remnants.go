@@ -17,13 +17,19 @@ func Docker(ctx context.Context, engine *local.Engine, options Options, out io.W
 	if err != nil {
 		return err
 	}
+	if len(remnants) == 0 {
+		_, _ = fmt.Fprintln(out, "nothing to clean in Docker")
+	}
+	return sweep(ctx, remnants, options, out)
+}
+
+// sweep removes remnants one by one, in order.
+func sweep(ctx context.Context, remnants []liveness.Remnant, options Options, out io.Writer) error {
 	var failures []error
-	found := false
 	for _, remnant := range remnants {
 		if options.RunID != "" && remnant.RunID != options.RunID {
 			continue
 		}
-		found = true
 		d := decide(remnant.RunID, options, signs{process: liveness.OfOwner(remnant.Owner), silence: time.Since(remnant.Created)})
 		verb := "removed"
 		switch {
@@ -41,9 +47,6 @@ func Docker(ctx context.Context, engine *local.Engine, options Options, out io.W
 			}
 		}
 		_, _ = fmt.Fprintf(out, "%s %s (run %s: %s)\n", verb, remnant.What, remnant.RunID, d.why)
-	}
-	if !found {
-		_, _ = fmt.Fprintln(out, "nothing to clean in Docker")
 	}
 	return errors.Join(failures...)
 }

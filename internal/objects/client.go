@@ -1,0 +1,240 @@
+// Package objects reads, applies and deletes Kubernetes objects of any kind.
+package objects
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/discovery/cached/memory"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/restmapper"
+
+	"github.com/verify/verify/internal/fault"
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/manifest"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// Client retries every call, and its errors carry a diagnosis. It is passed by value.
+type Client struct {
+	Connection *kube.Connection
+	Typed      kubernetes.Interface
+	// Namespace is that of objects and targets that name none.
+	Namespace string
+	Patience  time.Duration
+	// Hurry gives the pods of what is deleted a second to stop. It is for what only a run used.
+	Hurry bool
+	// Sink hears of calls that stall, and of the server's warnings.
+	Sink result.Sink
+
+	dynamic   dynamic.Interface
+	discovery discovery.CachedDiscoveryInterface
+	mapper    meta.ResettableRESTMapper
+}
+
+// NewClient sends no request yet.
+func NewClient(connection *kube.Connection, namespace string, patience time.Duration) (Client, error) {
+	config := kube.Tuned(connection.Config)
+	dynamicClient, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return Client{}, err
+	}
+	// Discovery's calls take no context, so only this ends one that hangs.
+	config.Timeout = 15 * time.Second
+	discoveryClient, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return Client{}, err
+	}
+	cached := memory.NewMemCacheClient(discoveryClient)
+	return Client{
+		Connection: connection, Typed: connection.Client, Namespace: namespace, Patience: patience, Sink: func(result.Event) {},
+		dynamic: dynamicClient, discovery: cached, mapper: restmapper.NewDeferredDiscoveryRESTMapper(cached),
+	}, nil
+}
+
+// For is the client as one task uses it.
+func (c Client) For(sink result.Sink) Client {
+	c.Sink = sink
+	return c
+}
+
+// Retry is how the client repeats a call.
+func (c Client) Retry(action string) kube.Retry { return kube.Telling(c.Patience, action, c.Sink) }
+
+// Call is kube.Fetch with the client's patience and a diagnosis.
+func Call[T any](ctx context.Context, c Client, action string, call func(context.Context) (T, error)) (T, error) {
+	value, err := kube.Fetch(ctx, c.Retry(action), call)
+	return value, fault.Refused(action, err)
+}
+
+// Ref picks one object by name, or some by selector.
+type Ref struct {
+	*meta.RESTMapping
+	// Namespace is empty for a kind that has none.
+	Namespace, Name, Selector string
+}
+
+// Kind is the kind's name.
+func (r Ref) Kind() string { return r.GroupVersionKind.Kind }
+
+// Is reports whether the kind is that one of that group.
+func (r Ref) Is(group, kind string) bool {
+	return r.GroupVersionKind.Group == group && r.Kind() == kind
+}
+
+func (r Ref) String() string {
+	if r.Name == "" && r.Selector == "" {
+		return "any " + strings.ToLower(r.Kind())
+	} else if r.Name == "" {
+		return fmt.Sprintf("%s with %s", strings.ToLower(r.Kind()), r.Selector)
+	}
+	return strings.ToLower(r.Kind()) + "/" + r.Name
+}
+
+// One narrows r to an object that it picked.
+func (r Ref) One(object manifest.Object) Ref {
+	return Ref{RESTMapping: r.RESTMapping, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+func (c Client) resource(r Ref) dynamic.ResourceInterface {
+	return c.dynamic.Resource(r.Resource).Namespace(r.Namespace)
+}
+
+// newKindPatience is how long a kind may take to appear once its definition has been applied.
+const newKindPatience = 5 * time.Second
+
+func (c Client) ref(ctx context.Context, what, namespace string, lookUp func() (*meta.RESTMapping, error)) (Ref, error) {
+	var backoff kube.Backoff
+	for began := time.Now(); ; c.mapper.Reset() {
+		mapping, err := kube.Fetch(ctx, c.Retry("look up "+what), func(context.Context) (*meta.RESTMapping, error) { return lookUp() })
+		switch {
+		case err == nil && mapping.Scope.Name() == meta.RESTScopeNameRoot:
+			return Ref{RESTMapping: mapping}, nil
+		case err == nil:
+			return Ref{RESTMapping: mapping, Namespace: cmp.Or(namespace, c.Namespace)}, nil
+		case !meta.IsNoMatchError(err):
+			return Ref{}, fault.Refused("look up "+what, err)
+		case time.Since(began) > newKindPatience || !kube.Sleep(ctx, backoff.Next()):
+			return Ref{}, fmt.Errorf("the cluster does not know %s; is its CustomResourceDefinition installed? (%w)", what, err)
+		}
+	}
+}
+
+// RefOf is the Ref of an object in a manifest.
+func (c Client) RefOf(ctx context.Context, object manifest.Object) (Ref, error) {
+	kind := object.GroupVersionKind()
+	r, err := c.ref(ctx, "the kind "+kind.Kind, object.GetNamespace(), func() (*meta.RESTMapping, error) {
+		return c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
+	})
+	r.Name = object.GetName()
+	return r, err
+}
+
+// Resolve reads KIND/NAME, or KIND with a selector, as kubectl does. The kind defaults to pods.
+func (c Client) Resolve(ctx context.Context, resource, selector, namespace string) (Ref, error) {
+	kind, name, _ := strings.Cut(cmp.Or(resource, "pods"), "/")
+	r, err := c.ref(ctx, "the resource "+kind, namespace, func() (*meta.RESTMapping, error) {
+		found, err := restmapper.NewShortcutExpander(c.mapper, c.discovery, nil).KindFor(schema.ParseGroupResource(strings.ToLower(kind)).WithVersion(""))
+		if err != nil {
+			return nil, err
+		}
+		return c.mapper.RESTMapping(found.GroupKind(), found.Version)
+	})
+	r.Name, r.Selector = name, selector
+	return r, err
+}
+
+// Find returns what r picks, which may be nothing.
+func (c Client) Find(ctx context.Context, r Ref) ([]manifest.Object, error) {
+	return Call(ctx, c, "read "+r.String(), func(ctx context.Context) (found []manifest.Object, err error) {
+		if r.Name != "" {
+			object, err := c.resource(r).Get(ctx, r.Name, metav1.GetOptions{})
+			if apierrors.IsNotFound(err) {
+				return nil, nil
+			}
+			return []manifest.Object{object}, err
+		}
+		list, err := c.resource(r).List(ctx, metav1.ListOptions{LabelSelector: r.Selector})
+		if err != nil {
+			return nil, err
+		}
+		for i := range list.Items {
+			found = append(found, &list.Items[i])
+		}
+		return found, nil
+	})
+}
+
+// Require is Find, with an error if there is nothing.
+func (c Client) Require(ctx context.Context, r Ref) ([]manifest.Object, error) {
+	found, err := c.Find(ctx, r)
+	if err == nil && len(found) == 0 {
+		err = &fault.Error{Diagnosis: diag.NotReady(diag.Unready{Name: r.String(), Missing: true})}
+	}
+	return found, err
+}
+
+// Kinds lists every kind that can be listed and deleted, in the client's namespace if it has one.
+func (c Client) Kinds(ctx context.Context) ([]Ref, error) {
+	lists, err := Call(ctx, c, "list the cluster's kinds", func(context.Context) ([]*metav1.APIResourceList, error) {
+		lists, err := c.discovery.ServerPreferredResources()
+		if discovery.IsGroupDiscoveryFailedError(err) {
+			err = nil // one broken add-on must not hide the rest
+		}
+		return lists, err
+	})
+	var kinds []Ref
+	for _, list := range discovery.FilteredBy(discovery.SupportsAllVerbs{Verbs: []string{"list", "delete"}}, lists) {
+		version, _ := schema.ParseGroupVersion(list.GroupVersion) // the server wrote it
+		for _, resource := range list.APIResources {
+			r := Ref{RESTMapping: &meta.RESTMapping{Resource: version.WithResource(resource.Name), GroupVersionKind: version.WithKind(resource.Kind)}}
+			if resource.Namespaced {
+				r.Namespace = c.Namespace
+			}
+			kinds = append(kinds, r)
+		}
+	}
+	return kinds, err
+}
+
+// As gives an object its Go type. Fields that the type lacks are dropped.
+func As[T any](object manifest.Object) (*T, error) {
+	typed := new(T)
+	return typed, runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, typed)
+}
+
+// From is the reverse of As. The object must have its apiVersion and kind set.
+func From(typed runtime.Object) (manifest.Object, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	delete(fields, "status")
+	return &unstructured.Unstructured{Object: fields}, err
+}
+
+// IsStale reports whether the object's status is about an earlier version of it.
+func IsStale(object manifest.Object) bool {
+	seen, tracked, _ := unstructured.NestedInt64(object.Object, "status", "observedGeneration")
+	return tracked && seen < object.GetGeneration()
+}
+
+// Reference is how an Event refers to the object.
+func Reference(object manifest.Object) corev1.ObjectReference {
+	if object.GetAPIVersion() == "v1" && object.GetKind() == "Node" {
+		return kube.NodeReference(object.GetName())
+	}
+	return corev1.ObjectReference{
+		APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(),
+	}
+}

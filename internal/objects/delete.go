@@ -1,0 +1,130 @@
+package objects
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/manifest"
+	"github.com/verify/verify/internal/patience"
+)
+
+const (
+	// podGrace is how long the pods of a deleted workload get to stop. Many would sit out their 30 s.
+	podGrace int64 = 1
+	// leastDeletePatience leaves time for a namespace, whatever the client's patience is.
+	leastDeletePatience = 45 * time.Second
+)
+
+// Delete removes that very object, by its UID, and returns once it and its pods are gone.
+func (c Client) Delete(ctx context.Context, r Ref, object manifest.Object) error {
+	pods, _ := c.PodsOf(ctx, r, object, false) // without the right to see them, they are left to the garbage collector
+	options := kube.DeleteOptions(object.GetUID())
+	if r.Is("", "Pod") && c.Hurry {
+		options.GracePeriodSeconds = new(podGrace)
+	}
+	if _, err := Call(ctx, c, "delete "+r.String(), func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, kube.UnlessGone(c.resource(r).Delete(ctx, r.Name, options))
+	}); err != nil {
+		return err
+	}
+	// At once, to come before the garbage collector, whose longer grace a kubelet would sit out.
+	for _, pod := range pods {
+		if len(object.GetFinalizers()) == 0 {
+			c.hurry(ctx, pod)
+		}
+	}
+	return c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, pods) })
+}
+
+// AwaitPodsGone is for pods whose owner has been deleted.
+func (c Client) AwaitPodsGone(ctx context.Context, pods []*corev1.Pod) error {
+	return c.awaitGone(ctx, func() (string, error) { return c.finishPods(ctx, pods) })
+}
+
+func (c Client) awaitGone(ctx context.Context, left func() (string, error)) error {
+	told := false
+	for began := time.Now(); ; {
+		remains, err := left()
+		switch waited := time.Since(began); {
+		case err != nil || remains == "":
+			return err
+		case waited > max(c.Patience, leastDeletePatience):
+			return fmt.Errorf("still there after %s: %s", waited.Round(time.Second), remains)
+		case waited > patience.SettleTime && !told:
+			told = true
+			c.Sink.Progressf("waiting for the deletion of %s", remains)
+		}
+		if !kube.Sleep(ctx, PollPause(began)) {
+			return ctx.Err()
+		}
+	}
+}
+
+// PollPause is short at first, when most waits end.
+func PollPause(began time.Time) time.Duration {
+	return min(50*time.Millisecond+time.Since(began)/20, time.Second)
+}
+
+func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, pods []*corev1.Pod) (string, error) {
+	found, err := c.Find(ctx, r)
+	if err != nil {
+		return "", err
+	}
+	if len(found) > 0 && found[0].GetUID() == object.GetUID() {
+		if r.Is("", "Namespace") && c.Hurry {
+			c.hurryNamespace(ctx, r.Name)
+		}
+		if finalizers := found[0].GetFinalizers(); len(finalizers) > 0 {
+			return fmt.Sprintf("%s (held by finalizer %s)", r, strings.Join(finalizers, ", ")), nil
+		}
+		return r.String(), nil
+	}
+	return c.finishPods(ctx, pods)
+}
+
+// finishPods hurries those pods, and names one that is still there, if any.
+func (c Client) finishPods(ctx context.Context, pods []*corev1.Pod) (remains string, err error) {
+	for _, pod := range pods {
+		now, err := Call(ctx, c, "read pod "+pod.Name, func(ctx context.Context) (*corev1.PodList, error) {
+			return c.Typed.CoreV1().Pods(pod.Namespace).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + pod.Name})
+		})
+		if err != nil {
+			return "", err
+		}
+		if len(now.Items) > 0 && now.Items[0].UID == pod.UID {
+			c.hurry(ctx, &now.Items[0])
+			remains = "pod/" + pod.Name
+		}
+	}
+	return remains, nil
+}
+
+func (c Client) hurryNamespace(ctx context.Context, name string) {
+	if list, err := c.Typed.CoreV1().Pods(name).List(ctx, metav1.ListOptions{}); err == nil {
+		for i := range list.Items {
+			c.hurry(ctx, &list.Items[i])
+		}
+	}
+}
+
+// hurry is for a pod whose owner has been deleted. If it fails, the wait is just longer.
+func (c Client) hurry(ctx context.Context, pod *corev1.Pod) {
+	options := kube.DeleteOptions(pod.UID)
+	switch grace := pod.DeletionGracePeriodSeconds; {
+	case !c.Hurry || grace != nil && *grace <= podGrace:
+		return
+	case grace == nil:
+		options.GracePeriodSeconds = new(podGrace)
+	default:
+		options.GracePeriodSeconds = new(int64(0)) // a grace that has begun cannot be shortened, only skipped
+	}
+	_, _ = kube.Attempt(ctx, func(ctx context.Context) error {
+		return c.Typed.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
+	})
+}

@@ -1,0 +1,120 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/verify/verify/internal/fault"
+	"github.com/verify/verify/internal/objects"
+	"github.com/verify/verify/internal/ready"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+	"github.com/verify/verify/pkg/runner"
+)
+
+// work is what a task around the tests does.
+type work func(context.Context, *runner.Scope) error
+
+// stage adds a task and returns its name. Such names have a colon, to keep clear of tests'.
+func (x *execution) stage(stage diag.Stage, task runner.Task, do work) string {
+	if task.Role == "" {
+		task.Role = result.Support
+	}
+	task.Run = func(ctx context.Context, scope *runner.Scope) result.Verdict {
+		return fault.Verdict(ctx, stage, do(ctx, scope))
+	}
+	x.tasks = append(x.tasks, task)
+	return task.Name
+}
+
+// addTasks lays the graph out. Each task needs only its own inputs.
+func (x *execution) addTasks() {
+	imagesReady := x.addBuilds()
+	var gate []string
+	if x.settings.Ephemeral {
+		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "namespace:" + x.namespace}, x.createNamespace)}
+	}
+	if x.deploying == Undeploying {
+		x.addUndeployments()
+		return
+	}
+	gate = append(gate, x.addDeployments(gate, imagesReady)...)
+	if len(x.settings.WaitFor) > 0 {
+		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "wait:resources", Needs: gate}, x.waitFor)}
+	}
+	for i, step := range slices.Concat(x.portForwards(), x.setup) {
+		task := runner.Task{Name: fmt.Sprintf("setup:%d:%s", i+1, step.Kind()), Needs: append(gate, imagesReady(x.stepImages()...)...)}
+		gate = []string{x.stage(diag.Step, task, x.stepWork(step))}
+	}
+	for _, u := range x.units {
+		x.tasks = append(x.tasks, runner.Task{
+			Name: u.name, Role: result.Test, Needs: slices.Concat(u.needs, gate, imagesReady(u.images()...)), Run: x.testWork(u),
+		})
+	}
+	x.addEnding()
+}
+
+// testWork composes the test again if images or variables have come to be since the plan was made.
+func (x *execution) testWork(u unit) func(context.Context, *runner.Scope) result.Verdict {
+	return func(ctx context.Context, scope *runner.Scope) result.Verdict {
+		if len(x.toBuild) > 0 || len(x.yields) > 0 {
+			var err error
+			if u, err = u.recompose(x.composer()); err != nil {
+				return fault.Verdict(ctx, diag.Step, err)
+			}
+		}
+		return x.runUnit(ctx, u, scope, scope.Emit)
+	}
+}
+
+// addEnding adds what follows the tests, however they went.
+func (x *execution) addEnding() {
+	if len(x.units) == 0 {
+		return
+	}
+	var before []string
+	for _, task := range x.tasks {
+		before = append(before, task.Name)
+	}
+	if x.onCluster != nil && (x.deploying != 0 || len(x.setup) > 0 || len(x.settings.WaitFor) > 0) {
+		before = []string{x.stage(diag.Deploy, runner.Task{Name: "application:logs", Needs: before, Finally: true}, x.showApplication)}
+	}
+	for i, step := range x.teardown {
+		task := runner.Task{Name: fmt.Sprintf("teardown:%d:%s", i+1, step.Kind()), Needs: before, Finally: true}
+		before = []string{x.stage(diag.Step, task, x.stepWork(step))}
+	}
+}
+
+func (x *execution) track(r objects.Ref) {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.application = append(x.application, r)
+}
+
+func (x *execution) waitFor(ctx context.Context, scope *runner.Scope) error {
+	client := x.objects.For(scope.Emit)
+	refs := make([]objects.Ref, len(x.settings.WaitFor))
+	for i, resource := range x.settings.WaitFor {
+		var err error
+		if refs[i], err = client.Resolve(ctx, resource, "", ""); err != nil {
+			return err
+		}
+		x.track(refs[i])
+	}
+	return ready.Wait(ctx, client, refs, ready.Options{})
+}
+
+// showApplication is the last chance to see why a test failed: the application is about to go.
+func (x *execution) showApplication(ctx context.Context, scope *runner.Scope) error {
+	x.mu.Lock()
+	failed, refs := x.testsFailed, slices.Clone(x.application)
+	x.mu.Unlock()
+	if failed && len(refs) > 0 {
+		scope.Emit.Progressf("a test did not pass; this is the application's recent output")
+		client := x.objects.For(scope.Emit)
+		client.Patience = 0
+		ready.Show(ctx, client, refs)
+	}
+	return nil
+}

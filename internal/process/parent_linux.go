@@ -1,5 +1,0 @@
-package process
-
-import "syscall"
-
-func dieWithParent(attributes *syscall.SysProcAttr) { attributes.Pdeathsig = syscall.SIGKILL }
