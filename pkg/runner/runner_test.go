@@ -119,3 +119,21 @@ func TestFailFast(t *testing.T) {
 		t.Errorf("got %+v, %v", run, err)
 	}
 }
+
+func TestAFinalTaskRunsWhateverHappened(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	last := task("last", result.Passed, func(ctx context.Context, scope *runner.Scope) {
+		if ctx.Err() != nil {
+			t.Error("its context is cancelled")
+		}
+		scope.Defer(result.Resource{Name: "kept"}, func(context.Context) error { return runner.ErrKept })
+	}, "bad", "never")
+	last.Finally = true
+	run := wantOutcomes(ctx, t, []runner.Task{
+		task("bad", result.Failed, func(context.Context, *runner.Scope) { cancel() }), task("never", result.Passed, nil, "bad"), last,
+	}, result.Failed, result.Cancelled, result.Passed)
+	if got := run.Tasks[2]; len(got.Kept) != 1 || len(got.Leftovers) != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
