@@ -33,7 +33,9 @@ lint:
 	go vet -tags integration,soak ./...
 	$(GOLANGCI_LINT) fmt --diff
 	$(GOLANGCI_LINT) run
-	cd integration/skaffold && go mod tidy -diff && go vet ./... && $(GOLANGCI_LINT) run
+	for module in integration/skaffold examples/shop; do \
+		(cd $$module && go mod tidy -diff && go vet ./... && $(GOLANGCI_LINT) run) || exit; \
+	done
 
 demo: build
 	@integration/cluster/with-cluster.sh integration/demo.sh

@@ -153,6 +153,10 @@ func TestCustomBuild(t *testing.T) {
 	p.run(0).never("building")
 	p.write("file", "two")
 	p.run(0, "--mode", "local").prints("check", "two")
+	p.builds(`build: {artifacts: [{image: app, custom: {buildCommand: ./build.sh, dependencies: {command: 'echo [\"$PWD/file\"]'}}}]}`)
+	p.run(0, "build")
+	p.write("file", "three")
+	p.run(0, "build").says("building")
 	// An older image of the same tag must not stand in for one that was not made.
 	p.executable("build.sh", "true")
 	p.run(3).says("did not push")

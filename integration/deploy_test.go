@@ -149,7 +149,7 @@ func TestAnApplicationThatDoesNotComeUp(t *testing.T) {
 			p.write("app.yaml", c.manifest)
 			p.deploys(rawApp, "true")
 			p.run(3, "run", "--patience=6s").diagnoses("error", code).diagnoses("skipped", "need-unmet").says(c.says)
-			p.await("the garbage collector", func() bool { return len(p.application()) == 0 })
+			p.wantApplication()
 		})
 	}
 }
@@ -159,7 +159,7 @@ func TestAFailedDeployIsUndone(t *testing.T) {
 	p.write("app.yaml", web("x", "readinessProbe: {exec: {command: ['false']}}"))
 	p.deploys(rawApp+"\ndeploy: {statusCheckDeadlineSeconds: 5}", "true")
 	p.run(3, "deploy").says("timed out after 5s")
-	p.await("the garbage collector", func() bool { return len(p.application()) == 0 })
+	p.wantApplication()
 }
 
 func TestACrashThatHealsIsReported(t *testing.T) {
@@ -236,9 +236,9 @@ func TestHelm(t *testing.T) {
 			const image = "--images=app=busybox:1.35"
 			p.wantMatches(p.run(0, "render", image).stdout.String(), "image: busybox:1.35", "file-1-env1.35-over")
 			p.run(0, "run", image).prints("check", "file-1-env1.35-over")
-			p.await("the garbage collector", func() bool { return len(p.application()) == 0 })
+			p.wantApplication()
 			p.run(3, "run", "--images=app=busybox:nope").diagnoses("error", "image-not-found")
-			p.await("the garbage collector", func() bool { return len(p.application()) == 0 })
+			p.wantApplication()
 
 			p.check(exec.Command(bin+"/helm", "install", "-n", p.namespace, "web", p.dir+"/chart", "--set", "b.c=0").Run())
 			p.run(0, "run", image).says("release web, which existed before")
@@ -248,4 +248,48 @@ func TestHelm(t *testing.T) {
 			p.run(0, "delete").says("uninstalled release web")
 		})
 	}
+}
+
+func TestAnOlderPodNeverAnswersTheTest(t *testing.T) {
+	p := newProject(t)
+	p.apply(web("old", "lifecycle: {preStop: {exec: {command: [sleep, '6']}}}"))
+	p.kubectl("rollout", "status", "deployment/web")
+	p.write("app.yaml", web("new", ""))
+	p.deploys(rawApp, graceful)
+	r := p.start("run").awaits("created Job")
+	if running := p.kubectl("get", "pods", "-l", "app=web", "--field-selector", "status.phase=Running", "-o", "name"); strings.Count(running, "pod/") != 1 {
+		t.Errorf("the test began beside:\n%s", running)
+	}
+	r.signal(interrupt).exits(130)
+}
+
+func TestAStatefulSetThatIsUpdatedByHand(t *testing.T) {
+	p := newProject(t)
+	set := func(word, fields string) {
+		p.write("app.yaml", strings.Replace(web(word, fields), "kind: Deployment\nmetadata: {name: web}\nspec:",
+			"kind: StatefulSet\nmetadata: {name: web}\nspec:\n  updateStrategy: {type: OnDelete}", 1))
+	}
+	p.deploys(rawApp, "true")
+	set("x", "image: busybox:nope")
+	p.run(3, "run").diagnoses("error", "image-not-found")
+	set("old", "")
+	p.run(0, "deploy")
+	set("new", "")
+	p.run(3, "run").says("pod web-0 is of an older revision")
+}
+
+func TestHelmHooksAreDiagnosedAndRemoved(t *testing.T) {
+	p := newProject(t)
+	p.env = []string{"PATH=" + os.Getenv("PATH")}
+	p.write("chart/Chart.yaml", "{apiVersion: v2, name: hooked, version: 1.0.0}")
+	p.write("chart/templates/hook.yaml", `
+		apiVersion: batch/v1
+		kind: Job
+		metadata: {name: hook, annotations: {helm.sh/hook: pre-install}}
+		spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: "busybox:{{.Values.tag}}", command: ["true"]}]}}}`)
+	const release = "deploy: {helm: {releases: [{name: hooked, chartPath: chart, setValues: {tag: TAG}}]}}"
+	p.deploys(strings.Replace(release, "TAG", "latest", 1), "true")
+	p.run(0, "run").wantApplication()
+	p.deploys(strings.Replace(release, "TAG", "nope", 1), "true")
+	p.run(3, "run").diagnoses("error", "image-not-found").says("job/hook").wantApplication()
 }

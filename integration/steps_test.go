@@ -60,17 +60,18 @@ func TestRunAndExpose(t *testing.T) {
 		  - get: {resource: job/once, jsonPath: .status.succeeded, as: DONE}`,
 		"echo $READY $DONE; for to in web solo:81 outer:82 again:81; do until wget -qO- http://$to 2>/dev/null; do sleep 1; done; done")
 	p.run(0).prints("check", "2 1", "hello", "solo", "hello", "solo").says("created cronjob/nightly")
-	p.await("the garbage collector", func() bool { return len(p.application()) == 0 })
+	p.wantApplication()
 }
 
 func TestAFailedStepSkipsTheTestsButNotTheTeardown(t *testing.T) {
 	t.Parallel()
 	for step, says := range map[string]string{
-		"run: {name: theirs, image: 'busybox:1.35', kind: Pod}": "pod/theirs exists already",
-		"expose: {resource: pod/theirs, port: 80}":              "service/theirs exists already",
-		"get: {resource: pod/theirs, jsonPath: .spec.absent}":   "has nothing at",
-		"get: {resource: pod/absent}":                           "pod/absent does not exist",
-		"wait: {resource: job/absent}, timeout: 2":              "timed out after 2s: job/absent does not exist",
+		"run: {name: theirs, image: 'busybox:1.35', kind: Pod}":                           "pod/theirs exists already",
+		"expose: {resource: pod/theirs, port: 80}":                                        "service/theirs exists already",
+		"get: {resource: pod/theirs, jsonPath: .spec.absent}":                             "has nothing at",
+		`get: {resource: pod/theirs, jsonPath: '.spec.containers[?(@.name=="x")].image'}`: "matches nothing",
+		"get: {resource: pod/absent}":                                                     "pod/absent does not exist",
+		"wait: {resource: job/absent}, timeout: 2":                                        "timed out after 2s: job/absent does not exist",
 		"action: broken": `(?s)exited with code 4.*\| why`,
 	} {
 		t.Run(step, func(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"log"
 	"net/http"
-	"os"
+	"strconv"
 	"time"
 )
 
@@ -27,19 +27,19 @@ func price(w http.ResponseWriter, r *http.Request) {
 	item := r.PathValue("item")
 	cents, found := prices[item]
 	if !found {
-		log.Printf("no price for %q", item)
+		log.Print("no price for " + strconv.Quote(item))
 		http.NotFound(w, r)
 		return
 	}
-	fmt.Fprintf(w, "%d.%02d\n", cents/100, cents%100)
+	_, _ = fmt.Fprintf(w, "%d.%02d\n", cents/100, cents%100)
 }
 
 func catalogue() (prices map[string]int, err error) {
-	response, err := (&http.Client{Timeout: 2 * time.Second}).Get(os.Getenv("CATALOGUE_URL"))
+	response, err := (&http.Client{Timeout: 2 * time.Second}).Get("http://catalogue/prices.json")
 	if err != nil {
 		return nil, err
 	}
-	defer response.Body.Close()
+	defer func() { _ = response.Body.Close() }()
 	err = json.NewDecoder(response.Body).Decode(&prices)
 	return prices, err
 }

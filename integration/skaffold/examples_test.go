@@ -16,6 +16,7 @@ import (
 	theirconfig "github.com/GoogleContainerTools/skaffold/v2/pkg/skaffold/config"
 	"github.com/GoogleContainerTools/skaffold/v2/pkg/skaffold/parser"
 	"github.com/GoogleContainerTools/skaffold/v2/pkg/skaffold/schema/latest"
+	"github.com/GoogleContainerTools/skaffold/v2/pkg/skaffold/schema/validation"
 	gocmp "github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
@@ -30,11 +31,25 @@ func add(lines *[]string, parts ...any) {
 	*lines = append(*lines, fmt.Sprintf("%q", strings.Fields(fmt.Sprintln(parts...))))
 }
 
+// brokenArtifactGraph finds what we refuse on loading and Skaffold only in its validation. The
+// rest of that validation needs defaults, which the comparison leaves out.
+func brokenArtifactGraph(set parser.SkaffoldConfigSet) error {
+	for _, found := range validation.ProcessToErrorWithLocation(set, validation.Options{}) {
+		if text := found.Error.Error(); strings.Contains(text, "cycle detected") || strings.Contains(text, "unknown build dependency") {
+			return found.Error
+		}
+	}
+	return nil
+}
+
 func theirDigest(t *testing.T, file string, profiles []string) (digest, error) {
 	set, err := parser.GetConfigSet(t.Context(), theirconfig.SkaffoldOptions{
 		ConfigurationFile: file, Command: "verify", KubeContext: "none", Profiles: profiles, ProfileAutoActivation: true, PropagateProfiles: true,
 		MakePathsAbsolute: new(false), SkipConfigDefaults: true,
 	})
+	if err == nil {
+		err = brokenArtifactGraph(set)
+	}
 	var d digest
 	container := func(c latest.VerifyContainer) string {
 		var env []string

@@ -41,7 +41,12 @@ func (c customBuilder) sources(ctx context.Context, h *hasher) (bool, error) {
 	}
 	paths, err := c.listedPaths(ctx, listed)
 	for _, path := range paths {
-		err = errors.Join(err, h.tree(c.dir, path, append([]string{".git"}, listed.Ignore...)))
+		if relative, relErr := filepath.Rel(c.dir, path); filepath.IsAbs(path) && relErr == nil {
+			path = relative
+		}
+		// A file that is not there is more likely misnamed than no input.
+		_, statErr := os.Stat(filepath.Join(c.dir, path))
+		err = errors.Join(err, statErr, h.tree(c.dir, path, append([]string{".git"}, listed.Ignore...)))
 	}
 	return true, err
 }

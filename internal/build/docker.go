@@ -67,7 +67,7 @@ func (d dockerBuilder) sources(ctx context.Context, h *hasher) (bool, error) {
 			scanned.sources = []string{"."}
 		}
 	}
-	complete := !d.DockerBuild.NoCache && !d.PullParent && !scanned.remote && len(d.CLIFlags) == 0
+	complete := !d.NoCache && !d.PullParent && !scanned.unknowable && len(d.CLIFlags) == 0
 	return complete, hashContext(h, d.dir, d.path(), scanned.sources)
 }
 
@@ -168,7 +168,7 @@ func (d dockerBuilder) flags(platform string) ([]string, error) {
 	add("--network", d.Network)
 	add("--ssh", d.SSH)
 	add("--add-host", d.AddHost...)
-	flags = append(flags, "--force-rm", fmt.Sprint("--pull=", d.PullParent), fmt.Sprint("--no-cache=", d.DockerBuild.NoCache))
+	flags = append(flags, "--force-rm", fmt.Sprint("--pull=", d.PullParent), fmt.Sprint("--no-cache=", d.NoCache))
 	if d.Squash {
 		flags = append(flags, "--squash")
 	}

@@ -22,13 +22,14 @@ type dockerfile struct {
 	sources []string
 	// bases are the images that it builds on or copies from.
 	bases []string
-	// remote says that it adds something from the network.
-	remote bool
+	// unknowable says that it reads something that cannot be hashed, such as a URL.
+	unknowable bool
 }
 
 var (
 	commentLine  = regexp.MustCompile(`(?m)^[ \t]*#.*\n?`)
 	continuation = regexp.MustCompile(`\\[ \t]*\n\s*`)
+	fromFlag     = regexp.MustCompile(`[-,=]from=([^, ]+)`)
 	puzzling     = regexp.MustCompile(`(?im)^#\s*escape\s*=|<<`)
 )
 
@@ -39,11 +40,16 @@ func scanDockerfile(text string, buildArgs map[string]string) dockerfile {
 		d.sources = []string{"."}
 	}
 	args, stages := maps.Clone(buildArgs), []string{"scratch"}
-	addBase := func(name string) {
-		name = os.Expand(name, func(variable string) string {
+	expand := func(text string) string {
+		return os.Expand(text, func(variable string) string {
 			variable, fallback, _ := strings.Cut(variable, ":-")
+			_, known := args[variable]
+			d.unknowable = d.unknowable || !known && fallback == "" || strings.Contains(fallback, "$")
 			return cmp.Or(args[variable], fallback)
 		})
+	}
+	addBase := func(name string) {
+		name = expand(strings.Trim(name, `"'`))
 		if !slices.Contains(stages, strings.ToLower(name)) && strings.Trim(name, "0123456789") != "" {
 			d.bases = append(d.bases, name)
 		}
@@ -57,18 +63,21 @@ func scanDockerfile(text string, buildArgs map[string]string) dockerfile {
 		for words = words[1:]; len(words) > 1 && strings.HasPrefix(words[0], "--"); words = words[1:] {
 			flags += words[0] + " "
 		}
-		switch _, from, fromOther := strings.Cut(flags, "--from="); {
+		others := fromFlag.FindAllStringSubmatch(flags, -1)
+		for _, other := range others {
+			addBase(other[1])
+		}
+		switch {
 		case instruction == "ARG" && len(stages) == 1:
 			for _, word := range words {
 				if name, value, _ := strings.Cut(word, "="); args[name] == "" {
-					args[name] = strings.Trim(value, `"'`)
+					args[name] = expand(strings.Trim(value, `"'`))
 				}
 			}
 		case instruction == "FROM":
 			addBase(words[0])
 			stages = append(stages, strings.ToLower(words[len(words)-1]+map[bool]string{true: " (unnamed)"}[len(words) < 3]))
-		case instruction == "COPY" && fromOther:
-			addBase(strings.Fields(from + " 0")[0])
+		case instruction == "COPY" && len(others) > 0:
 		case instruction == "COPY" || instruction == "ADD":
 			d.addSources(words)
 		case instruction == "ONBUILD", instruction == "RUN" && mountsContext(flags):
@@ -92,7 +101,7 @@ func (d *dockerfile) addSources(words []string) {
 	for _, source := range words[:len(words)-1] {
 		switch {
 		case strings.Contains(source, "://") || strings.HasPrefix(source, "git@"):
-			d.remote = true
+			d.unknowable = true
 		case strings.ContainsAny(source, `$"'\ `) || strings.Contains(source, "**") || strings.Contains(source, ".."):
 			d.sources = append(d.sources, ".")
 		default:

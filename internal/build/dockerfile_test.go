@@ -10,14 +10,16 @@ import (
 
 func TestWhatADockerfileReads(t *testing.T) {
 	for text, want := range map[string]string{
-		"FROM a AS b\ncopy --chown=1 x y/*.go /z\nFROM b\nCOPY --from=b /z /z": "{[x y/*.go] [a] false}",
-		"FROM a\nCOPY x \\\n# note\n  y /z\nADD [\"j\", \"/k\"]":               "{[x y j] [a] false}",
-		"ARG V=1\nARG B\nFROM ${B}:$V\nCOPY --from=other:2 /a /b":              "{[] [given:1 other:2] false}",
-		"FROM scratch\nCOPY $DIR /x":                                           "{[.] [] false}",
-		"FROM a\nRUN --mount=target=/src make":                                 "{[.] [a] false}",
-		"FROM a\nRUN --mount=type=cache,target=/c make":                        "{[] [a] false}",
-		"FROM a\nRUN <<EOF\nEOF":                                               "{[.] [a] false}",
-		"FROM a\nADD https://example.com/x /x":                                 "{[] [a] true}",
+		"FROM a AS b\ncopy --chown=1 x y/*.go /z\nFROM b\nCOPY --from=b /z /z":      "{[x y/*.go] [a] false}",
+		"FROM a\nCOPY x \\\n# note\n  y /z\nADD [\"j\", \"/k\"]":                    "{[x y j] [a] false}",
+		"ARG V=1\nARG B\nFROM ${B}:$V\nCOPY --from=other:2 /a /b":                   "{[] [given:1 other:2] false}",
+		"ARG V=1\nARG I=a:${V}\nFROM $I\nRUN --mount=type=cache,from=b,target=/c x": "{[] [a:1 b] false}",
+		"FROM a:${V%.*}":                                "{[] [a:] true}",
+		"FROM scratch\nCOPY $DIR /x":                    "{[.] [] false}",
+		"FROM a\nRUN --mount=target=/src make":          "{[.] [a] false}",
+		"FROM a\nRUN --mount=type=cache,target=/c make": "{[] [a] false}",
+		"FROM a\nRUN <<EOF\nEOF":                        "{[.] [a] false}",
+		"FROM a\nADD https://example.com/x /x":          "{[] [a] true}",
 	} {
 		if got := fmt.Sprint(scanDockerfile(text, map[string]string{"B": "given"})); got != want {
 			t.Errorf("%q: got %s, want %s", text, got, want)

@@ -3,13 +3,18 @@ package deploy
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/verify/verify/internal/fault"
 	"github.com/verify/verify/internal/helm"
+	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/objects"
 	"github.com/verify/verify/internal/ready"
@@ -60,7 +65,7 @@ func (d Deployer) Install(ctx context.Context, releases []helm.Release, plain []
 		if err := d.install(ctx, release); err != nil {
 			return err
 		}
-		refs, err := refsOf(ctx, d.Client, d.Helm, release)
+		refs, err := refsOf(ctx, d.Client, d.Helm, release, helm.Manifest)
 		if err != nil {
 			return err
 		}
@@ -77,6 +82,10 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 			return err
 		}
 	}
+	since, err := d.Now(ctx)
+	if err != nil {
+		return err
+	}
 	switch exists, err := d.Helm.Exists(ctx, release, ""); {
 	case err != nil:
 		return err
@@ -85,7 +94,7 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 		return nil
 	case exists:
 		d.Sink.Progressf("upgrading release %s, which existed before and will be left", release.Name)
-		return d.Helm.Upgrade(ctx, release)
+		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
 	}
 	// A failed install leaves a release too. The token tells ours from one that another run got in first.
 	token := tokenLabel + "=" + k8sjob.NewID()
@@ -95,10 +104,12 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 		if ours, err := d.Helm.Exists(ctx, release, token); err != nil || !ours {
 			return err
 		}
-		return uninstall(ctx, d.Client, d.Helm, release)
+		return uninstall(ctx, d.Client, d.Helm, release, since)
 	})
 	d.Sink.Progressf("installing release %s", release.Name)
-	return d.Helm.Install(ctx, release, fmt.Sprintf("%s=%s,%s", lifetimeLabel, d.Lifetime, token))
+	return d.watched(ctx, release, since, func(ctx context.Context) error {
+		return d.Helm.Install(ctx, release, fmt.Sprintf("%s=%s,%s", lifetimeLabel, d.Lifetime, token))
+	})
 }
 
 func (d Deployer) ensureNamespace(ctx context.Context, name string) error {
@@ -128,11 +139,37 @@ func CreateNamespace(ctx context.Context, o objects.Owner, name string) error {
 	return ready.Wait(ctx, o.Client, []objects.Ref{account}, ready.Options{})
 }
 
-func refsOf(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release) ([]objects.Ref, error) {
-	all, err := h.Objects(ctx, release)
-	refs := make([]objects.Ref, len(all))
-	for i := 0; i < len(all) && err == nil; i++ {
-		refs[i], err = c.RefOf(ctx, all[i])
+func refsOf(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release, part helm.Part) (refs []objects.Ref, err error) {
+	all, err := h.Objects(ctx, release, part)
+	for _, object := range all {
+		r, err := c.RefOf(ctx, object)
+		if err != nil {
+			return refs, err
+		}
+		refs = append(refs, r)
 	}
 	return refs, err
+}
+
+// watched runs helm, and stops it if the pods that it is waiting for, such as a hook's, are stuck.
+func (d Deployer) watched(ctx context.Context, release helm.Release, since time.Time, helmCommand func(context.Context) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		var refs []objects.Ref
+		for len(refs) == 0 && kube.Sleep(ctx, 2*time.Second) {
+			// Helm records the release before it runs any hook. Until then there is nothing to read.
+			hooks, _ := refsOf(ctx, d.Client, d.Helm, release, helm.Hooks)
+			own, _ := refsOf(ctx, d.Client, d.Helm, release, helm.Manifest)
+			refs = slices.DeleteFunc(append(hooks, own...), func(r objects.Ref) bool { return !r.IsWorkload() })
+		}
+		err := ready.Wait(ctx, d.Client, refs, ready.Options{Since: since})
+		if stuck, is := errors.AsType[*fault.Error](err); is && stuck.Err == nil {
+			stop(stuck)
+		}
+	})
+	err := helmCommand(ctx)
+	stop(nil)
+	watching.Wait()
+	return err
 }

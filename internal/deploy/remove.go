@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/verify/verify/internal/helm"
@@ -80,30 +80,45 @@ func (r Remover) removeRelease(ctx context.Context, release helm.Release) error 
 	case !ours && !r.Force:
 		r.leave("release " + release.Name)
 	default:
-		if err = uninstall(ctx, r.Client, r.Helm, release); err == nil {
+		if err = uninstall(ctx, r.Client, r.Helm, release, time.Time{}); err == nil {
 			r.Sink.Progressf("uninstalled release %s", release.Name)
 		}
 	}
 	return err
 }
 
-// uninstall returns once the release's pods are gone too.
-func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release) error {
-	var pods []*corev1.Pod
+// uninstall returns once the release's pods are gone too. Helm leaves the objects of hooks:
+// those created since the install began, if that is known, are deleted, and others are listed.
+func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release, since time.Time) error {
+	var waits []func() error
 	// What cannot be read is still uninstalled, only not waited for.
-	refs, _ := refsOf(ctx, c, h, release)
+	refs, _ := refsOf(ctx, c, h, release, helm.Manifest)
+	hooks, _ := refsOf(ctx, c, h, release, helm.Hooks)
 	for _, ref := range refs {
-		if ref.RESTMapping == nil || !ref.IsWorkload() {
-			continue
-		}
-		found, _ := c.Find(ctx, ref)
-		if len(found) > 0 && found[0].GetAnnotations()["helm.sh/resource-policy"] != "keep" {
-			own, _ := c.PodsOf(ctx, ref, found[0], false)
-			pods = append(pods, own...)
+		switch found, _ := c.Find(ctx, ref); {
+		case len(found) == 0:
+		case found[0].GetAnnotations()["helm.sh/resource-policy"] == "keep":
+			c.Sink.Warnf("%s stays, as its chart asks", ref)
+		case ref.IsWorkload():
+			waits = append(waits, c.WatchDeletion(ctx, ref, found[0]))
 		}
 	}
 	if err := h.Uninstall(ctx, release); err != nil {
 		return err
 	}
-	return c.AwaitPodsGone(ctx, pods)
+	var errs []error
+	for _, ref := range hooks {
+		switch found, err := c.Find(ctx, ref); {
+		case err != nil || len(found) == 0 || found[0].GetAnnotations()["helm.sh/hook"] == "":
+			errs = append(errs, err)
+		case since.IsZero() || found[0].GetCreationTimestamp().Time.Before(since):
+			c.Sink.Warnf("%s, a hook of release %s, stays", ref, release.Name)
+		default:
+			errs = append(errs, c.Delete(ctx, ref, found[0]))
+		}
+	}
+	for _, wait := range waits {
+		errs = append(errs, wait())
+	}
+	return errors.Join(errs...)
 }

@@ -99,9 +99,18 @@ func (h Helm) buildDependencies(ctx context.Context, r Release) error {
 	return err
 }
 
-// Objects lists those of an installed release.
-func (h Helm) Objects(ctx context.Context, r Release) ([]manifest.Object, error) {
-	out, err := h.output(ctx, tool.Runner{}, r, "get", "manifest", r.Name)
+// Part is a part of a release, named as helm get names it.
+type Part string
+
+// The parts.
+const (
+	Manifest Part = "manifest"
+	Hooks    Part = "hooks"
+)
+
+// Objects lists those of a part of a release that exists.
+func (h Helm) Objects(ctx context.Context, r Release, part Part) ([]manifest.Object, error) {
+	out, err := h.output(ctx, tool.Runner{}, r, "get", string(part), r.Name)
 	if err != nil {
 		return nil, err
 	}

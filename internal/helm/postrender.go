@@ -14,7 +14,7 @@ import (
 	"github.com/verify/verify/internal/tool"
 )
 
-// ImagesVariable, when set, makes this program Helm's post-renderer. It holds the images as JSON.
+// ImagesVariable makes this program Helm's post-renderer when it is set. It holds the images as JSON.
 const ImagesVariable = "VERIFY_HELM_POST_RENDER"
 
 // PostRender copies manifests with those images put in.

@@ -7,9 +7,15 @@ import (
 	"github.com/verify/verify/internal/image"
 )
 
-// Substitute replaces each image that is named like a key of images, whatever its tag.
+// Substitute replaces each image that is named like a key of images, whatever its tag. It also
+// pins one that a chart has put together from a replacement's repository and tag.
 func Substitute(objects []Object, images map[string]string) {
-	eachImage(objects, func(name, written string) string { return cmp.Or(images[name], written) })
+	pinned := map[string]string{}
+	for _, reference := range images {
+		tagged, _, _ := strings.Cut(reference, "@")
+		pinned[tagged] = reference
+	}
+	eachImage(objects, func(name, written string) string { return cmp.Or(images[name], pinned[written], written) })
 }
 
 // Images lists the names under which Substitute would look the objects' images up.

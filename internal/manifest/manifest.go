@@ -92,12 +92,13 @@ func Parse(file *textfile.File) ([]Object, error) {
 		var raw runtime.RawExtension
 		object := &unstructured.Unstructured{}
 		err := decoder.Decode(&raw)
-		if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF):
 			return objects, nil
-		} else if err == nil && raw.Raw == nil {
+		case err == nil && raw.Raw == nil:
 			index--
 			continue
-		} else if err == nil {
+		case err == nil:
 			err = object.UnmarshalJSON(raw.Raw)
 		}
 		if err == nil {

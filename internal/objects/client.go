@@ -35,7 +35,7 @@ type Client struct {
 	// Namespace is that of objects and targets that name none.
 	Namespace string
 	Patience  time.Duration
-	// Hurry gives the pods of what is deleted a second to stop. It is for what only a run used.
+	// Hurry force-deletes the pods of what is deleted. It is for what only a run used.
 	Hurry bool
 	// Sink hears of calls that stall, and of the server's warnings.
 	Sink result.Sink
@@ -237,4 +237,12 @@ func Reference(object manifest.Object) corev1.ObjectReference {
 	return corev1.ObjectReference{
 		APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), UID: object.GetUID(),
 	}
+}
+
+// Now is the API server's time, to the second, for comparing with the times in objects.
+func (c Client) Now(ctx context.Context) (time.Time, error) {
+	return Call(ctx, c, "read the server's time", func(ctx context.Context) (time.Time, error) {
+		err := c.Typed.Discovery().RESTClient().Get().AbsPath("/version").Do(ctx).Error()
+		return cmp.Or(kube.ReplyOf(ctx).Date, time.Now()), err
+	})
 }

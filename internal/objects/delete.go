@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/manifest"
@@ -23,7 +24,7 @@ const (
 
 // Delete removes that very object, by its UID, and returns once it and its pods are gone.
 func (c Client) Delete(ctx context.Context, r Ref, object manifest.Object) error {
-	pods, _ := c.PodsOf(ctx, r, object, false) // without the right to see them, they are left to the garbage collector
+	awaitGone := c.WatchDeletion(ctx, r, object)
 	options := kube.DeleteOptions(object.GetUID())
 	if r.Is("", "Pod") && c.Hurry {
 		options.GracePeriodSeconds = new(podGrace)
@@ -33,18 +34,23 @@ func (c Client) Delete(ctx context.Context, r Ref, object manifest.Object) error
 	}); err != nil {
 		return err
 	}
-	// At once, to come before the garbage collector, whose longer grace a kubelet would sit out.
-	for _, pod := range pods {
-		if len(object.GetFinalizers()) == 0 {
-			c.hurry(ctx, pod)
-		}
-	}
-	return c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, pods) })
+	return awaitGone()
 }
 
-// AwaitPodsGone is for pods whose owner has been deleted.
-func (c Client) AwaitPodsGone(ctx context.Context, pods []*corev1.Pod) error {
-	return c.awaitGone(ctx, func() (string, error) { return c.finishPods(ctx, pods) })
+// WatchDeletion comes before an object's deletion, while its pods can still be traced to it.
+// The function that it returns waits until the object and they are gone.
+func (c Client) WatchDeletion(ctx context.Context, r Ref, object manifest.Object) (awaitGone func() error) {
+	var owners []types.UID
+	if r.IsWorkload() {
+		owners, _ = c.Controllers(ctx, r, object, false) // remains explains
+	}
+	if r.Is("apps", "StatefulSet") && field(object, "spec", "volumeClaimTemplates") != nil &&
+		field(object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") != "Delete" {
+		c.Sink.Warnf("the volume claims of %s stay, as they may hold older data; persistentVolumeClaimRetentionPolicy or --ephemeral-namespace removes them", r)
+	}
+	return func() error {
+		return c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, &owners) })
+	}
 }
 
 func (c Client) awaitGone(ctx context.Context, left func() (string, error)) error {
@@ -71,7 +77,8 @@ func PollPause(began time.Time) time.Duration {
 	return min(50*time.Millisecond+time.Since(began)/20, time.Second)
 }
 
-func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, pods []*corev1.Pod) (string, error) {
+// remains names something that is left of the object, or is empty. owners gathers what made its pods.
+func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, owners *[]types.UID) (string, error) {
 	found, err := c.Find(ctx, r)
 	if err != nil {
 		return "", err
@@ -85,20 +92,19 @@ func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, pods
 		}
 		return r.String(), nil
 	}
-	return c.finishPods(ctx, pods)
-}
-
-// finishPods hurries those pods, and names one that is still there, if any.
-func (c Client) finishPods(ctx context.Context, pods []*corev1.Pod) (remains string, err error) {
+	if !r.IsWorkload() || r.Is("", "Pod") {
+		return "", nil
+	}
+	// Without the right to see them, its dependents are left to the garbage collector.
+	if sets, _ := c.Controllers(ctx, r, object, false); r.Is("apps", "Deployment") && len(sets) > 0 {
+		*owners = append(*owners, sets...)
+		return "a ReplicaSet of " + r.String(), nil
+	}
+	remains := ""
+	pods, _ := c.Selected(ctx, r, object)
 	for _, pod := range pods {
-		now, err := Call(ctx, c, "read pod "+pod.Name, func(ctx context.Context) (*corev1.PodList, error) {
-			return c.Typed.CoreV1().Pods(pod.Namespace).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + pod.Name})
-		})
-		if err != nil {
-			return "", err
-		}
-		if len(now.Items) > 0 && now.Items[0].UID == pod.UID {
-			c.hurry(ctx, &now.Items[0])
+		if isOwnedBy(pod, *owners) {
+			c.hurry(ctx, pod)
 			remains = "pod/" + pod.Name
 		}
 	}
@@ -122,7 +128,7 @@ func (c Client) hurry(ctx context.Context, pod *corev1.Pod) {
 	case grace == nil:
 		options.GracePeriodSeconds = new(podGrace)
 	default:
-		options.GracePeriodSeconds = new(int64(0)) // a grace that has begun cannot be shortened, only skipped
+		options.GracePeriodSeconds = new(int64(0)) // a kubelet sits out a grace that has begun, so that can only be skipped
 	}
 	_, _ = kube.Attempt(ctx, func(ctx context.Context) error {
 		return c.Typed.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)

@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -93,8 +94,8 @@ func (c Client) Controllers(ctx context.Context, r Ref, object manifest.Object, 
 	return uids, nil
 }
 
-// PodsOf lists the pods that a workload owns. With current, those of its older revisions are left out.
-func (c Client) PodsOf(ctx context.Context, r Ref, object manifest.Object, current bool) ([]*corev1.Pod, error) {
+// PodsOf lists the pods of a workload's current revision.
+func (c Client) PodsOf(ctx context.Context, r Ref, object manifest.Object) ([]*corev1.Pod, error) {
 	if !r.IsWorkload() {
 		return nil, nil
 	}
@@ -102,11 +103,29 @@ func (c Client) PodsOf(ctx context.Context, r Ref, object manifest.Object, curre
 	if err != nil || r.Is("", "Pod") {
 		return pods, err
 	}
-	controllers, err := c.Controllers(ctx, r, object, current)
+	controllers, err := c.Controllers(ctx, r, object, true)
 	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
-		owner := metav1.GetControllerOfNoCopy(pod)
-		return owner == nil || !slices.Contains(controllers, owner.UID) || current && !isCurrent(r, object, pod)
+		return !isOwnedBy(pod, controllers) || !isCurrent(r, object, pod)
 	}), err
+}
+
+// OlderPod is a pod of an earlier revision of the workload that may still be running, or nil.
+func (c Client) OlderPod(ctx context.Context, r Ref, object manifest.Object) (*corev1.Pod, error) {
+	pods, podsErr := c.Selected(ctx, r, object)
+	all, allErr := c.Controllers(ctx, r, object, false)
+	current, currentErr := c.Controllers(ctx, r, object, true)
+	for _, pod := range pods {
+		over := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+		if !over && isOwnedBy(pod, all) && (!isOwnedBy(pod, current) || !isCurrent(r, object, pod)) {
+			return pod, currentErr
+		}
+	}
+	return nil, cmp.Or(podsErr, allErr, currentErr)
+}
+
+func isOwnedBy(pod *corev1.Pod, controllers []types.UID) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && slices.Contains(controllers, owner.UID)
 }
 
 func isCurrent(r Ref, object manifest.Object, pod *corev1.Pod) bool {

@@ -225,6 +225,14 @@ func (p *Plan) add(tests []config.Test, actions []config.Action) error {
 		problems.Add(err)
 		p.units = append(p.units, units...)
 	}
+	for _, u := range p.units {
+		for _, written := range u.images() {
+			name, version, _ := image.Split(written) // the pull reports a bad name
+			if version != "" && p.artifact(name) != nil && written != p.images[name] {
+				c.warn(u.name, fmt.Sprintf("%s is run as it is written; only the bare name %s stands for the artifact's build", written, name))
+			}
+		}
+	}
 	return problems.Err()
 }
 

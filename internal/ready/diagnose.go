@@ -64,7 +64,7 @@ func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (f
 	if p.Service {
 		pods, _ = w.Selected(ctx, p.ref, p.object)
 	} else {
-		pods, _ = w.PodsOf(ctx, p.ref, p.object, true)
+		pods, _ = w.PodsOf(ctx, p.ref, p.object)
 		controllers, _ := w.Controllers(ctx, p.ref, p.object, true)
 		for _, controller := range controllers {
 			if d := diag.RefusedPod(controller, facts); d != nil {

@@ -2,7 +2,6 @@ package ready
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
 
@@ -31,7 +30,7 @@ func tail(ctx context.Context, c objects.Client, pod *corev1.Pod, container stri
 		return c.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
 	})
 	if err == nil && !strings.HasPrefix(string(text), "unable to retrieve container logs") {
-		_, _ = io.WriteString(output, string(text))
+		_, _ = output.Write(text)
 	}
 	output.Flush()
 	return tail

@@ -1,10 +1,12 @@
 package ready
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -32,10 +34,57 @@ func Readiness(ctx context.Context, c objects.Client, r objects.Ref, object mani
 		return nil, nil // many bind only once a pod uses them, and that pod is waited for
 	}
 	state, err := status.Compute(object)
-	if err != nil || state.Status == status.CurrentStatus {
+	if err != nil {
 		return nil, err
 	}
-	return &diag.Unready{Status: state.Message, Failed: state.Status == status.FailedStatus}, nil
+	var unready *diag.Unready
+	if state.Status != status.CurrentStatus {
+		unready = &diag.Unready{Status: state.Message, Failed: state.Status == status.FailedStatus}
+	}
+	if r.Is("apps", "Deployment") || r.Is("apps", "StatefulSet") || r.Is("apps", "DaemonSet") {
+		return rolloutReadiness(ctx, c, r, object, unready)
+	}
+	return unready, nil
+}
+
+// rollout is the part that Deployments, StatefulSets and DaemonSets have of their updates.
+type rollout struct {
+	Spec struct {
+		Replicas       int32                            `json:"replicas"`
+		UpdateStrategy appsv1.StatefulSetUpdateStrategy `json:"updateStrategy"`
+	} `json:"spec"`
+	Status struct {
+		ObservedGeneration int64 `json:"observedGeneration"`
+		ReadyReplicas      int32 `json:"readyReplicas"`
+	} `json:"status"`
+}
+
+// rolloutReadiness adds what kstatus leaves out: a pod of an older revision, even
+// one that is terminating, could answer a test in the new one's place.
+func rolloutReadiness(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object, unready *diag.Unready) (*diag.Unready, error) {
+	state, err := objects.As[rollout](object)
+	if err != nil {
+		return nil, err
+	}
+	strategy := state.Spec.UpdateStrategy
+	manual := strategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+	switch {
+	case state.Status.ObservedGeneration < object.GetGeneration():
+		return cmp.Or(unready, &diag.Unready{Status: "its controller has not seen it yet"}), nil
+	case unready != nil && !manual, strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0:
+		return unready, nil // a partition keeps older pods on purpose
+	}
+	switch older, err := c.OlderPod(ctx, r, object); {
+	case err != nil:
+		return nil, err
+	case older != nil && manual && older.DeletionTimestamp == nil:
+		return &diag.Unready{Failed: true, Status: "pod " + older.Name + " is of an older revision, and updateStrategy OnDelete will not replace it"}, nil
+	case older != nil:
+		return &diag.Unready{Status: "pod " + older.Name + " of an older revision has not stopped yet"}, nil
+	case state.Status.ReadyReplicas < state.Spec.Replicas:
+		return &diag.Unready{Status: fmt.Sprintf("%d of %d pods are ready", state.Status.ReadyReplicas, state.Spec.Replicas)}, nil
+	}
+	return unready, nil
 }
 
 // kstatus would call a running Job, and a failed pod, current.

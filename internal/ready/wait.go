@@ -37,6 +37,9 @@ type Options struct {
 	Limit time.Duration
 	// Patient waits until then for what may heal, and Tolerant even for what is hopeless.
 	Patient, Tolerant bool
+	// Since, if set, makes the wait a watch over something else's work. It looks only at
+	// objects created from then on, and ends only with its context or a diagnosis.
+	Since time.Time
 }
 
 // Wait returns once all that the refs pick has been seen as awaited.
@@ -55,11 +58,11 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 	var worst finding
 	for began, diagnosed := time.Now(), time.Now(); ; {
 		waiting, err := w.look(ctx, &refs)
-		if err != nil || len(waiting) == 0 {
+		if err != nil || len(waiting) == 0 && !w.watching() {
 			return err
 		}
-		overdue := time.Since(began) > options.Limit
-		if overdue || time.Since(diagnosed) >= diagnosePeriod {
+		overdue := time.Since(began) > options.Limit && !w.watching()
+		if len(waiting) > 0 && (overdue || time.Since(diagnosed) >= diagnosePeriod) {
 			worst, diagnosed = w.diagnose(ctx, waiting), time.Now()
 			if options.Tolerant && worst.State == result.Hopeless {
 				worst.State = result.MayHeal
@@ -85,6 +88,8 @@ type wait struct {
 	reported map[string]bool
 }
 
+func (w *wait) watching() bool { return !w.Since.IsZero() }
+
 // pending is an object that is not as awaited. object is nil if it is missing.
 type pending struct {
 	diag.Unready
@@ -101,15 +106,16 @@ func (w *wait) look(ctx context.Context, refs *[]objects.Ref) (waiting []pending
 		var own []pending
 		own, err = w.lookAt(ctx, r)
 		waiting = append(waiting, own...)
-		return len(own) == 0
+		return len(own) == 0 && !w.watching()
 	})
 	return waiting, err
 }
 
 func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, err error) {
 	found, err := w.Find(ctx, r)
+	found = slices.DeleteFunc(found, func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) })
 	switch {
-	case err != nil || w.Gone && len(found) == 0:
+	case err != nil || (w.Gone || w.watching()) && len(found) == 0:
 		return nil, err
 	case w.Gone:
 		return []pending{{Unready: diag.Unready{Name: r.String(), Status: "it still exists"}}}, nil
@@ -123,7 +129,7 @@ func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, er
 		} else if unready != nil {
 			unready.Name = r.One(object).String()
 			waiting = append(waiting, pending{*unready, r.One(object), object})
-		} else if pods, err := w.PodsOf(ctx, r.One(object), object, true); err == nil {
+		} else if pods, err := w.PodsOf(ctx, r.One(object), object); err == nil {
 			w.reportRestarts(r.One(object), pods)
 		}
 	}

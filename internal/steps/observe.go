@@ -3,7 +3,9 @@ package steps
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,7 +33,14 @@ func extract(object manifest.Object, path string, lenient bool) (string, error) 
 		return "", fmt.Errorf("jsonPath %s is invalid: %w", path, err)
 	}
 	var out strings.Builder
-	if err := parsed.Execute(&out, object.Object); err != nil {
+	results, err := parsed.FindResults(object.Object)
+	if err == nil && !lenient && len(slices.Concat(results...)) == 0 {
+		err = errors.New("the path matches nothing")
+	}
+	for i := 0; i < len(results) && err == nil; i++ {
+		err = parsed.PrintResults(&out, results[i])
+	}
+	if err != nil {
 		return "", fmt.Errorf("%s/%s has nothing at %s: %w", strings.ToLower(object.GetKind()), object.GetName(), path, err)
 	}
 	return out.String(), nil

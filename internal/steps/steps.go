@@ -91,9 +91,10 @@ func read(ctx context.Context, step config.Step, source config.Objects, vars map
 		return manifest.Read(ctx, step.Beside(step.Kind(), source.File), edit)
 	}
 	text := string(*source.Inline)
-	if text[0] == '[' {
+	switch text[0] {
+	case '[':
 		text = `{"apiVersion": "v1", "kind": "List", "items": ` + text + `}`
-	} else if text[0] == '"' {
+	case '"':
 		if err := json.Unmarshal(*source.Inline, &text); err != nil {
 			return nil, err
 		}

@@ -22,9 +22,12 @@ func upgrade(n *yamldoc.Node) *yamldoc.Node {
 	return eachItem(n, []string{"build", "artifacts"}, func(artifact *yamldoc.Node) *yamldoc.Node {
 		artifact = move(artifact, []string{"buildpack"}, "buildpacks")
 		artifact = move(artifact, []string{"ko", "platforms"}, "platforms")
-		if secret := artifact.Get("docker", "secret"); !secret.Absent() {
-			secrets := yamldoc.NewList([]*yamldoc.Node{secret.Without("dst")}, secret.Pos)
-			artifact = artifact.With("docker", artifact.Get("docker").Without("secret").With("secrets", secrets))
+		if secret := artifact.Get("docker", "secret"); secret != nil {
+			docker := artifact.Get("docker").Without("secret")
+			if !secret.Absent() {
+				docker = docker.With("secrets", yamldoc.NewList([]*yamldoc.Node{secret.Without("dst")}, secret.Pos))
+			}
+			artifact = artifact.With("docker", docker)
 		}
 		return artifact
 	})

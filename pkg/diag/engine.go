@@ -17,8 +17,10 @@ func EngineRefused(call EngineCall) *result.Diagnosis { return apply(engineRules
 func engineRules() []rule[EngineCall] {
 	return []rule[EngineCall]{
 		{
-			Rule{"docker-unreachable", result.Hopeless, "There is no Docker engine, or the user may not use it.",
-				"Start Docker, or point DOCKER_HOST or the Docker context at it. To run as a Job instead, pass `--mode cluster` or set `executionMode: {kubernetesCluster: {}}`."},
+			Rule{
+				"docker-unreachable", result.Hopeless, "There is no Docker engine, or the user may not use it.",
+				"Start Docker, or point DOCKER_HOST or the Docker context at it. To run as a Job instead, pass `--mode cluster` or set `executionMode: {kubernetesCluster: {}}`.",
+			},
 			func(c EngineCall) *finding {
 				return found("cannot %s: the Docker engine is unreachable", c.Action).citing(c.Message).when(c.Unreachable)
 			},

@@ -75,8 +75,10 @@ func verdictRules() []rule[ending] {
 			func(e ending) *finding { return found("the Job was deleted before it ended").when(e.JobDeleted) },
 		},
 		{
-			Rule{"container-stopped", result.Hopeless, "Someone else stopped the Docker container before it ended. Its exit code then proves nothing.",
-				"Find out what stops containers on this engine, and run the test again."},
+			Rule{
+				"container-stopped", result.Hopeless, "Someone else stopped the Docker container before it ended. Its exit code then proves nothing.",
+				"Find out what stops containers on this engine, and run the test again.",
+			},
 			func(e ending) *finding {
 				return found("the container was stopped from outside before it ended").when(e.Stopped)
 			},

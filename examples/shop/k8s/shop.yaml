@@ -9,7 +9,6 @@ spec:
       containers:
         - name: shop
           image: shop
-          env: [{name: CATALOGUE_URL, value: "http://catalogue/prices.json"}]
           ports: [{name: http, containerPort: 8080}]
           readinessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 1}
 ---
