@@ -33,7 +33,8 @@ linters:
   exclusions:
     rules:
       # Tests use seeded randomness, readable fixtures and throwaway credentials on purpose.
-      - path: '_test\.go|^integration/'
+      # A finding cached from another checkout carries that checkout's path.
+      - path: '_test\.go|(^|/)integration/'
         linters: [gosec]
 formatters:
   enable: [gofumpt, goimports]
