@@ -1,0 +1,156 @@
+package ci
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// GitHub drops the summary of a step that exceeds 1 MiB, and a step may hold several runs.
+const (
+	fileLimit     = 1 << 20
+	detailsBudget = 96 << 10
+	tableBudget   = 96 << 10
+	mostLastLines = 20
+	mostLine      = 300
+)
+
+// AppendSummary adds a run to the Markdown file that GITHUB_STEP_SUMMARY names.
+func AppendSummary(path string, run result.Run, stopped bool) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err == nil {
+		text := headline(run, stopped)
+		whole := text + details(run) + table(run)
+		if info, statErr := file.Stat(); statErr != nil || info.Size()+int64(len(whole)) < fileLimit-detailsBudget {
+			text = whole
+		}
+		_, err = file.WriteString(text)
+		err = errors.Join(err, file.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("writing the step summary: %w", err)
+	}
+	return nil
+}
+
+func headline(run result.Run, stopped bool) string {
+	verdict := string(run.Outcome())
+	if stopped {
+		verdict = "stopped"
+	}
+	counts, flaky := map[result.Outcome]int{}, 0
+	for _, task := range run.Tasks {
+		if task.Role != result.Support {
+			counts[task.Outcome]++
+			if task.Flaky && task.Outcome == result.Passed {
+				flaky++
+			}
+		}
+	}
+	totals := fmt.Sprintf("%d passed", counts[result.Passed])
+	add := func(count int, format string) {
+		if count > 0 {
+			totals += fmt.Sprintf(format, count)
+		}
+	}
+	add(flaky, " (%d flaky)")
+	add(counts[result.Failed], ", %d failed")
+	add(counts[result.Error], ", %d in error")
+	add(counts[result.Skipped], ", %d skipped")
+	add(counts[result.Cancelled], ", %d cancelled")
+	return fmt.Sprintf("\n## verify: %s\n\n%s in %s\n\n", verdict, totals, clock(run.Duration))
+}
+
+func details(run result.Run) string {
+	var parts []string
+	for _, task := range run.Tasks {
+		if task.Outcome.Bad() {
+			parts = append(parts, failure(task))
+		}
+	}
+	for _, task := range run.Tasks {
+		for _, left := range task.Leftovers {
+			parts = append(parts, heading("clean-up failed", task)+field("Resource", left.Resource.String())+field("Cause", left.Cause)+field("Remove", left.Resource.Remove))
+		}
+		if len(task.Losses) > 0 {
+			parts = append(parts, heading("outputs lost", task)+block(task.Losses))
+		}
+	}
+	return within(detailsBudget, parts, "problems")
+}
+
+func failure(task result.Task) string {
+	d := cmp.Or(task.Diagnosis, &result.Diagnosis{})
+	lastLines := task.LastLines[max(len(task.LastLines)-mostLastLines, 0):]
+	text := heading(string(task.Outcome), task) + field("Cause", d.Cause) + block(d.Evidence) + field("Fix", d.Fix)
+	if len(lastLines) > 0 {
+		text += "**Last lines:**\n\n" + block(lastLines)
+	}
+	return text
+}
+
+func heading(what string, task result.Task) string {
+	return fmt.Sprintf("### %s: %s\n\n", code(task.Name, mostName), what)
+}
+
+func field(label, text string) string {
+	if text == "" {
+		return ""
+	}
+	return fmt.Sprintf("**%s:** %s\n\n", label, code(text, mostCause))
+}
+
+// table starts with what did not pass, so that only passes are cut off.
+func table(run result.Run) string {
+	var troubled, passed []string
+	for _, task := range run.Tasks {
+		if task.Role == result.Support && (task.Outcome == result.Passed || task.Started.IsZero()) {
+			continue
+		}
+		took, note := "-", ""
+		if !task.Started.IsZero() {
+			took = clock(task.Duration)
+		}
+		if task.Flaky {
+			note = "flaky"
+		} else if task.Diagnosis != nil {
+			note = cell(task.Diagnosis.Code)
+		}
+		row := fmt.Sprintf("| %s | %s | %s | %s |\n", task.Outcome, cell(task.Name), took, note)
+		if task.Outcome == result.Passed && !task.Flaky {
+			passed = append(passed, row)
+		} else {
+			troubled = append(troubled, row)
+		}
+	}
+	if len(troubled)+len(passed) == 0 {
+		return ""
+	}
+	return "| Outcome | Name | Time | Note |\n|---|---|--:|---|\n" + within(tableBudget, slices.Concat(troubled, passed), "rows")
+}
+
+// within joins as many parts as fit, and counts the rest.
+func within(budget int, parts []string, plural string) string {
+	var b strings.Builder
+	for i, part := range parts {
+		if b.Len()+len(part) > budget {
+			fmt.Fprintf(&b, "\n%d more %s are left out.\n\n", len(parts)-i, plural)
+			break
+		}
+		b.WriteString(part)
+	}
+	return b.String()
+}
+
+func clock(d time.Duration) string {
+	if d < time.Minute {
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	}
+	return d.Round(time.Second).String()
+}
