@@ -87,7 +87,7 @@ func (c *Console) Event(e result.Event) {
 		c.note(e.Task, "created "+e.Resource.Kind+" "+e.Resource.Name)
 	case result.Released:
 		delete(c.existing, e.Resource.String())
-	case result.TaskStarted:
+	default:
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"k8s.io/client-go/transport/spdy"
 	"k8s.io/streaming/pkg/httpstream"
 
+	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/objects"
 )
 
@@ -127,9 +128,7 @@ func (f *Forwarder) dial(pod *corev1.Pod) (httpstream.Connection, error) {
 		return nil, err
 	}
 	legacy := spdy.NewDialerForStreaming(upgrader, &http.Client{Transport: transport}, http.MethodPost, url)
-	tunnel, _, err := portforward.NewFallbackDialerForStreaming(websocket, legacy, func(err error) bool {
-		return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
-	}).Dial(portforward.PortForwardProtocolV1Name)
+	tunnel, _, err := portforward.NewFallbackDialerForStreaming(websocket, legacy, kube.NeedsSPDY).Dial(portforward.PortForwardProtocolV1Name)
 	return tunnel, err
 }
 

@@ -15,6 +15,9 @@ import (
 const (
 	// OwnerAnnotation names the process that made an object, as "v1 MACHINE PID START". More may follow.
 	OwnerAnnotation = "verify/owner"
+	// CreatedAnnotation marks an object that this program created, as "v1 LIFETIME KIND/NAME".
+	// It names the object because controllers and people copy annotations to others.
+	CreatedAnnotation = "verify/created"
 	// HeartbeatAnnotation reads "v1 COUNT LEASE". A live run writes it again within LEASE.
 	HeartbeatAnnotation = "verify/heartbeat"
 	// HeartbeatManager is the field manager of that write, under which the server records its own time of it.
@@ -36,6 +39,11 @@ const (
 func Owner() string {
 	machine, start := identify()
 	return fmt.Sprintf("v1 %s %d %s", machine, os.Getpid(), start)
+}
+
+// Created is a value for CreatedAnnotation.
+func Created(lifetime, kind, name string) string {
+	return fmt.Sprintf("v1 %s %s/%s", lifetime, kind, name)
 }
 
 // Heartbeat is a value for HeartbeatAnnotation.

@@ -18,10 +18,6 @@ import (
 	"github.com/verify/verify/pkg/runner"
 )
 
-// CreatedAnnotation marks an object that this program created, as "v1 LIFETIME KIND/NAME".
-// It names the object because controllers and people copy annotations to others.
-const CreatedAnnotation = "verify/created"
-
 // Lifetime says how long what a run creates is meant to stay.
 type Lifetime string
 
@@ -34,12 +30,12 @@ const (
 )
 
 func mark(lifetime Lifetime, object manifest.Object) string {
-	return fmt.Sprintf("v1 %s %s/%s", lifetime, object.GetKind(), object.GetName())
+	return liveness.Created(string(lifetime), object.GetKind(), object.GetName())
 }
 
 // CreatedFor reports whether this program created the object, with that lifetime.
 func CreatedFor(lifetime Lifetime, object manifest.Object) bool {
-	return object.GetAnnotations()[CreatedAnnotation] == mark(lifetime, object)
+	return object.GetAnnotations()[liveness.CreatedAnnotation] == mark(lifetime, object)
 }
 
 // Owner creates objects, and has those, and only those, removed when the run ends.
@@ -85,7 +81,7 @@ func (o Owner) put(ctx context.Context, object manifest.Object, exclusive bool) 
 	if ours {
 		object = o.marked(object)
 	} else if CreatedFor(UntilDeleted, before[0]) {
-		object.SetAnnotations(with(object.GetAnnotations(), CreatedAnnotation, mark(UntilDeleted, object)))
+		object.SetAnnotations(with(object.GetAnnotations(), liveness.CreatedAnnotation, mark(UntilDeleted, object)))
 	}
 	if _, err := o.write(ctx, r, object, false, func(*kube.Reply, error) {}); err != nil {
 		return r, err
@@ -109,7 +105,7 @@ func with(values map[string]string, key, value string) map[string]string {
 }
 
 func (o Owner) marked(object manifest.Object) manifest.Object {
-	object.SetAnnotations(with(with(object.GetAnnotations(), CreatedAnnotation, mark(o.Lifetime, object)), liveness.OwnerAnnotation, o.identity()))
+	object.SetAnnotations(with(with(object.GetAnnotations(), liveness.CreatedAnnotation, mark(o.Lifetime, object)), liveness.OwnerAnnotation, o.identity()))
 	if o.Lifetime == ForRun {
 		object.SetLabels(with(object.GetLabels(), k8sjob.RunIDLabel, o.RunID))
 	}

@@ -97,7 +97,7 @@ func (x *execution) runAction(ctx context.Context, c *composer, step config.Step
 		for _, left := range task.Leftovers {
 			scope.Defer(left.Resource, func(context.Context) error { return errors.New(left.Cause) })
 		}
-		if task.Diagnosis != nil && err == nil {
+		if task.Outcome.Bad() && err == nil {
 			err = &fault.Error{Diagnosis: task.Diagnosis, ExitCode: task.ExitCode, LastLines: task.LastLines}
 		}
 	}

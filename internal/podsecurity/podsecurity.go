@@ -7,15 +7,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// nonRootUser is the id that distroless images use.
-const nonRootUser int64 = 65532
+// NonRootUser is the id that distroless images use.
+const NonRootUser int64 = 65532
 
 // Restrict fills in only what is unset, so an explicit violation still reaches the cluster's own check.
 func Restrict(pod *corev1.PodSpec) {
 	fill(&pod.SecurityContext, corev1.PodSecurityContext{})
 	fill(&pod.SecurityContext.RunAsNonRoot, true)
 	// Without an id, the kubelet refuses every image that defaults to root.
-	fill(&pod.SecurityContext.RunAsUser, nonRootUser)
+	fill(&pod.SecurityContext.RunAsUser, NonRootUser)
 	fill(&pod.SecurityContext.SeccompProfile, corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault})
 	for _, containers := range [][]corev1.Container{pod.InitContainers, pod.Containers} {
 		for i := range containers {

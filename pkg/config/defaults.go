@@ -35,7 +35,7 @@ func overlay(base, over *yamldoc.Node) *yamldoc.Node {
 }
 
 func containerKeys() []string {
-	return []string{"container", "executionMode", "pod", "podSecurity", "sidecars", "mesh"}
+	return []string{"container", "executionMode", "pod", "podSecurity", "sidecars", "mesh", "files", "outputs"}
 }
 
 func only(n *yamldoc.Node, key string) *yamldoc.Node {

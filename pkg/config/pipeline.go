@@ -48,6 +48,14 @@ type Test struct {
 	ContainerIsShared bool  `json:"-"`
 	Host              *Host `json:"host" doc:"A command to run on this machine, in place of a container."`
 	Placement
+
+	Tags      []string          `json:"tags" doc:"Words for --tags and --exclude to pick the test by."`
+	Retries   int               `json:"retries" doc:"How many more attempts a test that does not pass gets. A later pass is marked flaky."`
+	Shards    int               `json:"shards" doc:"How many copies run side by side, each with SHARD_INDEX, from 0, and SHARD_TOTAL."`
+	Files     map[string]string `json:"files" doc:"Absolute paths in the container, and the file or folder, relative to the config, to put at each."`
+	Outputs   []string          `json:"outputs" doc:"Folders of the container to copy out when the test has ended. They start empty."`
+	SecretEnv []string          `json:"secretEnv" doc:"Variables to take from the caller's environment, keep out of the Job, and mask in all output."`
+	Watch     []string          `json:"watch" doc:"Files, folders or globs, relative to the config, whose change makes verify dev run the test again."`
 }
 
 // Host is a command on this machine.

@@ -21,6 +21,7 @@ func (l *loader) addTest(e *entry) {
 	}
 	l.checkName(test.Source, "test", test.Name)
 	l.checkPlacement(test.Source, test.Placement)
+	l.checkSuiteKeys(&test)
 	if test.Host != nil {
 		l.checkHost(test)
 	} else if !test.hasManifest() && test.Container == nil {

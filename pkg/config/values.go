@@ -61,12 +61,28 @@ type Source struct {
 // Errorf makes an error that points at a key, such as "container.image". If that
 // was not written, it points at the nearest key above it that was.
 func (s Source) Errorf(key, format string, args ...any) error {
-	return s.node.PosOf(strings.Split(key, ".")...).Errorf(format, args...)
+	return s.posOf(key).Errorf(format, args...)
+}
+
+// Position is the file and line of a key. The line is 0 if that is not known.
+func (s Source) Position(key string) (file string, line int) {
+	if pos := s.posOf(key); pos.File != nil {
+		return pos.File.Name, pos.Line
+	}
+	return "", 0
+}
+
+// posOf reads dots as separators, except in the path that follows "files.".
+func (s Source) posOf(key string) textfile.Pos {
+	if target, isFile := strings.CutPrefix(key, "files."); isFile {
+		return s.node.PosOf("files", target)
+	}
+	return s.node.PosOf(strings.Split(key, ".")...)
 }
 
 // Beside resolves a path, written at that key, from the folder of the file that holds the key.
 func (s Source) Beside(key, path string) string {
-	pos := s.node.PosOf(strings.Split(key, ".")...)
+	pos := s.posOf(key)
 	if pos.File == nil || filepath.IsAbs(path) {
 		return path
 	}

@@ -12,36 +12,57 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/verify/verify/internal/archive"
 	"github.com/verify/verify/internal/suggest"
 )
 
 // Compose makes the Job that spec describes. It is pure, and its errors are *SpecError.
 func Compose(spec Spec) (*Plan, error) {
 	c := &composer{Spec: spec, job: base(spec)}
-	type step struct {
-		part  Part
-		apply func() error
-	}
 	container, pod, overrides := step{PartContainer, c.mergeContainer}, step{PartPod, c.mergePod}, step{PartOverrides, c.override}
 	steps := []step{container, pod, overrides}
 	if spec.Action {
 		steps = []step{overrides, container, pod}
 	}
 	steps = append(steps, step{PartSidecars, c.checkSidecars}, step{c.lastToSetContainers(), c.checkContainers}, step{PartIdentity, c.identify})
-	for _, step := range steps {
-		if err := step.apply(); err != nil {
-			return nil, &SpecError{Part: step.part, Err: err}
-		}
+	if err := inOrder(steps); err != nil {
+		return nil, err
 	}
 	c.substituteImages()
 	c.setEnv()
-	return &Plan{Job: c.job, Warnings: c.warnings, deciding: c.deciding(), timeout: spec.Timeout, keep: spec.Keep}, nil
+	c.addSecrets()
+	c.addShard()
+	deciding := c.deciding()
+	if err := inOrder([]step{{PartFiles, c.addFiles}, {PartOutputs, c.addOutputs}}); err != nil {
+		return nil, err
+	}
+	plan := &Plan{Job: c.job, Warnings: c.warnings, deciding: deciding, timeout: spec.Timeout, keep: spec.Keep, configMaps: c.configMaps, secret: c.secret}
+	if len(spec.Outputs) > 0 {
+		plan.outputs = outputs{dir: spec.OutputsDir, limit: cmp.Or(spec.OutputsLimit, archive.DefaultLimit)}
+	}
+	return plan, nil
+}
+
+type step struct {
+	part  Part
+	apply func() error
+}
+
+func inOrder(steps []step) error {
+	for _, step := range steps {
+		if err := step.apply(); err != nil {
+			return &SpecError{Part: step.part, Err: err}
+		}
+	}
+	return nil
 }
 
 type composer struct {
 	Spec
-	job      *batchv1.Job
-	warnings []string
+	job        *batchv1.Job
+	warnings   []string
+	configMaps []*corev1.ConfigMap
+	secret     *corev1.Secret
 }
 
 func (c *composer) pod() *corev1.PodSpec { return &c.job.Spec.Template.Spec }
@@ -95,12 +116,20 @@ func containerNames(pod *corev1.PodSpec) []string {
 	return names
 }
 
+func (c *composer) decidingContainers() []*corev1.Container {
+	var deciding []*corev1.Container
+	for i, container := range c.pod().Containers {
+		if !slices.Contains(c.Sidecars, container.Name) && container.Name != "istio-proxy" && container.Name != "linkerd-proxy" {
+			deciding = append(deciding, &c.pod().Containers[i])
+		}
+	}
+	return deciding
+}
+
 func (c *composer) deciding() []string {
 	var names []string
-	for _, container := range c.pod().Containers {
-		if !slices.Contains(c.Sidecars, container.Name) && container.Name != "istio-proxy" && container.Name != "linkerd-proxy" {
-			names = append(names, container.Name)
-		}
+	for _, container := range c.decidingContainers() {
+		names = append(names, container.Name)
 	}
 	return names
 }
@@ -141,35 +170,4 @@ func (c *composer) substituteImages() {
 	for _, container := range allContainers(c.pod()) {
 		container.Image = cmp.Or(c.Images[container.Image], container.Image)
 	}
-}
-
-func (c *composer) setEnv() {
-	literal := slices.Clone(c.Env)
-	for i, variable := range literal {
-		// The kubelet would expand $(NAME) and halve $$.
-		if strings.Contains(variable.Value, "$(") || strings.Contains(variable.Value, "$$") {
-			literal[i].Value = strings.ReplaceAll(variable.Value, "$", "$$")
-		}
-	}
-	for i := range c.pod().Containers {
-		container := &c.pod().Containers[i]
-		container.Env = mergeEnv(container.Env, literal)
-	}
-}
-
-// mergeEnv replaces variables in place, since $(NAME) sees only those before it.
-func mergeEnv(base, over []corev1.EnvVar) []corev1.EnvVar {
-	merged := slices.Clone(base)
-	for _, variable := range over {
-		replaced := false
-		for i := range merged {
-			if merged[i].Name == variable.Name {
-				merged[i], replaced = variable, true
-			}
-		}
-		if !replaced {
-			merged = append(merged, variable)
-		}
-	}
-	return merged
 }

@@ -37,13 +37,18 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 			blocker = diag.Refused("follow the run's Jobs and pods", err, diag.Siblings{})
 		} else if listed {
 			released := run.observer.nextRelease()
-			if err = run.submit(ctx); err == nil {
+			action := "store the Job's files and secrets"
+			if err = run.createCompanions(ctx); err == nil {
+				action, err = "create the Job", run.submit(ctx)
+			}
+			if err == nil {
 				run.wait.Check(time.Now(), nil, false)
 				return nil
 			}
-			blocker = diag.Refused("create the Job", err, run.observer.siblings(run.tracker, ""))
+			blocker = diag.Refused(action, err, run.observer.siblings(run.tracker, ""))
 			if news, pause, exhausted = released, backoff.Next(), kube.Transient(err); blocker.Code == "quota-queued" {
 				pause = resyncPeriod
+				run.sink.Enter(result.Queued)
 			}
 		}
 		if ctx.Err() == nil && (exhausted || run.wait.Check(time.Now(), blocker, false)) {

@@ -34,11 +34,15 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 	if run.mayExist && run.tracker.view().job == nil {
 		_, err = run.lookUp(ctx)
 	}
-	if v := run.tracker.view(); run.mayExist && v.job != nil {
-		if !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
-			verdict.Kept = append(verdict.Kept, resource)
-			return
-		}
+	v := run.tracker.view()
+	if run.mayExist && v.job != nil && !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
+		verdict.Kept = append([]result.Resource{resource}, run.keptCompanions()...)
+		return
+	}
+	companions := make(chan []result.Leftover)
+	go func() { companions <- run.removeCompanions(ctx) }()
+	defer func() { verdict.Leftovers = append(verdict.Leftovers, <-companions...) }()
+	if run.mayExist && v.job != nil {
 		err = (&deletion{Runner: run.Runner, job: v.job, retry: run.retry("delete the Job"), tracker: run.tracker, sink: run.sink}).run(ctx)
 	}
 	if err == nil && run.unanswered {

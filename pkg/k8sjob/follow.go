@@ -26,22 +26,33 @@ func (run *jobRun) follow(ctx context.Context) result.Verdict {
 	}
 	logs := newLogSet(ctx, run)
 	defer logs.close()
-	t, overruled := run.awaitVerdict(ctx, logs)
+	outputs := newOutputSet(ctx, run)
+	defer outputs.close()
+	t, overruled := run.awaitVerdict(ctx, func(v view) { logs.sync(v); outputs.sync(v, false) })
+	run.sink.Enter(t.phase(t.blocker))
+	run.sink.Enter(result.Finishing)
 	if _, err := run.observer.sight(); err != nil && t.givenUp {
-		logs.close() // they are out of reach too
+		// They are out of reach too.
+		logs.close()
+		outputs.close()
 	}
+	outputs.sync(t.view, true)
 	t.tails = logs.finish(t.view)
+	var verdict result.Verdict
 	if overruled != nil {
-		return *overruled
+		verdict = t.withOutput(&ruling{Verdict: *overruled}).Verdict
+	} else {
+		verdict = t.judge().Verdict
 	}
-	return t.judge().Verdict
+	verdict.Losses = outputs.finish(t.view)
+	return verdict
 }
 
 // awaitVerdict returns a trial that has a ruling, or else the verdict that stands in for one.
-func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, overruled *result.Verdict) {
+func (run *jobRun) awaitVerdict(ctx context.Context, observe func(view)) (t trial, overruled *result.Verdict) {
 	t.timeout = run.plan.timeout
 	created := run.tracker.firstSeen()
-	warned := map[string]bool{}
+	warned, phase := map[string]bool{}, result.Phase("")
 	ticker := time.NewTicker(checkPeriod)
 	defer ticker.Stop()
 	var timeout <-chan time.Time
@@ -50,7 +61,7 @@ func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, ove
 	}
 	for {
 		t.view = run.tracker.view()
-		logs.sync(t.view)
+		observe(t.view)
 		_, blind := run.observer.sight()
 		// The Job may be as old as the first request for it. Blind, we cannot tell whether the test is still going.
 		t.overdue = t.timeout > 0 && time.Since(run.firstSent) >= t.timeout
@@ -76,6 +87,10 @@ func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, ove
 		if t.judge() != nil {
 			return t, nil
 		}
+		if now := t.phase(t.blocker); now != phase {
+			phase = now
+			run.sink.Enter(phase)
+		}
 		select {
 		case <-run.tracker.changed:
 		case <-ticker.C:
@@ -87,6 +102,9 @@ func (run *jobRun) awaitVerdict(ctx context.Context, logs *logSet) (t trial, ove
 }
 
 func (run *jobRun) checkBlocker(v view, blind error) (blocker *result.Diagnosis, giveUp bool) {
+	if blocker = run.tracker.abandoned(); blocker != nil {
+		return blocker, true
+	}
 	busy := false
 	if blind != nil {
 		blocker = diag.Refused("follow the run's Jobs and pods", blind, diag.Siblings{})

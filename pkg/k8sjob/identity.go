@@ -100,7 +100,7 @@ func (c *composer) setExpiry() {
 	if seconds := int32(ttl.Seconds()); spec.TTLSecondsAfterFinished == nil || *spec.TTLSecondsAfterFinished < seconds {
 		spec.TTLSecondsAfterFinished = &seconds
 	}
-	if c.Timeout > 0 && spec.ActiveDeadlineSeconds == nil {
-		spec.ActiveDeadlineSeconds = new(int64(math.Ceil(c.Timeout.Seconds() + margin.Seconds())))
+	if timeout := cmp.Or(c.Timeout, c.RunTimeout); timeout > 0 && spec.ActiveDeadlineSeconds == nil {
+		spec.ActiveDeadlineSeconds = new(int64(math.Ceil(timeout.Seconds() + margin.Seconds())))
 	}
 }

@@ -34,11 +34,17 @@ type logReader struct {
 	done chan struct{}
 }
 
+// outliving returns a context that ends some time after its parent.
+func outliving(parent context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	release := context.AfterFunc(parent, func() { kube.Sleep(ctx, grace); cancel() })
+	return ctx, func() { release(); cancel() }
+}
+
 func newLogSet(runCtx context.Context, run *jobRun) *logSet {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(runCtx))
-	release := context.AfterFunc(runCtx, func() { kube.Sleep(ctx, logGrace); cancel() })
+	ctx, stop := outliving(runCtx, logGrace)
 	return &logSet{
-		run: run, readers: map[logKey]*logReader{}, stop: func() { release(); cancel() },
+		run: run, readers: map[logKey]*logReader{}, stop: stop,
 		start: func(reader *logReader, after <-chan struct{}) {
 			defer close(reader.done)
 			if after != nil {
@@ -54,6 +60,9 @@ func (s *logSet) sync(v view) { s.update(v, false) }
 
 func (s *logSet) update(v view, final bool) {
 	submitted := containerNames(&s.run.submitted.Spec.Template.Spec)
+	if _, _, hasHelper := s.run.plan.Ships(); hasHelper {
+		submitted = submitted[:len(submitted)-1]
+	}
 	for ordinal, p := range v.pods {
 		pod := p.latest
 		// An init container's lines come before those of the containers that waited for it.

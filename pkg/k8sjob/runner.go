@@ -36,6 +36,7 @@ type Options struct {
 
 // Runner runs Jobs, any number at once, from watches that they share.
 type Runner struct {
+	config     *rest.Config
 	client     kubernetes.Interface
 	options    Options
 	logStreams chan struct{}
@@ -54,7 +55,7 @@ func NewRunner(config *rest.Config, options Options) (*Runner, error) {
 	}
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
 	ctx, stop := context.WithCancel(context.Background())
-	r := &Runner{client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), owner: liveness.Owner(), stop: stop}
+	r := &Runner{config: config, client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), owner: liveness.Owner(), stop: stop}
 	var mu sync.Mutex
 	observers := map[scope]*observer{}
 	r.observe = func(s scope) *observer {
@@ -95,21 +96,30 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 	defer run.observer.forget(job.Name)
 	// Deferred, so that not even a panic leaves the Job behind.
 	defer func() { run.dispose(context.WithoutCancel(ctx), &verdict) }()
+	run.planCompanions()
+	sink.Enter(result.Scheduling)
 	if refusal := run.create(ctx); refusal != nil {
-		return *refusal
+		verdict = *refusal
+	} else {
+		defer run.giveCompanionsTo(ctx, run.tracker.view().job)()
+		verdict = run.follow(ctx)
 	}
-	return run.follow(ctx)
+	if verdict.Outcome != result.Passed {
+		run.attachObjects()
+	}
+	return verdict
 }
 
 // jobRun is one call of Run.
 type jobRun struct {
 	*Runner
-	plan      *Plan
-	submitted *batchv1.Job
-	sink      result.Sink
-	observer  *observer
-	tracker   *tracker
-	wait      patience.Waiter
+	plan       *Plan
+	submitted  *batchv1.Job
+	sink       result.Sink
+	observer   *observer
+	tracker    *tracker
+	wait       patience.Waiter
+	companions []*companion
 
 	// announced says that a Creating event was sent; mayExist, that a create may have been carried out.
 	announced, mayExist bool
@@ -122,11 +132,15 @@ type jobRun struct {
 
 // resource describes a Job to the user.
 func (r *Runner) resource(job *batchv1.Job) result.Resource {
-	kubectl := strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + job.Namespace
+	kubectl := r.kubectl(job.Namespace)
 	pods := fmt.Sprintf("-l %s=%s", batchv1.JobNameLabel, job.Name)
 	return result.Resource{
 		Kind: "Job", Namespace: job.Namespace, Name: job.Name, UID: string(job.UID),
 		Inspect: []string{kubectl + " describe pods " + pods, kubectl + " logs --all-containers --tail=-1 " + pods},
 		Remove:  kubectl + " delete job " + job.Name,
 	}
+}
+
+func (r *Runner) kubectl(namespace string) string {
+	return strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + namespace
 }

@@ -41,7 +41,22 @@ type Spec struct {
 	Env []corev1.EnvVar
 	// Timeout counts from the Job's creation. Zero means none.
 	Timeout time.Duration
-	Keep    Keep
+	// RunTimeout is how long the caller will wait at most. It only makes the Job expire if the caller is killed.
+	RunTimeout time.Duration
+	Keep       Keep
+
+	// Shard, if it has a Total, is given to every container.
+	Shard Shard
+	// Secrets are variables of the deciding containers that the Job only refers to.
+	Secrets map[string]string
+	// Files are put, read-only, into the deciding containers.
+	Files []Shipment
+	// Outputs are folders of the deciding containers. They are copied to their own paths below OutputsDir,
+	// up to OutputsLimit bytes a pod (by default 1 GiB), through a container of HelperImage, which needs sh, sleep and tar.
+	Outputs      []string
+	OutputsDir   string
+	OutputsLimit int64
+	HelperImage  string
 
 	// RunID is the label value that all Jobs of the run share.
 	RunID string
@@ -75,7 +90,7 @@ const (
 
 // Keeps reports whether a test with that outcome is kept.
 func (k Keep) Keeps(outcome result.Outcome) bool {
-	return k == KeepAlways || k == KeepFailed && (outcome == result.Failed || outcome == result.Error)
+	return k == KeepAlways || k == KeepFailed && outcome.Bad()
 }
 
 // Plan is a Job that is ready to run, once.
@@ -88,6 +103,21 @@ type Plan struct {
 	deciding []string
 	timeout  time.Duration
 	keep     Keep
+
+	configMaps []*corev1.ConfigMap
+	secret     *corev1.Secret
+	outputs    outputs
+}
+
+// outputs has no dir if there is nothing to copy.
+type outputs struct {
+	dir   string
+	limit int64
+}
+
+// Ships says what the Job needs besides itself: ConfigMaps for files, a Secret, and commands in its pods for outputs.
+func (p *Plan) Ships() (files, secrets, outputs bool) {
+	return len(p.configMaps) > 0, p.secret != nil, p.outputs.limit > 0
 }
 
 // NeedsNativeSidecars reports whether the Job has several pods or retries. It is then
@@ -105,6 +135,8 @@ const (
 	PartSidecars  Part = "sidecars"
 	PartOverrides Part = "overrides"
 	PartIdentity  Part = "identity"
+	PartFiles     Part = "files"
+	PartOutputs   Part = "outputs"
 )
 
 // SpecError says which part of a Spec keeps it from becoming a Job.

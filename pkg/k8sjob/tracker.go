@@ -8,6 +8,8 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/verify/verify/pkg/result"
 )
 
 // tracker is the history of one Job, shared between the feeds that write it and the run that reads it.
@@ -19,6 +21,8 @@ type tracker struct {
 	history history
 	// known says when the Job and each pod were first seen. Only a list asked for later proves that one is gone.
 	known map[types.UID]time.Time
+	// hopeless, once set, says why the Job will not end by itself.
+	hopeless *result.Diagnosis
 }
 
 func newTracker(deciding []string) *tracker {
@@ -104,4 +108,12 @@ func (t *tracker) holdings(except types.UID) (job, pod, node bool) {
 		}
 	}
 	return t.history.job != nil, pod, node
+}
+
+func (t *tracker) abandon(why *result.Diagnosis) { t.update(func(*history) { t.hopeless = why }) }
+
+func (t *tracker) abandoned() *result.Diagnosis {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.hopeless
 }

@@ -21,6 +21,9 @@ const (
 	Cancelled Outcome = "cancelled"
 )
 
+// Bad reports whether the task itself went wrong, as one that was skipped or cancelled did not.
+func (o Outcome) Bad() bool { return o == Failed || o == Error }
+
 // State says whether waiting can help.
 type State string
 
@@ -76,7 +79,7 @@ type Leftover struct {
 // Verdict is the judgement of one task.
 type Verdict struct {
 	Outcome Outcome `json:"outcome"`
-	// Flaky marks a pass that followed a failed attempt.
+	// Flaky marks a task that was seen both to pass and not to, such as a pass after a failed attempt.
 	Flaky bool `json:"flaky,omitempty"`
 	// ExitCode is that of the process to blame, if one exited.
 	ExitCode  *int       `json:"exitCode,omitempty"`
@@ -86,6 +89,8 @@ type Verdict struct {
 	// Kept lists what was left on purpose, Leftovers what was not.
 	Kept      []Resource `json:"kept,omitempty"`
 	Leftovers []Leftover `json:"leftovers,omitempty"`
+	// Losses say which outputs could not be copied, and why.
+	Losses []string `json:"losses,omitempty"`
 }
 
 // Role is the part that a task plays in a run.
@@ -103,12 +108,24 @@ const (
 
 // Task is a task that has ended.
 type Task struct {
-	Name string `json:"name"`
-	Role Role   `json:"role"`
+	Name   string `json:"name"`
+	Role   Role   `json:"role"`
+	Origin Origin `json:"origin,omitzero"`
 	Verdict
 	// Started is zero for a task that never ran.
 	Started  time.Time     `json:"started,omitzero"`
 	Duration time.Duration `json:"durationNanos"`
+	// Queued is how long it had to wait for its turn before that.
+	Queued time.Duration `json:"queuedNanos,omitempty"`
+	// Attempts are in order of shard, and then of time.
+	Attempts []Attempt `json:"attempts,omitempty"`
+	Shards   []Shard   `json:"shards,omitempty"`
+}
+
+// Origin is where a task is written.
+type Origin struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // Run is a run that has ended. Its tasks are in the order given.
@@ -119,7 +136,7 @@ type Run struct {
 }
 
 // Outcome sums the run up. It is Passed only if there was a test or goal, every task
-// passed and nothing was left behind; Failed if a test failed; else Error.
+// passed and nothing was left behind or lost; Failed if a test failed; else Error.
 func (r Run) Outcome() Outcome {
 	tested, clean := false, true
 	for _, task := range r.Tasks {
@@ -127,7 +144,7 @@ func (r Run) Outcome() Outcome {
 			return Failed
 		}
 		tested = tested || task.Role != Support
-		clean = clean && task.Outcome == Passed && len(task.Leftovers) == 0
+		clean = clean && task.Outcome == Passed && len(task.Leftovers)+len(task.Losses) == 0
 	}
 	if tested && clean {
 		return Passed

@@ -4,9 +4,7 @@ package runner
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -16,58 +14,41 @@ import (
 
 // Task is one node of the graph.
 type Task struct {
-	Name string
-	Role result.Role
+	Name   string
+	Role   result.Role
+	Origin result.Origin
 	// Needs names the tasks that must pass first.
 	Needs []string
 	// Finally makes the task run once its needs have ended, however they did, and
 	// even if the run was cancelled. Its context is never cancelled.
 	Finally bool
-	// Run does the work. When ctx ends it must clean up and return promptly.
+	// Shards is how many copies run side by side. Each is run Repeats times in turn, and
+	// each time gets Retries more attempts if it does not pass.
+	Shards, Repeats, Retries int
+	// Run makes one attempt. When ctx ends it must clean up and return promptly.
 	Run func(ctx context.Context, scope *Scope) result.Verdict
-}
-
-// Scope connects a task to its run.
-type Scope struct {
-	// Emit stamps an event with the time and the task's name, and passes it on.
-	Emit result.Sink
-
-	run  *run
-	task int
-}
-
-// ErrKept is returned by a removal that has chosen to leave its resource.
-var ErrKept = errors.New("kept")
-
-// Defer registers the removal of something that has to outlive the task.
-// Removals run after every task has ended, the last registered first, with a
-// context that is not cancelled. One that fails becomes a leftover of the task.
-func (s *Scope) Defer(resource result.Resource, remove func(context.Context) error) {
-	s.run.mu.Lock()
-	defer s.run.mu.Unlock()
-	s.run.removals = append(s.run.removals, removal{s, resource, remove})
-}
-
-type removal struct {
-	scope    *Scope
-	resource result.Resource
-	remove   func(context.Context) error
 }
 
 // Options configure a run.
 type Options struct {
 	// Sink receives the events. It may be nil.
 	Sink result.Sink
+	// Parallel, unless 0, is how many tests may run at once. They take turns in the order given.
+	Parallel int
 	// FailFast cancels the other tasks once one has failed or ended in error.
 	FailFast bool
+	// FailOnFlaky fails a test that would pass as flaky.
+	FailOnFlaky bool
+	// Timeout, unless 0, ends the tasks. A test that is running by then has failed.
+	Timeout time.Duration
 }
 
 type run struct {
+	Options
 	tasks   []Task
 	index   map[string]int
-	sink    result.Sink
 	results []result.Task
-	ended   []chan struct{}
+	stop    context.CancelCauseFunc
 
 	mu       sync.Mutex
 	removals []removal
@@ -80,96 +61,107 @@ func Run(ctx context.Context, tasks []Task, options Options) (result.Run, error)
 	if err != nil {
 		return result.Run{}, err
 	}
-	r := &run{
-		tasks: tasks, index: index, sink: options.Sink,
-		results: make([]result.Task, len(tasks)), ended: make([]chan struct{}, len(tasks)),
-	}
-	for i := range tasks {
-		r.ended[i] = make(chan struct{})
-	}
+	r := &run{Options: options, tasks: tasks, index: index, results: make([]result.Task, len(tasks))}
 	started := time.Now()
-	var running sync.WaitGroup
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	for i := range tasks {
-		running.Go(func() {
-			if r.runTask(ctx, i); options.FailFast && r.results[i].Outcome != result.Passed {
-				cancel()
-			}
-		})
+	ctx, r.stop = context.WithCancelCause(ctx)
+	defer r.stop(nil)
+	if options.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, outOfTime(options.Timeout))
+		defer cancel()
 	}
-	running.Wait()
+	planned := make([]result.Planned, len(tasks))
+	for i, task := range tasks {
+		planned[i] = result.Planned{Name: task.Name, Role: task.Role}
+	}
+	r.emit("", result.Event{Kind: result.RunStarted, Planned: planned})
+	r.schedule(ctx)
 	r.undo(context.WithoutCancel(ctx))
-	return result.Run{Tasks: r.results, Started: started, Duration: time.Since(started)}, nil
+	ended := result.Run{Tasks: r.results, Started: started, Duration: time.Since(started)}
+	r.emit("", result.Event{Kind: result.RunEnded, Outcome: ended.Outcome()})
+	return ended, nil
 }
 
-func (r *run) runTask(ctx context.Context, i int) {
-	defer close(r.ended[i])
-	task := r.tasks[i]
-	scope := &Scope{run: r, task: i, Emit: func(event result.Event) {
-		if r.sink != nil {
-			event.Time, event.Task = time.Now(), task.Name
-			r.sink(event)
+func (r *run) emit(task string, event result.Event) {
+	if r.Sink != nil {
+		event.Time, event.Task = time.Now(), task
+		r.Sink(event)
+	}
+}
+
+// schedule returns once every task has ended.
+func (r *run) schedule(ctx context.Context) {
+	var (
+		done       = make(chan int)
+		unended    = make([]int, len(r.tasks))
+		dependents = make([][]int, len(r.tasks))
+		// queue holds the tests that lack only a turn, and since the time from which each has.
+		queue []int
+		since = map[int]time.Time{}
+	)
+	start := func(i int, queued time.Duration) { go func() { r.runTask(ctx, i, queued); done <- i }() }
+	admit := func(i int) {
+		if r.Parallel <= 0 || r.tasks[i].Role != result.Test || r.unmetNeed(r.tasks[i]) != "" {
+			start(i, 0)
+			return
 		}
-	}}
-	ended := result.Task{Name: task.Name, Role: task.Role}
-	unmet := r.awaitNeeds(task)
+		at, _ := slices.BinarySearch(queue, i)
+		queue, since[i] = slices.Insert(queue, at, i), time.Now()
+	}
+	for i, task := range r.tasks {
+		for _, need := range task.Needs {
+			dependents[r.index[need]] = append(dependents[r.index[need]], i)
+		}
+		if unended[i] = len(task.Needs); unended[i] == 0 {
+			admit(i)
+		}
+	}
+	turns := r.Parallel
+	for range r.tasks {
+		for ; turns > 0 && len(queue) > 0; turns, queue = turns-1, queue[1:] {
+			start(queue[0], time.Since(since[queue[0]]))
+		}
+		ended := <-done
+		if _, tookTurn := since[ended]; tookTurn {
+			turns++
+		}
+		for _, i := range dependents[ended] {
+			if unended[i]--; unended[i] == 0 {
+				admit(i)
+			}
+		}
+	}
+}
+
+func (r *run) runTask(ctx context.Context, i int, queued time.Duration) {
+	task := r.tasks[i]
+	ended := result.Task{Name: task.Name, Role: task.Role, Origin: task.Origin}
 	if task.Finally {
 		ctx = context.WithoutCancel(ctx)
 	}
-	switch {
-	case ctx.Err() != nil:
-		ended.Outcome = result.Cancelled
-	case unmet != nil:
+	switch unmet := r.unmetNeed(task); {
+	case unmet != "" && r.results[r.index[unmet]].Outcome != result.Cancelled:
 		ended.Outcome = result.Skipped
-		ended.Diagnosis = &result.Diagnosis{
-			Code: "need-unmet", State: result.Hopeless, Cause: fmt.Sprintf("needs %q, which did not pass", unmet.Name),
-		}
+		ended.Diagnosis = &result.Diagnosis{Code: "need-unmet", State: result.Hopeless, Cause: fmt.Sprintf("needs %q, which did not pass", unmet)}
+	case unmet != "" || ctx.Err() != nil:
+		ended.Verdict = result.Verdict{Outcome: result.Cancelled, Diagnosis: whyStopped(ctx)}
 	default:
-		ended.Started = time.Now()
-		scope.Emit(result.Event{Kind: result.TaskStarted})
-		ended.Verdict = guarded(ctx, task, scope)
+		ended.Started, ended.Queued = time.Now(), queued
+		r.emit(task.Name, result.Event{Kind: result.TaskStarted})
+		r.runShards(ctx, i, &ended)
 		ended.Duration = time.Since(ended.Started)
 	}
 	r.results[i] = ended
-	scope.Emit(result.Event{Kind: result.TaskEnded, Result: &ended})
+	r.emit(task.Name, result.Event{Kind: result.TaskEnded, Result: &ended})
+	r.failFast(task, ended.Outcome)
 }
 
-// awaitNeeds returns the first need that did not pass, or nil.
-func (r *run) awaitNeeds(task Task) *result.Task {
+// unmetNeed names the first need that did not pass. They must all have ended.
+func (r *run) unmetNeed(task Task) string {
 	for _, name := range task.Needs {
-		need := r.index[name]
-		<-r.ended[need]
-		if r.results[need].Outcome != result.Passed && !task.Finally {
-			return &r.results[need]
+		if r.results[r.index[name]].Outcome != result.Passed && !task.Finally {
+			return name
 		}
 	}
-	return nil
-}
-
-// guarded keeps a bug in one task from costing the others their clean-up.
-func guarded(ctx context.Context, task Task, scope *Scope) (verdict result.Verdict) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			verdict = result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
-				Code: "internal-error", State: result.Hopeless, Cause: fmt.Sprintf("internal error: %v", cause),
-				Evidence: []string{string(debug.Stack())}, Fix: "Report this as a bug.",
-			}}
-		}
-	}()
-	return task.Run(ctx, scope)
-}
-
-func (r *run) undo(ctx context.Context) {
-	for _, entry := range slices.Backward(r.removals) {
-		owner := &r.results[entry.scope.task]
-		if err := entry.remove(ctx); errors.Is(err, ErrKept) {
-			owner.Kept = append(owner.Kept, entry.resource)
-			continue
-		} else if err != nil {
-			owner.Leftovers = append(owner.Leftovers, result.Leftover{Resource: entry.resource, Cause: err.Error()})
-			continue
-		}
-		entry.scope.Emit(result.Event{Kind: result.Released, Resource: &entry.resource})
-	}
+	return ""
 }

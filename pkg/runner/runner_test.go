@@ -132,7 +132,7 @@ func TestAFinalTaskRunsWhateverHappened(t *testing.T) {
 	last.Finally = true
 	run := wantOutcomes(ctx, t, []runner.Task{
 		task("bad", result.Failed, func(context.Context, *runner.Scope) { cancel() }), task("never", result.Passed, nil, "bad"), last,
-	}, result.Failed, result.Cancelled, result.Passed)
+	}, result.Failed, result.Skipped, result.Passed)
 	if got := run.Tasks[2]; len(got.Kept) != 1 || len(got.Leftovers) != 0 {
 		t.Errorf("got %+v", got)
 	}

@@ -1,0 +1,61 @@
+package kube
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/streaming/pkg/httpstream"
+)
+
+// Exec runs commands in one container.
+type Exec struct {
+	Config    *rest.Config
+	Client    kubernetes.Interface
+	Pod       *corev1.Pod
+	Container string
+}
+
+// NeedsSPDY reports whether a WebSocket failed in a way that the older protocol may not.
+func NeedsSPDY(err error) bool {
+	return httpstream.IsUpgradeFailure(err) || httpstream.IsHTTPSProxyError(err)
+}
+
+// Run makes one attempt. Its error holds the start of what the command wrote to stderr.
+func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) error {
+	url := e.Client.CoreV1().RESTClient().Post().Resource("pods").Namespace(e.Pod.Namespace).Name(e.Pod.Name).SubResource("exec").
+		VersionedParams(&corev1.PodExecOptions{Container: e.Container, Command: command, Stdout: true, Stderr: true}, scheme.ParameterCodec).URL()
+	websocket, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, url.String())
+	if err != nil {
+		return err
+	}
+	legacy, err := remotecommand.NewSPDYExecutor(e.Config, http.MethodPost, url)
+	if err != nil {
+		return err
+	}
+	executor, err := remotecommand.NewFallbackExecutor(websocket, legacy, NeedsSPDY)
+	if err != nil {
+		return err
+	}
+	complaints, stderr := io.Pipe()
+	said := make(chan []byte, 1)
+	go func() {
+		start, _ := io.ReadAll(io.LimitReader(complaints, 400)) // a pipe ends only as it is closed
+		_, _ = io.Copy(io.Discard, complaints)
+		said <- bytes.TrimSpace(start)
+	}()
+	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr})
+	_ = stderr.Close()
+	if text := string(<-said); err != nil && text != "" {
+		return fmt.Errorf("%w: %s", err, strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\n", "; "))
+	}
+	return err
+}

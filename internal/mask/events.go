@@ -1,0 +1,95 @@
+package mask
+
+import (
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Sink hides the secrets in each event, also one that lies across two pieces of a line.
+func (m Masker) Sink(next result.Sink) result.Sink {
+	if len(m.forms) == 0 {
+		return next
+	}
+	type stream struct{ task, try, source, instance string }
+	var mu sync.Mutex
+	held := map[stream]string{}
+	return func(e result.Event) {
+		if e.Kind == result.Log || e.Kind == result.ApplicationLog {
+			from := stream{e.Task, e.Try.String(), e.Source, e.Instance}
+			mu.Lock()
+			e.Text = held[from] + e.Text
+			if delete(held, from); e.Partial {
+				cut := m.safeCut(e.Text)
+				e.Text, held[from] = e.Text[:cut], e.Text[cut:]
+			}
+			mu.Unlock()
+		}
+		e.Text, e.Diagnosis = m.Text(e.Text), m.diagnosis(e.Diagnosis)
+		if e.Result != nil {
+			e.Result = new(m.task(*e.Result))
+		}
+		if e.Ended != nil {
+			e.Ended = new(*e.Ended)
+			e.Ended.Verdict = m.Verdict(e.Ended.Verdict)
+		}
+		next(e)
+	}
+}
+
+// safeCut is a place in an unfinished line that no secret can lie across, whatever follows.
+func (m Masker) safeCut(text string) int {
+	cut := max(len(text)-m.longest, 0)
+	for _, s := range m.find(text) {
+		if s.from < cut && cut < s.to {
+			cut = s.from
+		}
+	}
+	for cut > 0 && !utf8.RuneStart(text[cut]) {
+		cut--
+	}
+	return cut
+}
+
+// Run hides the secrets in a copy of the run.
+func (m Masker) Run(run result.Run) result.Run {
+	run.Tasks = each(run.Tasks, m.task)
+	return run
+}
+
+func (m Masker) task(task result.Task) result.Task {
+	task.Verdict = m.Verdict(task.Verdict)
+	task.Attempts = each(task.Attempts, func(attempt result.Attempt) result.Attempt {
+		attempt.Verdict = m.Verdict(attempt.Verdict)
+		return attempt
+	})
+	return task
+}
+
+// Verdict hides the secrets in a copy of the verdict.
+func (m Masker) Verdict(v result.Verdict) result.Verdict {
+	v.Diagnosis, v.LastLines, v.Losses = m.diagnosis(v.Diagnosis), each(v.LastLines, m.Text), each(v.Losses, m.Text)
+	v.Leftovers = each(v.Leftovers, func(left result.Leftover) result.Leftover {
+		left.Cause = m.Text(left.Cause)
+		return left
+	})
+	return v
+}
+
+func (m Masker) diagnosis(d *result.Diagnosis) *result.Diagnosis {
+	if d != nil {
+		d = new(*d)
+		d.Cause, d.Evidence, d.Fix = m.Text(d.Cause), each(d.Evidence, m.Text), m.Text(d.Fix)
+	}
+	return d
+}
+
+func each[T any](items []T, change func(T) T) []T {
+	items = slices.Clone(items)
+	for i, item := range items {
+		items[i] = change(item)
+	}
+	return items
+}

@@ -1,0 +1,52 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Scope connects an attempt to its run.
+type Scope struct {
+	// Try says which attempt this is.
+	Try result.Try
+	// Emit stamps an event with the time, the task's name and Try, and passes it on.
+	Emit result.Sink
+
+	run  *run
+	task int
+}
+
+// ErrKept is returned by a removal that has chosen to leave its resource.
+var ErrKept = errors.New("kept")
+
+// Defer registers the removal of something that has to outlive the task.
+// Removals run after every task has ended, the last registered first, with a
+// context that is not cancelled. One that fails becomes a leftover of the task.
+func (s *Scope) Defer(resource result.Resource, remove func(context.Context) error) {
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	s.run.removals = append(s.run.removals, removal{s, resource, remove})
+}
+
+type removal struct {
+	scope    *Scope
+	resource result.Resource
+	remove   func(context.Context) error
+}
+
+func (r *run) undo(ctx context.Context) {
+	for _, entry := range slices.Backward(r.removals) {
+		owner := &r.results[entry.scope.task]
+		switch err := entry.remove(ctx); {
+		case errors.Is(err, ErrKept):
+			owner.Kept = append(owner.Kept, entry.resource)
+		case err != nil:
+			owner.Leftovers = append(owner.Leftovers, result.Leftover{Resource: entry.resource, Cause: err.Error()})
+		default:
+			entry.scope.Emit(result.Event{Kind: result.Released, Resource: &entry.resource})
+		}
+	}
+}
