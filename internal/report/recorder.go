@@ -2,36 +2,152 @@
 package report
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/verify/verify/pkg/result"
 )
 
-// Options say where the reports go.
+// Options say where the reports go. Either path may be empty.
 type Options struct {
-	Dir   string
+	// Dir receives the three reports, the logs and the outputs.
+	Dir string
+	// JUnit receives the JUnit report.
 	JUnit string
-	Mask  func(string) string
+	// Mask hides secrets in text that the Recorder reads or derives itself. It may be nil.
+	Mask func(string) string
 }
 
 // Ending is what the tasks of a run do not say about it.
 type Ending struct {
-	RunID   string
+	RunID string
+	// Stopped names what stopped the run from outside, such as "signal 2 (interrupt)".
 	Stopped string
-	Err     error
+	// Err says why the run could not start.
+	Err error
 }
 
-// Recorder records one run.
-type Recorder struct{}
+// Recorder records one run. Its methods may be called concurrently.
+type Recorder struct {
+	targets []target
+	mask    func(string) string
 
-// Open prepares for a run.
-func Open(Options) (*Recorder, error) { return &Recorder{}, nil }
+	mu              sync.Mutex
+	store           *store
+	attempts        map[attemptKey]*attemptRecord
+	tails           tailBudget
+	applicationTail tail
+	finished        bool
+}
+
+type attemptKey struct{ task, try string }
+
+// attemptRecord is what is known of an attempt beyond its result.
+type attemptRecord struct {
+	tail    tail
+	files   fileSet
+	outputs string
+}
+
+// Open checks that the reports can be written, and removes those of an earlier run.
+func Open(options Options) (*Recorder, error) {
+	targets, err := prepare(options)
+	if err != nil {
+		return nil, err
+	}
+	r := &Recorder{targets: targets, mask: options.Mask, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
+	if r.mask == nil {
+		r.mask = func(text string) string { return text }
+	}
+	return r, nil
+}
 
 // Event is a result.Sink.
-func (r *Recorder) Event(result.Event) {}
+func (r *Recorder) Event(e result.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if e.Kind == result.RunStarted {
+		r.store.plan(e.Planned)
+	}
+	if r.finished || len(r.targets) == 0 {
+		return
+	}
+	switch e.Kind {
+	case result.TaskStarted:
+		r.store.startTask(e.Task)
+	case result.Log:
+		attempt := r.attempt(e.Task, e.Try)
+		attempt.tail.add(e)
+		r.store.appendLog(&attempt.files, e)
+	case result.ApplicationLog:
+		r.applicationTail.add(e)
+	case result.Attachment:
+		if name, found := strings.CutPrefix(e.Source, result.ApplicationFolder); found {
+			r.store.attachToApplication(name, e)
+		} else {
+			r.store.attach(&r.attempt(e.Task, e.Try).files, e)
+		}
+	case result.AttemptEnded:
+		attempt := r.attempt(e.Task, e.Try)
+		r.tails.settle(&attempt.tail, e.Ended != nil && e.Ended.Outcome == result.Passed)
+		r.store.closeSet(&attempt.files)
+	case result.TaskEnded:
+		r.store.closeTask(e.Task)
+	default:
+	}
+}
 
-// OutputsDir creates the folder for an attempt's outputs.
-func (r *Recorder) OutputsDir(string, result.Try) (string, error) { return "", errors.ErrUnsupported }
+func (r *Recorder) attempt(task string, try result.Try) *attemptRecord {
+	key := attemptKey{task, try.String()}
+	if r.attempts[key] == nil {
+		r.attempts[key] = &attemptRecord{}
+	}
+	return r.attempts[key]
+}
 
-// Finish writes the reports.
-func (r *Recorder) Finish(result.Run, Ending) error { return nil }
+// OutputsDir creates the folder that an attempt's outputs are copied into.
+// Without Options.Dir, that of a task's only attempt holds the marker file already.
+func (r *Recorder) OutputsDir(task string, try result.Try) (string, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.store.tasks[task] == nil {
+		task = r.mask(task) // as the events have it
+	}
+	folder, err := r.store.attemptFolder(task, try)
+	if err == nil && r.store.keepsLogs() {
+		folder = path.Join(folder, outputsFolder)
+		err = makeFolders(r.store.onDisk(folder))
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot make a folder for the outputs: %w", err)
+	}
+	r.attempt(task, try).outputs = folder
+	return r.store.onDisk(folder), nil
+}
+
+// Finish writes every report that it can, and returns whatever could not be written since Open.
+// A run whose record is known to be incomplete is not reported as passed.
+func (r *Recorder) Finish(run result.Run, ending Ending) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.finished = true
+	r.store.closeAll()
+	failures := []error{r.store.failure}
+	writable := slices.DeleteFunc(slices.Clone(r.targets), func(t target) bool {
+		err := t.check()
+		failures = append(failures, err)
+		return err != nil
+	})
+	if len(writable) > 0 {
+		doc := r.document(run, ending, cmp.Or(failures...))
+		for _, t := range writable {
+			failures = append(failures, t.write(doc))
+		}
+	}
+	return errors.Join(failures...)
+}
