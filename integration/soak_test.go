@@ -130,7 +130,7 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 	plan := must(pipeline.New(p.Context(), must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
 		pipeline.Settings{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
 	p.check(plan.AddTests(nil))
-	for _, task := range must(plan.Run(p.Context(), sink)).Tasks {
+	for _, task := range must(plan.Run(p.Context(), pipeline.Output{Sink: sink})).Tasks {
 		want, code := wanted[task.Name], ""
 		if task.Diagnosis != nil {
 			code = task.Diagnosis.Code

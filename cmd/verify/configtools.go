@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/pipeline"
 	"github.com/verify/verify/internal/scaffold"
 	"github.com/verify/verify/pkg/config"
@@ -43,7 +44,8 @@ func newListCommand(o *options) *cobra.Command {
 				return err
 			}
 			printWarnings(cmd, loaded.Warnings)
-			return pipeline.List(cmd.OutOrStdout(), loaded, o.settings)
+			_, err = fmt.Fprint(cmd.OutOrStdout(), console.Clean(pipeline.List(loaded, o.settings)))
+			return err
 		},
 	}
 	o.addModeFlag(cmd.Flags())

@@ -5,6 +5,7 @@ import (
 
 	"github.com/verify/verify/internal/doctor"
 	"github.com/verify/verify/internal/exit"
+	"github.com/verify/verify/internal/textfile"
 )
 
 func newDoctorCommand(o *options) *cobra.Command {
@@ -23,7 +24,7 @@ checks what a plain test needs.`,
 			}
 			plan, err := o.planFor(cmd, loaded)
 			if err == nil {
-				err = inTurn(plan.AddSteps(), plan.AddAll())
+				err = textfile.Join(plan.AddSteps(), plan.AddAll())
 			}
 			if err != nil {
 				return err

@@ -69,6 +69,10 @@ func setFromEnvironment(flags *pflag.FlagSet) (err error) {
 // variableFor passes over an empty variable, except where empty is a choice.
 func variableFor(flag string) (name, value string, found bool) {
 	for _, prefix := range []string{"VERIFY_", "SKAFFOLD_"} {
+		// Skaffold's flags of these names belong to other commands, and mean something else.
+		if prefix == "SKAFFOLD_" && (flag == "output" || flag == "image" || flag == "name") {
+			continue
+		}
 		name = prefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
 		if value, found = os.LookupEnv(name); value != "" || found && (flag == "default-repo" || flag == "run-id") {
 			return name, value, true

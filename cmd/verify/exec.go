@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/textfile"
 )
 
 func newExecCommand(o *options) *cobra.Command {
@@ -13,10 +14,12 @@ func newExecCommand(o *options) *cobra.Command {
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: o.complete(actionNames),
 		RunE: o.planAndRun(func(plan *pipeline.Plan, args []string) error {
-			return inTurn(plan.AddAction(args[0]), plan.AddBuilds(pipeline.Used))
+			return textfile.Join(plan.AddAction(args[0]), plan.AddBuilds(pipeline.Used))
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())
+	o.addBuildFlags(cmd.Flags())
 	o.addRunFlags(cmd.Flags())
+	o.addConfigRunFlags(cmd.Flags())
 	return cmd
 }

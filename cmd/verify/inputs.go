@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/image"
+	"github.com/verify/verify/internal/lastrun"
 	"github.com/verify/verify/internal/pipeline"
 	"github.com/verify/verify/pkg/config"
 )
@@ -120,5 +121,11 @@ func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*pipelin
 	if err != nil {
 		return nil, err
 	}
+	if o.rerunFailed {
+		if settings.Selection.Failed, err = lastrun.Unpassed(loaded.File); err != nil {
+			return nil, err
+		}
+	}
+	settings.Looking = cmd.Flags().Lookup("report-dir") == nil
 	return pipeline.New(cmd.Context(), loaded, settings)
 }

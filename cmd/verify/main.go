@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/ci"
+	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/helm"
 	"github.com/verify/verify/internal/textfile"
@@ -31,7 +33,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	if err != nil && err.Error() != "" {
-		_, _ = fmt.Fprintln(stderr, describe(err))
+		_, _ = fmt.Fprintln(stderr, console.Clean(describe(err)))
+		if ci.Detect(os.Getenv) == ci.GitHub {
+			_, _ = io.WriteString(stderr, ci.ProblemAnnotations(err, os.Getenv("GITHUB_WORKSPACE")))
+		}
 	}
 	return exit.Of(err)
 }

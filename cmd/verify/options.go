@@ -5,8 +5,11 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/verify/verify/internal/archive"
+	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/debuglog"
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/record"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
 )
@@ -23,7 +26,10 @@ type options struct {
 	env                         []string
 	builds, defaultRepo         string
 	images                      []string
-	eventLog                    string
+	record                      record.Options
+	output                      string
+	logs                        console.Logs
+	rerunFailed                 bool
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
@@ -42,13 +48,19 @@ func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
 	addNoEffectFlags(flags)
 }
 
-// addPlanFlags adds the flags that change what a test's Job or container looks like.
-func (o *options) addPlanFlags(flags *pflag.FlagSet) {
+// addJobFlags adds the flags that change any Job, with or without a config.
+func (o *options) addJobFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.envFiles, "env-file", nil, "a `file` of variables for every test; may be repeated")
 	flags.StringArrayVar(&o.env, "env", nil, "a variable for every test, as `NAME=VALUE`; may be repeated")
 	flags.StringVar(&o.settings.RunID, "run-id", "", "the run's `id`, put in its labels (default random)")
 	o.settings.Keep = k8sjob.KeepNever
 	flags.Var(choice(&o.settings.Keep, k8sjob.KeepNever, k8sjob.KeepFailed, k8sjob.KeepAlways), "keep", "which tests to leave for inspection")
+	flags.StringVar(&o.settings.HelperImage, "helper-image", k8sjob.DefaultHelperImage, "an `image` with sh, sleep and tar, through which outputs are copied")
+}
+
+// addPlanFlags adds the flags that change what a test's Job or container looks like.
+func (o *options) addPlanFlags(flags *pflag.FlagSet) {
+	o.addJobFlags(flags)
 	flags.StringVarP(&o.builds, "build-artifacts", "a", "", "the `file` of built images that a build's --file-output wrote, or - for stdin")
 	flags.StringSliceVarP(&o.images, "images", "i", nil, "built `images`, as IMAGE:TAG or NAME=IMAGE:TAG")
 	o.addRegistryFlags(flags)
@@ -72,7 +84,28 @@ func (o *options) addBuildFlags(flags *pflag.FlagSet) {
 // addTestFlags adds all that the commands which run tests take.
 func (o *options) addTestFlags(flags *pflag.FlagSet) {
 	o.addPlanFlags(flags)
+	o.addBuildFlags(flags)
 	o.addRunFlags(flags)
+	o.addConfigRunFlags(flags)
+	o.addSelectionFlags(flags)
+	o.addSuiteFlags(flags)
+}
+
+func (o *options) addSelectionFlags(flags *pflag.FlagSet) {
+	flags.StringSliceVar(&o.settings.Selection.Tags, "tags", nil, "select only the tests with one of these `tags`")
+	flags.StringSliceVar(&o.settings.Selection.Exclude, "exclude", nil, "leave out the tests with these `names`, globs or tags")
+	flags.BoolVar(&o.rerunFailed, "rerun-failed", false, "select only the tests that did not pass when they last ran")
+}
+
+func (o *options) addSuiteFlags(flags *pflag.FlagSet) {
+	suite := &o.settings.Suite
+	flags.Var(count(&suite.Parallel, 0), "parallel", "how many tests may run at once (default all)")
+	flags.BoolVar(&suite.FailFast, "fail-fast", false, "cancel the other tests once one has not passed")
+	flags.BoolVar(&suite.FailOnFlaky, "fail-on-flaky", false, "fail a test that passes only on a retry")
+	suite.Repeat = 1
+	flags.Var(count(&suite.Repeat, 1), "repeat", "run each test this many times in turn; it must pass every time")
+	o.settings.OutputsLimit = archive.DefaultLimit
+	flags.Var((*sizeFlag)(&o.settings.OutputsLimit), "outputs-limit", "how much is copied out of one pod or container")
 	flags.BoolVar(&o.settings.Ephemeral, "ephemeral-namespace", false, "run in a new namespace, and delete it afterwards")
 	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "resources, as `KIND/NAME`, that must be ready before setup and the tests")
 }
@@ -84,12 +117,21 @@ func (o *options) addModeFlag(flags *pflag.FlagSet) {
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	o.addPatienceFlag(flags)
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
+	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout", "how long the whole run may take, teardown and clean-up aside (default no limit)")
+	flags.StringVar(&o.record.ReportDir, "report-dir", "", "a `folder` for report.json, junit.xml, report.html, logs and outputs")
+	flags.StringVar(&o.record.JUnit, "junit", "", "a `file` for the JUnit report")
+	flags.StringVar(&o.record.EventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")
+	o.output, o.logs = "text", console.AllLogs
+	flags.VarP(choice(&o.output, "text", "json"), "output", "o", "what stdout carries: lines and a summary, or one event a line")
+	flags.Var(choice(&o.logs, console.AllLogs, console.FailedLogs, console.NoLogs), "logs", "whose output to print; reports get all of it")
+}
+
+// addConfigRunFlags adds those that only a config gives a meaning.
+func (o *options) addConfigRunFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.settings.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
-	flags.StringVar(&o.eventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")
 	flags.BoolVar(&o.statusCheck, "status-check", true, "wait until what is deployed is ready")
 	flags.StringVar(&o.portForward, "port-forward", "", "forward the config's portForward entries even without a host test")
 	flags.Lookup("port-forward").NoOptDefVal = "true"
-	o.addBuildFlags(flags)
 }
 
 func (o *options) addPatienceFlag(flags *pflag.FlagSet) {

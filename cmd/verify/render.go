@@ -7,6 +7,7 @@ import (
 
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -26,7 +27,7 @@ func newRenderCommand(o *options) *cobra.Command {
 			}
 			defer func() { printWarnings(cmd, plan.Warnings) }()
 			if tests {
-				if err := inTurn(plan.AddSteps(), plan.AddTests(names)); err != nil {
+				if err := textfile.Join(plan.AddSteps(), plan.AddTests(names)); err != nil {
 					return err
 				}
 				return plan.RenderJobs(cmd.OutOrStdout())
@@ -39,5 +40,6 @@ func newRenderCommand(o *options) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")
 	o.addPlanFlags(cmd.Flags())
+	o.addSelectionFlags(cmd.Flags())
 	return cmd
 }

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/debuglog"
-	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/record"
 	"github.com/verify/verify/internal/supervise"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/result"
@@ -37,7 +39,7 @@ func newRootCommand() *cobra.Command {
 	again := newVerifyCommand(o)
 	again.Hidden = true
 	root.AddCommand(again, newRunCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
-		newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
+		newJobCommand(o), newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
 		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o))
 	return root
 }
@@ -58,63 +60,52 @@ Exit codes:
   128+n  stopped by signal n, after cleaning up`,
 		Example: `  verify                    run every test
   verify smoke -n staging   run one test, and those that it needs
+  verify 'api-*' --tags fast --report-dir reports
   verify -- render          run a test that is named like a command`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: o.planAndRun(func(plan *pipeline.Plan, names []string) error {
-			return inTurn(plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Used))
+			return textfile.Join(plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Used))
 		}),
 	}
 	o.addTestFlags(cmd.Flags())
 	return cmd
 }
 
-// inTurn reports the problems of all its parts at once.
-func inTurn(results ...error) error {
-	var problems textfile.Problems
-	for _, err := range results {
-		problems.Add(err)
-	}
-	return problems.Err()
-}
-
 func (o *options) planAndRun(fill func(plan *pipeline.Plan, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		plan, err := o.newPlan(cmd)
-		if err == nil {
-			err = fill(plan, args)
-		}
-		if err != nil {
-			return err
-		}
-		return o.run(cmd, plan)
+		return o.run(cmd, func() (*pipeline.Plan, error) {
+			plan, err := o.newPlan(cmd)
+			if err != nil {
+				return nil, err
+			}
+			return plan, fill(plan, args)
+		})
 	}
 }
 
-func (o *options) run(cmd *cobra.Command, plan *pipeline.Plan) error {
-	work := plan.Run
-	if o.eventLog != "" {
-		log, err := eventlog.Create(o.eventLog)
-		if err != nil {
-			return err
-		}
-		work = func(ctx context.Context, sink result.Sink) (result.Run, error) {
-			run, err := plan.Run(ctx, log.Tee(sink))
-			if closeErr := log.Close(); closeErr != nil {
-				sink.Warnf("%v", closeErr)
-			}
-			return run, err
-		}
-	}
-	supervisor := supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr())
-	if err := debuglog.Route(supervisor.Console, o.logLevel); err != nil {
+func (o *options) run(cmd *cobra.Command, makePlan func() (*pipeline.Plan, error)) error {
+	recording, err := record.Start(o.record)
+	if err != nil {
 		return err
 	}
-	return supervisor.Run(work)
+	plan, err := makePlan()
+	if err != nil {
+		return recording.Refuse(err)
+	}
+	supervisor := o.newSupervisor(cmd)
+	if err := debuglog.Route(plan.Masker().Writer(supervisor.Console), o.logLevel); err != nil {
+		return recording.Refuse(err)
+	}
+	return supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) { return recording.Run(ctx, plan, sink) })
+}
+
+func (o *options) newSupervisor(cmd *cobra.Command) *supervise.Supervisor {
+	return supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), console.Options{JSON: o.output == "json", Logs: o.logs, Getenv: os.Getenv})
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln("verify: warning: " + warning)
+		cmd.PrintErrln(console.Clean("verify: warning: " + warning))
 	}
 }

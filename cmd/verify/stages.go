@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/textfile"
 )
 
 func newRunCommand(o *options) *cobra.Command {
@@ -23,7 +24,7 @@ steps, runs the tests, takes the teardown steps, and removes what it created. Ea
 part starts as soon as its inputs exist.`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: o.planAndRun(func(plan *pipeline.Plan, names []string) error {
-			return inTurn(plan.AddDeployment(pipeline.ForTheRun), plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Buildable))
+			return textfile.Join(plan.AddDeployment(pipeline.ForTheRun), plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Buildable))
 		}),
 	}
 	o.addTestFlags(cmd.Flags())
@@ -36,11 +37,13 @@ func newDeployCommand(o *options) *cobra.Command {
 		Short: "Deploy the application and wait until it is ready, building what -a does not supply",
 		Args:  cobra.NoArgs,
 		RunE: o.planAndRun(func(plan *pipeline.Plan, _ []string) error {
-			return inTurn(plan.AddDeployment(pipeline.ToStay), plan.AddBuilds(pipeline.Used))
+			return textfile.Join(plan.AddDeployment(pipeline.ToStay), plan.AddBuilds(pipeline.Used))
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())
+	o.addBuildFlags(cmd.Flags())
 	o.addRunFlags(cmd.Flags())
+	o.addConfigRunFlags(cmd.Flags())
 	return cmd
 }
 
@@ -80,7 +83,7 @@ func newBuildCommand(o *options) *cobra.Command {
 			if quiet {
 				cmd.SetOut(cmd.ErrOrStderr())
 			}
-			if err := o.run(cmd, plan); err != nil {
+			if err := o.run(cmd, func() (*pipeline.Plan, error) { return plan, nil }); err != nil {
 				return err
 			}
 			builds, err := json.Marshal(plan.Builds())

@@ -11,13 +11,28 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
+	"github.com/verify/verify/internal/ci"
+	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/pkg/result"
 )
 
+// Options say what is printed.
+type Options struct {
+	// JSON gives stdout to the events, and moves the summary to stderr.
+	JSON bool
+	Logs Logs
+	// Getenv, if set, tells of the CI system.
+	Getenv func(string) string
+}
+
 // Console never blocks its callers on a slow reader.
 type Console struct {
+	options  Options
+	host     ci.Host
 	out, err *spool
+	filter   filter
 
 	mu sync.Mutex
 	// open is the source whose line on stdout has no end yet.
@@ -27,11 +42,15 @@ type Console struct {
 	existing  map[string]result.Resource
 }
 
-type source struct{ task, label, instance string }
+type source struct{ task, label string }
 
 // New makes a Console, which must be closed. broken is told if stdout cannot be written.
-func New(stdout, stderr io.Writer, broken func(error)) *Console {
-	c := &Console{out: newSpool(stdout, broken), explained: map[string]bool{}, existing: map[string]result.Resource{}}
+func New(stdout, stderr io.Writer, options Options, broken func(error)) *Console {
+	c := &Console{options: options, out: newSpool(stdout, broken), explained: map[string]bool{}, existing: map[string]result.Resource{}}
+	c.filter = filter{logs: options.Logs, next: c.print, held: map[attemptKey]*heldLines{}}
+	if options.Getenv != nil {
+		c.host = ci.Detect(options.Getenv)
+	}
 	// One queue keeps the order of both where they go to the same place.
 	if c.err = c.out; !sameFile(stdout, stderr) {
 		c.err = newSpool(stderr, func(error) {})
@@ -52,6 +71,7 @@ func sameFile(a, b io.Writer) bool {
 
 // Close waits until all is written or, once hurry is closed, until the reader stops taking it.
 func (c *Console) Close(hurry <-chan struct{}) {
+	c.filter.close()
 	c.out.close(hurry)
 	c.err.close(hurry)
 }
@@ -65,26 +85,41 @@ func (c *Console) Write(data []byte) (int, error) {
 }
 
 // Event prints one event. It is a result.Sink.
-func (c *Console) Event(e result.Event) {
+func (c *Console) Event(e result.Event) { c.filter.event(e) }
+
+func (c *Console) print(e result.Event) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.options.JSON {
+		_, _ = c.out.Write(eventlog.Line(e))
+	}
 	switch e.Kind {
-	case result.Log:
+	case result.RunStarted:
+		c.openSection(runSection, "Progress and output")
+	case result.RunEnded:
+		c.closeSection(runSection)
+	case result.Log, result.ApplicationLog:
 		c.logLine(e)
 	case result.Progress:
-		c.note(e.Task, e.Text)
+		c.note(e, e.Text)
 	case result.Warning:
-		c.note(e.Task, "warning: "+e.Text)
+		c.note(e, "warning: "+e.Text)
 	case result.Blocked:
-		c.blocked(e.Task, e.Diagnosis)
+		c.blocked(e)
+	case result.AttemptEnded:
+		if attempt := e.Ended; attempt.Retried {
+			c.note(e, ending(attempt.Verdict, attempt.Started, attempt.Duration)+"; trying again")
+		} else if e.Shard != nil || e.Repeat > 0 {
+			c.note(e, ending(attempt.Verdict, attempt.Started, attempt.Duration))
+		}
 	case result.TaskEnded:
-		if worthListing(*e.Result) {
-			c.note(e.Task, ending(e.Result))
+		if task := e.Result; worthListing(*task) {
+			c.note(e, ending(task.Verdict, task.Started, task.Duration))
 		}
 	case result.Creating:
 		c.existing[e.Resource.String()] = *e.Resource
 	case result.Created:
-		c.note(e.Task, "created "+e.Resource.Kind+" "+e.Resource.Name)
+		c.note(e, "created "+e.Resource.Kind+" "+e.Resource.Name)
 	case result.Released:
 		delete(c.existing, e.Resource.String())
 	default:
@@ -92,20 +127,28 @@ func (c *Console) Event(e result.Event) {
 }
 
 func (c *Console) logLine(e result.Event) {
-	from := source{e.Task, e.Source, e.Instance}
+	if c.options.JSON {
+		return
+	}
+	from := source{e.Task, e.Source}
+	if e.Shard != nil {
+		from.label += fmt.Sprint("#", *e.Shard)
+	}
+	if e.Instance != "" {
+		from.label += "#" + e.Instance
+	}
 	var prefix, end string
 	if c.open == nil || *c.open != from {
 		c.endOpenLine()
-		if prefix = "[" + e.Source + "] "; e.Instance != "" {
-			prefix = "[" + e.Source + "#" + e.Instance + "] "
-		}
+		prefix = "[" + from.label + "] "
 	}
-	if c.open = nil; e.Partial {
+	// Joined, two harmless pieces could make a command.
+	if c.open = nil; e.Partial && c.host == ci.None {
 		c.open = new(from)
 	} else {
 		end = "\n"
 	}
-	_, _ = io.WriteString(c.out, prefix+e.Text+end)
+	_, _ = io.WriteString(c.out, cleanLine(prefix+e.Text)+end)
 }
 
 func (c *Console) endOpenLine() {
@@ -119,13 +162,20 @@ func (c *Console) toStderr(text string) {
 	if c.err == c.out {
 		c.endOpenLine()
 	}
-	_, _ = io.WriteString(c.err, text)
+	_, _ = io.WriteString(c.err, Clean(text))
 }
 
-func (c *Console) note(task, text string) { c.toStderr(cmp.Or(task, "verify") + ": " + text + "\n") }
+func (c *Console) note(about result.Event, text string) {
+	subject := cmp.Or(about.Task, "verify")
+	if try := about.Try.String(); try != "" {
+		subject += " (" + try + ")"
+	}
+	c.toStderr(subject + ": " + text + "\n")
+}
 
-func (c *Console) blocked(task string, d *result.Diagnosis) {
+func (c *Console) blocked(e result.Event) {
 	var b strings.Builder
+	d := e.Diagnosis
 	b.WriteString("waiting: " + d.Cause)
 	if !c.explained[d.Cause] {
 		c.explained[d.Cause] = true
@@ -136,19 +186,19 @@ func (c *Console) blocked(task string, d *result.Diagnosis) {
 			b.WriteString("\n    fix: " + d.Fix)
 		}
 	}
-	c.note(task, b.String())
+	c.note(e, b.String())
 }
 
-func ending(task *result.Task) string {
-	text := string(task.Outcome)
-	if task.Flaky {
+func ending(verdict result.Verdict, started time.Time, took time.Duration) string {
+	text := string(verdict.Outcome)
+	if verdict.Flaky {
 		text += " (flaky)"
 	}
-	if !task.Started.IsZero() {
-		text += " after " + clock(task.Duration)
+	if !started.IsZero() {
+		text += " after " + clock(took)
 	}
-	if task.Diagnosis != nil {
-		text += ": " + task.Diagnosis.Cause
+	if verdict.Diagnosis != nil {
+		text += ": " + verdict.Diagnosis.Cause
 	}
 	return text
 }

@@ -17,7 +17,7 @@ import (
 
 func TestPiecesAreJoinedUnlessAnotherLineComesBetween(t *testing.T) {
 	var out, diagnostics bytes.Buffer
-	c := New(&out, &diagnostics, func(err error) { t.Error(err) })
+	c := New(&out, &diagnostics, Options{}, func(err error) { t.Error(err) })
 	for _, e := range []result.Event{
 		{Source: "a", Text: "one ", Partial: true},
 		{Source: "a", Text: "long ", Partial: true},
@@ -56,7 +56,7 @@ func TestABrokenStdoutIsReported(t *testing.T) {
 	reader, writer := io.Pipe()
 	_ = reader.Close()
 	var got error
-	c := New(writer, io.Discard, func(err error) { got = err })
+	c := New(writer, io.Discard, Options{}, func(err error) { got = err })
 	c.Event(result.Event{Kind: result.Log})
 	c.Close(nil)
 	if !errors.Is(got, io.ErrClosedPipe) {

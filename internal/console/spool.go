@@ -51,12 +51,11 @@ func (s *spool) Write(data []byte) (int, error) {
 
 func (s *spool) spill() error {
 	if s.overflow == nil {
-		file, err := os.CreateTemp("", "verify-output-")
+		file, err := scratchFile()
 		if err != nil {
 			return err
 		}
 		s.overflow = file
-		_ = os.Remove(file.Name()) // where an open file cannot be removed, drain does it
 	}
 	if _, err := s.overflow.WriteAt(s.memory, s.writeAt); err != nil {
 		return err
@@ -70,10 +69,7 @@ func (s *spool) drain() {
 	err := s.copyAll()
 	s.mu.Lock()
 	s.failed, s.memory = true, nil
-	if s.overflow != nil {
-		_ = s.overflow.Close()
-		_ = os.Remove(s.overflow.Name())
-	}
+	dropScratch(s.overflow)
 	s.changed.Broadcast()
 	s.mu.Unlock()
 	if err != nil {

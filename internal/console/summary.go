@@ -10,20 +10,48 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// Summary closes the output on stdout.
-func (c *Console) Summary(run result.Run) {
+// Summary closes the output. stopped says that the run was stopped from outside.
+func (c *Console) Summary(run result.Run, stopped bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	for i, task := range run.Tasks {
+		if card := failureCard(task); card != "" {
+			section := fmt.Sprint("verify_failure_", i)
+			c.toSummary("\n")
+			title, details, _ := strings.Cut(card, "\n")
+			if !c.openSection(section, title) {
+				c.toSummary(Clean(title) + "\n")
+			}
+			c.toSummary(Clean(details))
+			c.closeSection(section)
+		}
+	}
+	c.tellGitHub(run, stopped)
+	c.toSummary(Clean(overview(run)))
+}
+
+func (c *Console) toSummary(text string) {
 	c.endOpenLine()
-	_, _ = io.WriteString(c.out, Summarize(run))
+	if c.options.JSON {
+		_, _ = io.WriteString(c.err, text)
+	} else {
+		_, _ = io.WriteString(c.out, text)
+	}
 }
 
 // Summarize gives each failure's details, then every outcome, so that the last screen holds the answer.
 func Summarize(run result.Run) string {
 	var b strings.Builder
 	for _, task := range run.Tasks {
-		writeFailure(&b, task)
+		if card := failureCard(task); card != "" {
+			b.WriteString("\n" + card)
+		}
 	}
+	return Clean(b.String() + overview(run))
+}
+
+func overview(run result.Run) string {
+	var b strings.Builder
 	for _, task := range run.Tasks {
 		writeResources(&b, task)
 	}
@@ -32,6 +60,12 @@ func Summarize(run result.Run) string {
 	for _, task := range run.Tasks {
 		if worthListing(task) {
 			_, _ = fmt.Fprintln(table, row(task))
+		}
+		for _, shard := range task.Shards {
+			if task.Outcome != result.Passed || task.Flaky {
+				verdict := result.Verdict{Outcome: shard.Outcome, Flaky: shard.Flaky}
+				_, _ = fmt.Fprintln(table, row(result.Task{Name: fmt.Sprint("  shard ", shard.Index), Verdict: verdict, Started: task.Started, Duration: shard.Duration}))
+			}
 		}
 	}
 	_ = table.Flush() // a Builder takes everything
@@ -51,20 +85,25 @@ func row(task result.Task) string {
 	}
 	line := fmt.Sprintf("  %s\t%s\t%s", task.Outcome, task.Name, took)
 	switch {
-	case task.Flaky:
+	case task.Flaky && task.Outcome == result.Passed:
 		line += "\tflaky: an earlier attempt failed"
 	case task.Diagnosis != nil:
 		line += "\t" + task.Diagnosis.Code
+	case len(task.Shards) > 0:
+		line += fmt.Sprintf("\t%d shards", len(task.Shards))
+	case len(task.Attempts) > 1:
+		line += fmt.Sprintf("\t%d times", len(task.Attempts))
 	}
 	return line
 }
 
-func writeFailure(b *strings.Builder, task result.Task) {
-	d := task.Diagnosis
-	if d == nil || task.Outcome != result.Failed && task.Outcome != result.Error {
-		return
+// failureCard is empty unless the task itself went wrong.
+func failureCard(task result.Task) string {
+	d, b := task.Diagnosis, &strings.Builder{}
+	if d == nil || !task.Outcome.Bad() {
+		return ""
 	}
-	fmt.Fprintf(b, "\n%s %s\n", strings.ToUpper(string(task.Outcome)), task.Name)
+	fmt.Fprintf(b, "%s %s\n", strings.ToUpper(string(task.Outcome)), task.Name)
 	field := func(label string, lines ...string) {
 		for _, line := range lines {
 			fmt.Fprintf(b, "  %-12s%s\n", label, line)
@@ -84,6 +123,7 @@ func writeFailure(b *strings.Builder, task result.Task) {
 	if d.Fix != "" {
 		field("fix:", d.Fix)
 	}
+	return b.String()
 }
 
 func writeResources(b *strings.Builder, task result.Task) {
@@ -94,6 +134,9 @@ func writeResources(b *strings.Builder, task result.Task) {
 		}
 		fmt.Fprintf(b, "  remove:     %s\n", kept.Remove)
 	}
+	for _, loss := range task.Losses {
+		fmt.Fprintf(b, "\nOUTPUTS LOST (%s)\n  reason:     %s\n", task.Name, loss)
+	}
 	for _, left := range task.Leftovers {
 		fmt.Fprintf(b, "\nCLEAN-UP FAILED %s (%s)\n  reason:     %s\n  remove:     %s\n", left.Resource, task.Name, left.Cause, left.Resource.Remove)
 	}
@@ -101,15 +144,15 @@ func writeResources(b *strings.Builder, task result.Task) {
 
 func totals(run result.Run) string {
 	counts := map[result.Outcome]int{}
-	flaky, leftovers, stages := 0, 0, 0
+	flaky, leftovers, losses, stages := 0, 0, 0, 0
 	for _, task := range run.Tasks {
-		leftovers += len(task.Leftovers)
+		leftovers, losses = leftovers+len(task.Leftovers), losses+min(len(task.Losses), 1)
 		if task.Role != result.Support {
 			counts[task.Outcome]++
 		} else if task.Outcome == result.Error {
 			stages++
 		}
-		if task.Flaky {
+		if task.Flaky && task.Outcome == result.Passed {
 			flaky++
 		}
 	}
@@ -127,6 +170,7 @@ func totals(run result.Run) string {
 	add(counts[result.Skipped], "skipped")
 	add(counts[result.Cancelled], "cancelled")
 	add(stages, "in error around the tests")
+	add(losses, "with outputs lost")
 	add(leftovers, "not cleaned up")
 	return strings.Join(parts, ", ")
 }

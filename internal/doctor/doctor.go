@@ -17,6 +17,7 @@ import (
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -24,15 +25,15 @@ import (
 type Needs struct {
 	// Namespace is checked if there are no Jobs.
 	Namespace string
-	Jobs      []*batchv1.Job
+	Jobs      []*k8sjob.Plan
 	// Events says that the run records Events.
 	Events bool
 }
 
 func (n Needs) namespaces() []string {
 	names := map[string]bool{}
-	for _, job := range n.Jobs {
-		names[job.Namespace] = true
+	for _, plan := range n.Jobs {
+		names[plan.Job.Namespace] = true
 	}
 	if len(names) == 0 {
 		return []string{n.Namespace}
@@ -66,7 +67,12 @@ func Examine(ctx context.Context, cluster *kube.Connection, needs Needs, out io.
 		return false
 	}
 	for _, namespace := range needs.namespaces() {
-		jobs := slices.DeleteFunc(slices.Clone(needs.Jobs), func(job *batchv1.Job) bool { return job.Namespace != namespace })
+		var jobs []*batchv1.Job
+		for _, plan := range needs.Jobs {
+			if plan.Job.Namespace == namespace {
+				jobs = append(jobs, plan.Job)
+			}
+		}
 		d.checkNamespace(ctx, namespace, jobs)
 	}
 	rights := needs.rights()

@@ -38,6 +38,7 @@ func (n Needs) rights() map[string][]right {
 			{"", "pods/log", []string{"get"}, ""},
 			{"", "events", []string{"list", "watch"}, "diagnoses are poorer, and an evicted test that exits 0 can go unnoticed"},
 		}
+		byNamespace[namespace] = append(byNamespace[namespace], n.shippingRights(namespace)...)
 	}
 	if n.Events {
 		// Events about a node go into the default namespace.
@@ -46,6 +47,28 @@ func (n Needs) rights() map[string][]right {
 		}
 	}
 	return byNamespace
+}
+
+func (n Needs) shippingRights(namespace string) (rights []right) {
+	var files, secrets, outputs bool
+	for _, plan := range n.Jobs {
+		if f, s, o := plan.Ships(); plan.Job.Namespace == namespace {
+			files, secrets, outputs = files || f, secrets || s, outputs || o
+		}
+	}
+	store := func(resource string) {
+		rights = append(rights, right{"", resource, []string{"create", "delete"}, ""}, right{"", resource, []string{"patch"}, "they outlive the Jobs of a killed run"})
+	}
+	if files {
+		store("configmaps")
+	}
+	if secrets {
+		store("secrets")
+	}
+	if outputs {
+		rights = append(rights, right{"", "pods/exec", []string{"create", "get"}, ""})
+	}
+	return rights
 }
 
 // PrintRoles writes the least Role that the needs take, for each of their namespaces.

@@ -2,6 +2,7 @@
 package eventlog
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,10 +17,9 @@ const schemaVersion = 1
 
 // Log is an open file of events.
 type Log struct {
-	mu      sync.Mutex
-	file    *os.File
-	encoder *json.Encoder
-	err     error
+	mu   sync.Mutex
+	file *os.File
+	err  error
 }
 
 // Create truncates the file at path.
@@ -28,21 +28,27 @@ func Create(path string) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the event log: %w", err)
 	}
-	return &Log{file: file, encoder: json.NewEncoder(file)}, nil
+	return &Log{file: file}, nil
+}
+
+// Line is an event as one line of JSON, in which no CI system can find a command.
+func Line(event result.Event) []byte {
+	if event.Time.IsZero() {
+		event.Time = time.Now()
+	}
+	line, _ := json.Marshal(struct { // plain data
+		SchemaVersion int `json:"schemaVersion"`
+		result.Event
+	}{schemaVersion, event})
+	return append(bytes.ReplaceAll(line, []byte("##"), []byte(`\u0023\u0023`)), '\n')
 }
 
 // Tee returns a sink that writes each event before it passes it on.
 func (l *Log) Tee(next result.Sink) result.Sink {
 	return func(event result.Event) {
-		if event.Time.IsZero() {
-			event.Time = time.Now()
-		}
 		l.mu.Lock()
-		if l.err == nil {
-			l.err = l.encoder.Encode(struct {
-				SchemaVersion int `json:"schemaVersion"`
-				result.Event
-			}{schemaVersion, event})
+		if l.err == nil && event.Kind != result.Attachment {
+			_, l.err = l.file.Write(Line(event))
 		}
 		l.mu.Unlock()
 		next(event)

@@ -40,6 +40,7 @@ func Run(ctx context.Context, spec Spec, sink result.Sink) (verdict result.Verdi
 	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, Output: output, Started: func(pid int) {
 		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
 		sink(result.Event{Kind: result.Creating, Resource: group})
+		sink.Enter(result.Running)
 	}}.Run(limited)
 	if err != nil {
 		// Worded as a container runtime would, so that the same rules apply.
@@ -62,7 +63,7 @@ func Run(ctx context.Context, spec Spec, sink result.Sink) (verdict result.Verdi
 	}
 	switch {
 	case ended.Stopped && ctx.Err() != nil:
-		return result.Verdict{Outcome: result.Cancelled}
+		return result.Verdict{Outcome: result.Cancelled, LastLines: output.Tail()}
 	case ended.Stopped:
 		verdict = diag.OutOfTime(diag.Ending{Timeout: spec.Timeout}, true, nil)
 		verdict.LastLines = output.Tail()

@@ -70,6 +70,7 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 		return ending{verdict: diag.Judge(exit)}
 	}
 
+	sink.Enter(result.Running)
 	killed, err := awaitDeath(ctx, happenings, &exit)
 	if err != nil {
 		_ = finishOutput(200 * time.Millisecond)
@@ -88,9 +89,10 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 		sink.Warnf("%s exited 0, but one of its processes was killed for its use of memory", exit.Subject)
 	}
 	if killed {
-		return ending{verdict: result.Verdict{Outcome: result.Error, Diagnosis: diag.Ended(diag.Ending{Stopped: true}, diag.Facts{}), LastLines: exit.LastLines}}
+		stopped := diag.Ended(diag.Ending{Stopped: true}, diag.Facts{})
+		return ending{verdict: result.Verdict{Outcome: result.Error, Diagnosis: stopped, LastLines: exit.LastLines}, started: true}
 	}
-	return ending{verdict: diag.Judge(exit)}
+	return ending{verdict: diag.Judge(exit), started: true}
 }
 
 // awaitDeath goes by the engine's events, because only they tell an exit from a

@@ -46,6 +46,7 @@ func (e *Engine) ensureImage(ctx context.Context, c corev1.Container, sink resul
 			return diag.NeverPulled(c.Image, c.Name)
 		}
 	}
+	sink.Enter(result.Pulling)
 	blocker := diag.Pulling(c.Image)
 	for began, told := time.Now(), ""; ; {
 		err := e.pullOnce(ctx, c.Image, sink)

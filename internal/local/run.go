@@ -40,6 +40,7 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	if blocker := e.ensureImage(limited, spec.Container, sink); blocker != nil {
 		return stopped(false, blocker)
 	}
+	sink.Enter(result.Starting)
 	networkName, err := e.sharedNetwork(ctx, scope)
 	if err != nil {
 		return stopped(false, refused("set up the Docker network", err))
@@ -60,10 +61,17 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	if err != nil {
 		return stopped(false, refused("create the container", err))
 	}
+	if err := e.copyIn(ctx, spec, id); err != nil {
+		return stopped(false, refused("copy the test's files into the container", err))
+	}
 	ended := e.follow(limited, spec, id, sink)
+	sink.Enter(result.Finishing)
 	if verdict = ended.verdict; verdict.Outcome == result.Cancelled {
 		verdict = stopped(ended.started, nil)
 		verdict.LastLines = ended.verdict.LastLines
+	}
+	if ended.started && spec.OutputsDir != "" {
+		verdict.Losses = e.copyOut(ctx, spec, id, sink)
 	}
 	return verdict
 }

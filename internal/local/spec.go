@@ -24,6 +24,11 @@ type Spec struct {
 	// Timeout includes the pull. Zero means none.
 	Timeout time.Duration
 	Keep    k8sjob.Keep
+	// These are as in k8sjob.Spec.
+	Files        []k8sjob.Shipment
+	Outputs      []string
+	OutputsDir   string
+	OutputsLimit int64
 }
 
 // Mount has an absolute Source.
@@ -78,6 +83,7 @@ func (s Spec) config() (*container.Config, *container.HostConfig) {
 	for _, m := range s.Mounts {
 		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly})
 	}
+	host.Mounts = append(host.Mounts, s.emptyVolumes()...)
 	if c.SecurityContext != nil {
 		secure(*c.SecurityContext, config, host)
 	}

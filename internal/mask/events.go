@@ -17,7 +17,7 @@ func (m Masker) Sink(next result.Sink) result.Sink {
 	var mu sync.Mutex
 	held := map[stream]string{}
 	return func(e result.Event) {
-		if e.Kind == result.Log || e.Kind == result.ApplicationLog {
+		if e.Source != "" {
 			from := stream{e.Task, e.Try.String(), e.Source, e.Instance}
 			mu.Lock()
 			e.Text = held[from] + e.Text

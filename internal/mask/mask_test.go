@@ -44,7 +44,7 @@ func TestPiecesHideWhatTheWholeLineWould(t *testing.T) {
 		var got strings.Builder
 		sink := m.Sink(func(e result.Event) { got.WriteString(e.Text) })
 		for i, piece := range pieces {
-			sink(result.Event{Kind: result.Log, Text: piece, Partial: i < len(pieces)-1})
+			sink(result.Event{Kind: result.Log, Source: "a", Text: piece, Partial: i < len(pieces)-1})
 		}
 		if want := m.Text(strings.Join(pieces, "")); got.String() != want {
 			t.Fatalf("got %q, want %q", &got, want)

@@ -7,6 +7,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/mask"
 	"github.com/verify/verify/internal/mesh"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
@@ -18,15 +19,16 @@ type cluster struct {
 	jobs   *k8sjob.Runner
 	gate   *mesh.Gate
 	events bool
+	masker mask.Masker
 }
 
-func openCluster(connection *kube.Connection, settings Settings) (*cluster, error) {
+func openCluster(connection *kube.Connection, settings Settings, masker mask.Masker) (*cluster, error) {
 	jobs, err := k8sjob.NewRunner(connection.Config, k8sjob.Options{Patience: settings.Patience, KubectlFlags: connection.Flags})
 	if err != nil {
 		return nil, err
 	}
 	gate := &mesh.Gate{Client: connection.Client, Patience: settings.Patience}
-	return &cluster{client: connection.Client, jobs: jobs, gate: gate, events: settings.Events}, nil
+	return &cluster{client: connection.Client, jobs: jobs, gate: gate, events: settings.Events, masker: masker}, nil
 }
 
 // run records Events, if at all, on the targets or else on the Job.
@@ -41,6 +43,6 @@ func (c *cluster) run(ctx context.Context, u unit, targets []corev1.ObjectRefere
 	}
 	r := &recorder{client: c.client, test: u.name, sink: sink, on: targets}
 	verdict := c.jobs.Run(ctx, u.job, r.watch(ctx))
-	r.finish(ctx, verdict)
+	r.finish(ctx, c.masker.Verdict(verdict))
 	return verdict
 }

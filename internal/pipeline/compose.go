@@ -4,23 +4,29 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/host"
+	"github.com/verify/verify/internal/jobfile"
 	"github.com/verify/verify/internal/local"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
+	"github.com/verify/verify/pkg/result"
 )
 
 // unit is a test, or a container of an action, ready to run. One of job, container and command is set.
 type unit struct {
-	name  string
-	needs []string
-	// recompose makes the unit again, from what is known later.
+	name            string
+	origin          result.Origin
+	needs           []string
+	shards, retries int
+	hasOutputs      bool
+	// recompose makes the unit again, for an attempt and from what is known by then.
 	recompose func(*composer) (unit, error)
 
 	job       *k8sjob.Plan
@@ -35,9 +41,10 @@ type composer struct {
 	vars   map[string]string
 	images map[string]string
 	// env is given to every test.
-	env       []envfile.Var
-	warn      func(name, text string)
-	manifests config.Manifests
+	env        []envfile.Var
+	warn       func(name, text string)
+	shard      int
+	outputsDir string
 }
 
 // workload is what tests and the containers of actions have in common.
@@ -53,6 +60,22 @@ type workload struct {
 	action *config.Action
 	// containerKey is where the container is written.
 	containerKey string
+	// manifest, if set, takes the place of a jobManifestPath.
+	manifest *jobfile.Job
+	cargo
+}
+
+// Errorf points into the manifest, if there is no config.
+func (w workload) Errorf(key, format string, args ...any) error {
+	if w.manifest != nil {
+		return w.manifest.Pos.Errorf(format, args...)
+	}
+	return w.Source.Errorf(key, format, args...)
+}
+
+func originOf(source config.Source) (origin result.Origin) {
+	origin.File, origin.Line = source.Position("name")
+	return origin
 }
 
 func (c *composer) test(test config.Test) (unit, error) {
@@ -60,17 +83,19 @@ func (c *composer) test(test config.Test) (unit, error) {
 	if err != nil {
 		return unit{}, err
 	}
+	cargo, cargoErr := c.cargoOf(test)
 	var u unit
 	if test.Host != nil {
-		u, err = c.hostCommand(test)
+		u, err = c.hostCommand(test, cargo)
 	} else {
 		u, err = c.workload(workload{
 			Source: test.Source, Placement: test.Placement, name: test.Name, container: test.Container, timeout: time.Duration(test.Timeout),
-			containerKey: "container", eachContainer: test.ContainerIsShared,
+			containerKey: "container", eachContainer: test.ContainerIsShared, cargo: cargo,
 		})
 	}
-	u.needs, u.recompose = test.Needs, func(later *composer) (unit, error) { return later.test(test) }
-	return u, err
+	u.origin, u.needs, u.shards, u.retries, u.hasOutputs = originOf(test.Source), test.Needs, test.Shards, test.Retries, len(test.Outputs) > 0
+	u.recompose = func(later *composer) (unit, error) { return later.test(test) }
+	return u, textfile.Join(cargoErr, err)
 }
 
 // action gives each container the action's timeout, since they all start at once.
@@ -89,6 +114,7 @@ func (c *composer) action(action config.Action) ([]unit, error) {
 			action: &action, containerKey: fmt.Sprint("containers.", i),
 		})
 		problems.Add(err)
+		u.origin = originOf(action.Source)
 		u.recompose = func(later *composer) (unit, error) {
 			again, err := later.action(action)
 			if err != nil {
@@ -116,7 +142,7 @@ func (c *composer) workload(w workload) (u unit, err error) {
 	return u, cmp.Or(err, c.noNamespace)
 }
 
-func (c *composer) hostCommand(test config.Test) (unit, error) {
+func (c *composer) hostCommand(test config.Test, cargo cargo) (unit, error) {
 	spec := &host.Spec{Label: test.Name, Args: test.Host.Command, Timeout: time.Duration(test.Timeout)}
 	if spec.Dir = test.Beside("host.dir", test.Host.Dir); test.Host.Dir == "" {
 		spec.Dir = test.Beside("host.command", ".")
@@ -127,7 +153,7 @@ func (c *composer) hostCommand(test config.Test) (unit, error) {
 	for _, variable := range test.Host.Env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
-	for _, variable := range c.env {
+	for _, variable := range slices.Concat(c.callersEnv(), cargo.env()) {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
 	return unit{name: test.Name, command: spec}, nil

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/verify/verify/internal/local"
 )
@@ -32,8 +33,31 @@ func (c *composer) dockerContainer(w workload) (*local.Spec, error) {
 	if len(ignored) > 0 {
 		c.warn(w.name, "in Docker, the container's "+strings.Join(ignored, ", ")+" has no effect")
 	}
-	mounts, err := mountsOf(w)
-	return &local.Spec{Test: w.name, Label: w.name, Container: container, Mounts: mounts, Timeout: w.timeout, Keep: c.settings.Keep}, err
+	container.Env = withEnv(container.Env, w.env())
+	if s := container.SecurityContext; s != nil && ptr.Deref(s.ReadOnlyRootFilesystem, false) && len(w.files)+len(w.outputs) > 0 {
+		s.ReadOnlyRootFilesystem = nil
+		c.warn(w.name, "in Docker, readOnlyRootFilesystem has no effect together with files or outputs")
+	}
+	spec := &local.Spec{
+		Test: w.name, Label: w.name, Container: container, Timeout: w.timeout, Keep: c.settings.Keep,
+		Files: w.files, Outputs: w.outputs, OutputsDir: c.outputsDir, OutputsLimit: c.settings.OutputsLimit,
+	}
+	spec.Mounts, err = mountsOf(w)
+	for _, shipment := range w.files {
+		for _, file := range shipment.Files {
+			if target := path.Join(shipment.Target, file.Path); spec.IsMounted(target) {
+				return nil, w.Errorf("files", "%s: %s lies in a mount, and so would be written to this machine", w.name, target)
+			}
+		}
+	}
+	return spec, err
+}
+
+func withEnv(env, over []corev1.EnvVar) []corev1.EnvVar {
+	for _, variable := range over {
+		env = append(slices.DeleteFunc(env, func(own corev1.EnvVar) bool { return own.Name == variable.Name }), variable)
+	}
+	return env
 }
 
 func (c *composer) containerForDocker(w *workload) (corev1.Container, error) {
@@ -48,9 +72,7 @@ func (c *composer) containerForDocker(w *workload) (corev1.Container, error) {
 	}
 	container := *w.container.Value.DeepCopy()
 	container.Name, container.Image = cmp.Or(container.Name, w.name), cmp.Or(c.images[container.Image], container.Image)
-	for _, variable := range c.callersEnv() {
-		container.Env = append(slices.DeleteFunc(container.Env, func(own corev1.EnvVar) bool { return own.Name == variable.Name }), variable)
-	}
+	container.Env = withEnv(container.Env, c.callersEnv())
 	return container, nil
 }
 

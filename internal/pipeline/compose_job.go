@@ -16,7 +16,9 @@ func (c *composer) job(w workload) (*k8sjob.Plan, error) {
 	spec := k8sjob.Spec{
 		Name: w.name, Namespace: c.namespace, Sidecars: w.Sidecars, Restricted: w.PodSecurity == config.Restricted, NoMesh: w.Mesh == config.MeshOff,
 		EachContainer: w.eachContainer, Action: w.action != nil, Images: c.images, Env: c.callersEnv(), Timeout: w.timeout, Keep: c.settings.Keep,
-		RunID: c.settings.RunID, Suffix: k8sjob.NewID(),
+		RunID: c.settings.RunID, Suffix: k8sjob.NewID(), RunTimeout: c.settings.Suite.Timeout,
+		Shard: w.shard, Secrets: w.secrets, Files: w.files,
+		Outputs: w.outputs, OutputsDir: c.outputsDir, OutputsLimit: c.settings.OutputsLimit, HelperImage: c.settings.HelperImage,
 	}
 	if w.container != nil {
 		spec.Container = w.container.JSON
@@ -46,6 +48,10 @@ func (c *composer) job(w workload) (*k8sjob.Plan, error) {
 }
 
 func (c *composer) addManifest(spec *k8sjob.Spec, w workload) error {
+	if w.manifest != nil {
+		spec.Manifest = w.manifest.Manifest
+		return nil
+	}
 	manifest, err := c.manifests.Of(w.Source, w.Placement)
 	if manifest == nil {
 		return err

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -13,7 +14,9 @@ func (u unit) containers() []corev1.Container {
 	switch {
 	case u.job != nil:
 		pod := u.job.Job.Spec.Template.Spec
-		return slices.Concat(pod.Containers, pod.InitContainers)
+		return slices.DeleteFunc(slices.Concat(pod.Containers, pod.InitContainers), func(c corev1.Container) bool {
+			return u.hasOutputs && c.Name == k8sjob.OutputsContainer
+		})
 	case u.container != nil:
 		return []corev1.Container{u.container.Container}
 	}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -11,27 +10,29 @@ import (
 	"github.com/verify/verify/pkg/config"
 )
 
-// List writes a table of the config's tests and actions.
-func List(out io.Writer, pipeline *config.Pipeline, settings Settings) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "NAME\tKIND\tRUNS\tTIMEOUT\tNEEDS")
-	row := func(name, kind string, place Place, timeout config.Duration, needs []string) {
+// List is a table of the config's tests and actions.
+func List(pipeline *config.Pipeline, settings Settings) string {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	_, _ = fmt.Fprintln(table, "NAME\tKIND\tRUNS\tTIMEOUT\tNEEDS\tTAGS")
+	row := func(name, kind string, place Place, timeout config.Duration, needs, tags []string) {
 		limit := "-"
 		if timeout > 0 {
 			limit = time.Duration(timeout).String()
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", name, kind, place, limit, cmp.Or(strings.Join(needs, ", "), "-"))
+		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", name, kind, place, limit, cmp.Or(strings.Join(needs, ", "), "-"), cmp.Or(strings.Join(tags, ", "), "-"))
 	}
 	for _, test := range pipeline.Tests {
-		row(test.Name, "test", settings.PlaceOfTest(test), test.Timeout, test.Needs)
+		row(test.Name, "test", settings.PlaceOfTest(test), test.Timeout, test.Needs, test.Tags)
 	}
 	for _, action := range pipeline.Actions {
-		row(action.Name, "action", settings.PlaceOf(action.Placement), action.Timeout, nil)
+		row(action.Name, "action", settings.PlaceOf(action.Placement), action.Timeout, nil, nil)
 	}
 	if len(pipeline.Profiles) > 0 {
 		_, _ = fmt.Fprintf(table, "\nProfiles: %s\n", strings.Join(pipeline.Profiles, ", "))
 	}
-	return table.Flush()
+	_ = table.Flush() // a Builder takes everything
+	return out.String()
 }
 
 // Describe sums up a config that has been planned without errors.

@@ -19,7 +19,9 @@ import (
 
 // movedToDocker takes the one container of the Job that the workload would be, and makes its deadline the timeout.
 func (c *composer) movedToDocker(w *workload) (corev1.Container, error) {
-	plan, err := c.job(*w)
+	bare := *w
+	bare.cargo = cargo{} // Docker has its own ways to carry it
+	plan, err := c.job(bare)
 	if err != nil {
 		return corev1.Container{}, err
 	}
@@ -34,6 +36,9 @@ func (c *composer) movedToDocker(w *workload) (corev1.Container, error) {
 		}
 	}
 	container, known := pod.Containers[0], map[string]string{}
+	for _, variable := range w.env() {
+		known[variable.Name] = variable.Value
+	}
 	for i, variable := range container.Env {
 		known[variable.Name] = expandLikeKubelet(variable.Value, known)
 		container.Env[i].Value = known[variable.Name]
@@ -73,10 +78,17 @@ func movedToCluster(w workload) (workload, error) {
 	if mode := w.ExecutionMode.Local; mode != nil && len(mode.Mounts) > 0 {
 		return w, w.Errorf("executionMode.local.mounts", "%s: a cluster cannot mount this machine's files, so --mode cluster cannot run this", w.name)
 	}
-	container := *w.container.Value.DeepCopy()
+	container := w.container.Value
 	if len(validation.IsDNS1123Label(container.Name)) > 0 {
 		container.Name = "" // Docker takes more names than Kubernetes does
 	}
+	var err error
+	w.container, err = partial(escapedForKubelet(container))
+	return w, err
+}
+
+func escapedForKubelet(container corev1.Container) corev1.Container {
+	container = *container.DeepCopy()
 	for i := range container.Env {
 		container.Env[i].Value = strings.ReplaceAll(container.Env[i].Value, "$", "$$")
 	}
@@ -85,7 +97,10 @@ func movedToCluster(w workload) (workload, error) {
 			words[i] = strings.ReplaceAll(words[i], "$", "$$")
 		}
 	}
+	return container
+}
+
+func partial(container corev1.Container) (*config.Partial[corev1.Container], error) {
 	text, err := json.Marshal(container)
-	w.container = &config.Partial[corev1.Container]{Value: container, JSON: text}
-	return w, err
+	return &config.Partial[corev1.Container]{Value: container, JSON: text}, err
 }

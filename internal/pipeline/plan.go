@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/verify/verify/internal/build"
@@ -18,6 +17,7 @@ import (
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -40,6 +40,14 @@ type Settings struct {
 	Events        bool
 	DockerNetwork string
 
+	Selection Selection
+	Suite     Suite
+	// HelperImage and OutputsLimit are as in k8sjob.Spec.
+	HelperImage  string
+	OutputsLimit int64
+	// Looking says that the plan will not be run, and so can do without the values of secrets.
+	Looking bool
+
 	// Images are built already. A later one wins.
 	Images []image.Built
 	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.
@@ -58,6 +66,13 @@ type Settings struct {
 	StatusCheck *bool
 	// Force lets Undeploying remove what someone else created.
 	Force bool
+}
+
+// Suite says how the tests are run together. Its fields are as in runner.Options and runner.Task.
+type Suite struct {
+	Parallel, Repeat      int
+	FailFast, FailOnFlaky bool
+	Timeout               time.Duration
 }
 
 // Place is where a test runs.
@@ -98,7 +113,12 @@ type Plan struct {
 	yields    []string
 	stepUnits []unit
 	units     []unit
-	failFast  bool
+	testsFrom string
+	// companions are the objects beside the Jobs of `verify job`.
+	companions []manifest.Object
+	manifests  *config.Manifests
+	// shipments holds each test's files, as they were when the plan was made.
+	shipments *shipments
 	// Warnings name their test, if they have one.
 	Warnings []string
 	built    []image.Built
@@ -124,6 +144,7 @@ func New(ctx context.Context, pipeline *config.Pipeline, settings Settings) (*Pl
 	p := &Plan{
 		ctx: ctx, config: pipeline, settings: settings, namespace: settings.Namespace, Warnings: pipeline.Warnings,
 		images: map[string]string{}, artifacts: build.Artifacts(pipeline), used: map[string]bool{},
+		manifests: &config.Manifests{}, shipments: &shipments{read: map[string][]k8sjob.Shipment{}},
 	}
 	if p.namespace == "" {
 		// Its template may need a variable that a run without a cluster can do without.
@@ -164,14 +185,18 @@ func (p *Plan) supplyImages() (err error) {
 	return nil
 }
 
-// AddTests plans the named tests and those that they need, or all tests if none is named.
+// AddTests plans the tests that the names, if any, and the settings select, and those that they need.
 func (p *Plan) AddTests(names []string) error {
-	tests, err := selectTests(p.config, names)
+	tests, err := p.selectTests(names)
 	if err != nil {
 		return err
 	}
+	p.testsFrom = p.config.File
 	return p.add(tests, nil)
 }
+
+// TestsFrom names the config whose tests the plan runs. It is empty if it runs none.
+func (p *Plan) TestsFrom() string { return p.testsFrom }
 
 // AddAction plans one of the custom actions.
 func (p *Plan) AddAction(name string) error {
@@ -179,7 +204,7 @@ func (p *Plan) AddAction(name string) error {
 	if err != nil {
 		return err
 	}
-	p.failFast = failsFast(action)
+	p.settings.Suite.FailFast = failsFast(action)
 	return p.add(nil, []config.Action{action})
 }
 
@@ -247,12 +272,15 @@ func (p *Plan) Cluster() (*kube.Connection, error) {
 // Namespace is that of the Jobs that name none. It is empty if nothing gives one.
 func (p *Plan) Namespace() string { return p.namespace }
 
+// RunID is the id in the run's labels.
+func (p *Plan) RunID() string { return p.settings.RunID }
+
 // Jobs lists the Jobs that the plan would create.
-func (p *Plan) Jobs() []*batchv1.Job {
-	var jobs []*batchv1.Job
+func (p *Plan) Jobs() []*k8sjob.Plan {
+	var jobs []*k8sjob.Plan
 	for _, u := range slices.Concat(p.units, p.stepUnits) {
 		if u.job != nil {
-			jobs = append(jobs, u.job.Job)
+			jobs = append(jobs, u.job)
 		}
 	}
 	return jobs

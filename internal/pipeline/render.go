@@ -15,13 +15,25 @@ func (p *Plan) RenderJobs(out io.Writer) error {
 			p.Warnings = append(p.Warnings, u.name+": it does not run as a Job, and is left out")
 			continue
 		}
-		document, err := yaml.Marshal(u.job.Job)
-		if err != nil {
-			return err
-		}
-		if _, err := fmt.Fprintf(out, "---\n%s", strings.TrimSuffix(string(document), "status: {}\n")); err != nil {
-			return err
+		for shard := range max(u.shards, 1) {
+			if err := p.renderJob(p.Masker().Writer(out), u, shard); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
+}
+
+func (p *Plan) renderJob(out io.Writer, u unit, shard int) error {
+	c := p.newComposer()
+	c.shard, c.warn = shard, func(string, string) {}
+	u, err := u.recompose(c)
+	if err != nil {
+		return err
+	}
+	document, err := yaml.Marshal(u.job.Job)
+	if err == nil {
+		_, err = fmt.Fprintf(out, "---\n%s", strings.TrimSuffix(string(document), "status: {}\n"))
+	}
+	return err
 }

@@ -19,9 +19,19 @@ import (
 	"github.com/verify/verify/pkg/runner"
 )
 
+// Output is where a run's products go.
+type Output struct {
+	Sink result.Sink
+	// OutputsDir gives the folder for an attempt's outputs. If it is nil, none are copied.
+	OutputsDir func(test string, try result.Try) (string, error)
+	// KeepsLogs asks for the application's whole logs, as attachments.
+	KeepsLogs bool
+}
+
 // execution is one run of a plan.
 type execution struct {
 	*Plan
+	Output
 	onCluster *cluster
 	objects   objects.Client
 	docker    *local.Engine
@@ -39,9 +49,11 @@ type execution struct {
 }
 
 // Run carries the plan out, and returns once everything is cleaned up.
-func (p *Plan) Run(ctx context.Context, sink result.Sink) (result.Run, error) {
+func (p *Plan) Run(ctx context.Context, output Output) (result.Run, error) {
+	masker := p.Masker()
+	sink := masker.Sink(output.Sink)
 	x := &execution{
-		Plan: p, labels: newLabeller(slices.Concat(p.units, p.stepUnits)),
+		Plan: p, Output: output, labels: newLabeller(slices.Concat(p.units, p.stepUnits)),
 		built: maps.Clone(p.images), yielded: map[string]string{}, outcomes: map[result.Outcome]bool{},
 	}
 	places, err := x.open()
@@ -54,14 +66,17 @@ func (p *Plan) Run(ctx context.Context, sink result.Sink) (result.Run, error) {
 		sink.Warnf("%s", warning)
 	}
 	x.addTasks()
-	run, err := runner.Run(ctx, x.tasks, runner.Options{FailFast: p.failFast, Sink: func(event result.Event) {
+	suite := p.settings.Suite
+	options := runner.Options{Parallel: suite.Parallel, FailFast: suite.FailFast, FailOnFlaky: suite.FailOnFlaky, Timeout: suite.Timeout}
+	options.Sink = func(event result.Event) {
 		if event.Kind == result.TaskEnded {
 			x.noteEnd(*event.Result)
 		}
 		sink(event)
-	}})
+	}
+	run, err := runner.Run(ctx, x.tasks, options)
 	p.built = p.builds(x.built)
-	return run, err
+	return masker.Run(run), err
 }
 
 func (p *Plan) usesDocker() bool {
@@ -84,7 +99,7 @@ func (x *execution) open() (places []string, err error) {
 			return nil, err
 		}
 		x.objects.Hurry = x.deploying != ToStay && x.deploying != Undeploying
-		if x.onCluster, err = openCluster(connection, x.settings); err != nil {
+		if x.onCluster, err = openCluster(connection, x.settings, x.Masker()); err != nil {
 			return nil, err
 		}
 		places = append(places, fmt.Sprintf("context %s, namespace %s", connection.Context, x.namespace))
@@ -111,7 +126,7 @@ func (x *execution) noteEnd(task result.Task) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.outcomes[task.Outcome] = true
-	x.testsFailed = x.testsFailed || task.Role == result.Test && (task.Outcome == result.Failed || task.Outcome == result.Error)
+	x.testsFailed = x.testsFailed || task.Role == result.Test && task.Outcome.Bad()
 }
 
 // soFar is the images and the steps' values that exist by now.

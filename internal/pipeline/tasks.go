@@ -1,9 +1,12 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+
+	"k8s.io/utils/ptr"
 
 	"github.com/verify/verify/internal/fault"
 	"github.com/verify/verify/internal/objects"
@@ -22,6 +25,7 @@ func (x *execution) stage(stage diag.Stage, task runner.Task, do work) string {
 		task.Role = result.Support
 	}
 	task.Run = func(ctx context.Context, scope *runner.Scope) result.Verdict {
+		scope.Emit.Enter(cmp.Or(map[diag.Stage]result.Phase{diag.Build: result.Building, diag.Deploy: result.Deploying}[stage], result.Running))
 		return fault.Verdict(ctx, stage, do(ctx, scope))
 	}
 	x.tasks = append(x.tasks, task)
@@ -47,22 +51,32 @@ func (x *execution) addTasks() {
 		task := runner.Task{Name: fmt.Sprintf("setup:%d:%s", i+1, step.Kind()), Needs: append(gate, imagesReady(x.stepImages()...)...)}
 		gate = []string{x.stage(diag.Step, task, x.stepWork(step))}
 	}
+	if len(x.companions) > 0 {
+		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "create:companions", Needs: gate}, x.createCompanions)}
+	}
 	for _, u := range x.units {
 		x.tasks = append(x.tasks, runner.Task{
-			Name: u.name, Role: result.Test, Needs: slices.Concat(u.needs, gate, imagesReady(u.images()...)), Run: x.testWork(u),
+			Name: u.name, Role: result.Test, Origin: u.origin, Needs: slices.Concat(u.needs, gate, imagesReady(u.images()...)),
+			Shards: u.shards, Repeats: x.settings.Suite.Repeat, Retries: u.retries, Run: x.testWork(u),
 		})
 	}
 	x.addEnding()
 }
 
-// testWork composes the test again if images or variables have come to be since the plan was made.
-func (x *execution) testWork(u unit) func(context.Context, *runner.Scope) result.Verdict {
+// testWork composes each attempt afresh.
+func (x *execution) testWork(planned unit) func(context.Context, *runner.Scope) result.Verdict {
 	return func(ctx context.Context, scope *runner.Scope) result.Verdict {
-		if len(x.toBuild) > 0 || len(x.yields) > 0 {
-			var err error
-			if u, err = u.recompose(x.composer()); err != nil {
-				return fault.Verdict(ctx, diag.Step, err)
-			}
+		c := x.composer()
+		c.shard = ptr.Deref(scope.Try.Shard, 0)
+		u, err := planned, error(nil)
+		if planned.hasOutputs && x.OutputsDir != nil {
+			c.outputsDir, err = x.OutputsDir(planned.name, scope.Try)
+		}
+		if err == nil {
+			u, err = planned.recompose(c)
+		}
+		if err != nil {
+			return fault.Verdict(ctx, diag.Step, err)
 		}
 		return x.runUnit(ctx, u, scope, scope.Emit)
 	}
@@ -77,7 +91,7 @@ func (x *execution) addEnding() {
 	for _, task := range x.tasks {
 		before = append(before, task.Name)
 	}
-	if x.onCluster != nil && (x.deploying != 0 || len(x.setup) > 0 || len(x.settings.WaitFor) > 0) {
+	if x.onCluster != nil && (x.deploying != 0 || len(x.setup)+len(x.settings.WaitFor)+len(x.companions) > 0) {
 		before = []string{x.stage(diag.Deploy, runner.Task{Name: "application:logs", Needs: before, Finally: true}, x.showApplication)}
 	}
 	for i, step := range x.teardown {
@@ -110,11 +124,14 @@ func (x *execution) showApplication(ctx context.Context, scope *runner.Scope) er
 	x.mu.Lock()
 	failed, refs := x.testsFailed, slices.Clone(x.application)
 	x.mu.Unlock()
-	if failed && len(refs) > 0 {
+	client := x.objects.For(scope.Emit)
+	client.Patience = 0
+	if failed && slices.ContainsFunc(refs, ready.HasPods) {
 		scope.Emit.Progressf("a test did not pass; this is the application's recent output")
-		client := x.objects.For(scope.Emit)
-		client.Patience = 0
 		ready.Show(ctx, client, refs)
+	}
+	if x.KeepsLogs {
+		ready.Attach(ctx, client, refs)
 	}
 	return nil
 }

@@ -2,14 +2,17 @@ package ready
 
 import (
 	"context"
+	"io"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/lines"
+	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/objects"
 	"github.com/verify/verify/pkg/result"
 )
@@ -19,6 +22,9 @@ const (
 	recentBytes = 64 << 10
 	// shownPods is how many of a workload's pods have their output shown.
 	shownPods = 5
+	// The same for reports, which take what the node has of each log.
+	attachedPods = 20
+	attachLimit  = 30 * time.Second
 )
 
 // tail is the end of a container's log, or of its previous run's. It is empty if that cannot be read.
@@ -53,27 +59,42 @@ func lastLines(ctx context.Context, c objects.Client, pod *corev1.Pod, count int
 	return nil
 }
 
-// Show sends the recent output and the Warning events of the workloads among refs, and of those behind its Services.
-func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
-	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
+// HasPods reports whether the kind is a workload or a Service.
+func HasPods(r objects.Ref) bool { return r.IsWorkload() || r.Is("", "Service") }
+
+// podsBehind lists up to most pods of each workload among refs, and of each Service, and gives those objects too.
+func podsBehind(ctx context.Context, c objects.Client, refs []objects.Ref, most int) (pods []*corev1.Pod, owners []manifest.Object) {
 	// Workloads first, so that a pod is shown under its own.
-	for _, services := range []bool{false, true} {
+	for _, workloads := range []bool{true, false} {
 		for _, r := range refs {
-			if !r.IsWorkload() && !r.Is("", "Service") || r.Is("", "Service") != services {
+			if !HasPods(r) || r.IsWorkload() != workloads {
 				continue
 			}
 			found, _ := c.Find(ctx, r) // what cannot be read cannot be shown
 			for _, object := range found {
-				pods, _ := c.Selected(ctx, r.One(object), object)
-				for _, pod := range pods[:min(len(pods), shownPods)] {
-					if !subjects[pod.UID] {
-						showPod(ctx, c, pod)
+				selected, _ := c.Selected(ctx, r.One(object), object)
+				for _, pod := range selected[:min(len(selected), most)] {
+					if !slices.ContainsFunc(pods, func(other *corev1.Pod) bool { return other.UID == pod.UID }) {
+						pods = append(pods, pod)
 					}
-					subjects[pod.UID] = true
 				}
-				subjects[object.GetUID()], namespaces[r.Namespace] = true, true
 			}
+			owners = append(owners, found...)
 		}
+	}
+	return pods, owners
+}
+
+// Show sends the recent output and the Warning events of the workloads among refs, and of those behind its Services.
+func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
+	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
+	pods, owners := podsBehind(ctx, c, refs, shownPods)
+	for _, pod := range pods {
+		subjects[pod.UID] = true
+		showPod(ctx, c, pod)
+	}
+	for _, owner := range owners {
+		subjects[owner.GetUID()], namespaces[owner.GetNamespace()] = true, true
 	}
 	for namespace := range namespaces {
 		for _, event := range c.Events(ctx, namespace) {
@@ -95,8 +116,40 @@ func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
 				continue
 			}
 			for _, line := range tail(ctx, c, pod, status.Name, previous, recentLines) {
-				c.Sink(result.Event{Kind: result.Log, Source: label + map[bool]string{true: " before its restart"}[previous], Text: line})
+				c.Sink(result.Event{Kind: result.ApplicationLog, Source: label + map[bool]string{true: " before its restart"}[previous], Text: line})
 			}
 		}
+	}
+}
+
+// Attach sends the whole logs of the same pods, for reports.
+func Attach(ctx context.Context, c objects.Client, refs []objects.Ref) {
+	ctx, cancel := context.WithTimeout(ctx, attachLimit)
+	defer cancel()
+	pods, _ := podsBehind(ctx, c, refs, attachedPods)
+	for _, pod := range pods {
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			if status.LastTerminationState.Terminated != nil && status.State.Waiting == nil {
+				attach(ctx, c, pod, corev1.PodLogOptions{Container: status.Name, Previous: true}, ".previous.log")
+			}
+			if status.State.Waiting == nil || status.RestartCount > 0 {
+				attach(ctx, c, pod, corev1.PodLogOptions{Container: status.Name}, ".log")
+			}
+		}
+	}
+}
+
+func attach(ctx context.Context, c objects.Client, pod *corev1.Pod, options corev1.PodLogOptions, suffix string) {
+	file := result.ApplicationFolder + pod.Name + "." + options.Container + suffix
+	output := lines.New(func(text string, partial bool) {
+		c.Sink(result.Event{Kind: result.Attachment, Source: file, Text: text, Partial: partial})
+	})
+	stream, err := c.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, &options).Stream(ctx)
+	if err == nil {
+		_, err = io.Copy(output, stream)
+		_ = stream.Close()
+	}
+	if output.Flush(); err != nil {
+		c.Sink.Warnf("the report may lack lines of container %q of pod %s: %v", options.Container, pod.Name, err)
 	}
 }

@@ -25,6 +25,8 @@ type target struct {
 	// signature starts every report of this kind, and so tells ours from other files.
 	signature string
 	render    func(io.Writer, *document) error
+	// named says that the user gave this very path, with a report's ending, and so wants whatever is there replaced.
+	named bool
 }
 
 // prepare clears all that it can even if it fails, so that no old report outlives a refused run.
@@ -38,9 +40,9 @@ func prepare(options Options) ([]target, error) {
 			failures = append(failures, fmt.Errorf("cannot write reports to %s: %w", dir, err))
 		} else {
 			targets = []target{
-				{filepath.Join(dir, "report.json"), jsonSignature, renderJSON},
-				{filepath.Join(dir, "report.html"), htmlSignature, renderHTML},
-				{filepath.Join(dir, "junit.xml"), junitSignature, renderJUnit},
+				{filepath.Join(dir, "report.json"), jsonSignature, renderJSON, false},
+				{filepath.Join(dir, "report.html"), htmlSignature, renderHTML, false},
+				{filepath.Join(dir, "junit.xml"), junitSignature, renderJUnit, false},
 			}
 		}
 	}
@@ -49,7 +51,7 @@ func prepare(options Options) ([]target, error) {
 		if err := checkJUnitPath(file, targets); err != nil {
 			failures = append(failures, fmt.Errorf("cannot write the report %s: %w", file, err))
 		} else {
-			targets = append(targets, target{file, junitSignature, renderJUnit})
+			targets = append(targets, target{file, junitSignature, renderJUnit, strings.EqualFold(filepath.Ext(file), ".xml")})
 		}
 	}
 	for _, t := range targets {
@@ -112,7 +114,7 @@ func (t target) check() error {
 		err = errors.New("it is a folder")
 	case !info.Mode().IsRegular():
 		err = errors.New("it is a link or a special file")
-	case info.Size() > 0:
+	case info.Size() > 0 && !t.named:
 		var start []byte
 		if start, err = readStart(t.path, int64(len(t.signature))); err == nil && string(start) != t.signature {
 			err = errors.New("a file that verify did not write is there; remove it, or choose another place")

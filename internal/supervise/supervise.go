@@ -3,6 +3,7 @@
 package supervise
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// Work runs tasks, and returns once they have ended and cleaned up.
+// Work runs tasks, and returns once they have ended and cleaned up. It can give both a run and an error.
 type Work func(context.Context, result.Sink) (result.Run, error)
 
 // Supervisor supervises one piece of work.
@@ -30,10 +31,10 @@ type Supervisor struct {
 }
 
 // New makes a Supervisor, whose Run must be called.
-func New(ctx context.Context, stdout, stderr io.Writer) *Supervisor {
+func New(ctx context.Context, stdout, stderr io.Writer, options console.Options) *Supervisor {
 	s := &Supervisor{stdout: stdout, stderr: stderr}
 	s.stopped, s.stop = context.WithCancelCause(ctx)
-	s.Console = console.New(stdout, stderr, s.stdoutBroke)
+	s.Console = console.New(stdout, stderr, options, s.stdoutBroke)
 	return s
 }
 
@@ -79,25 +80,25 @@ func (s *Supervisor) Run(work Work) error {
 
 func (s *Supervisor) runAndReport(work Work) error {
 	run, err := work(s.stopped, s.Console.Event)
-	if err == nil {
-		s.Console.Summary(run)
+	if !run.Started.IsZero() {
+		s.Console.Summary(run, s.stopped.Err() != nil)
 	}
 	s.Console.Close(s.stopped.Done())
 	cause := context.Cause(s.stopped)
 	switch {
-	case err != nil:
+	case err != nil && run.Started.IsZero():
 		return err
 	case errors.Is(cause, errStdoutBroken):
 		s.lastWords(console.Summarize(run))
-		return cause
+		return errors.Join(cause, err)
 	case cause != nil:
-		return cause
+		return cmp.Or(exit.With(exit.Of(cause), err), cause)
 	case run.Outcome() == result.Passed:
-		return nil
+		return err
 	case run.Outcome() == result.Failed:
-		return exit.TestFailed
+		return cmp.Or(exit.With(exit.TestFailed, err), error(exit.TestFailed))
 	}
-	return exit.Trouble
+	return cmp.Or(err, error(exit.Trouble))
 }
 
 func (s *Supervisor) quit() {

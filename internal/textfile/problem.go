@@ -94,6 +94,15 @@ func (p *Problems) Add(err error) {
 	}
 }
 
+// Join reports all the problems among errs at once.
+func Join(errs ...error) error {
+	var problems Problems
+	for _, err := range errs {
+		problems.Add(err)
+	}
+	return problems.Err()
+}
+
 // Err is nil if nothing was added. Otherwise it holds each problem once, in file order.
 func (p Problems) Err() error {
 	if len(p) == 0 {

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"os"
 	"strings"
+	"sync"
 
 	batchv1 "k8s.io/api/batch/v1"
 
+	"github.com/verify/verify/internal/jobfile"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/yamldoc"
 )
@@ -21,6 +23,7 @@ type Manifest struct {
 
 // Manifests reads Job manifests, each file once. Its zero value is ready.
 type Manifests struct {
+	mu   sync.Mutex
 	read map[string]readManifest
 }
 
@@ -40,6 +43,8 @@ func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
 	if _, err := os.Stat(path); err != nil {
 		path = source.Beside(manifestKey, path)
 	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	if _, known := m.read[path]; !known {
 		file, err := textfile.Read(path)
 		if err != nil {
@@ -55,12 +60,11 @@ func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
 }
 
 func parseManifest(file *textfile.File) (*Manifest, error) {
-	documents, err := yamldoc.Parse(file)
+	objects, err := jobfile.Objects(file)
 	if err != nil {
 		return nil, err
 	}
 	manifest := &Manifest{Path: file.Name}
-	objects := flatten(documents)
 	var job *yamldoc.Node
 	for _, object := range objects {
 		kind := object.Get("kind").Str()
@@ -73,36 +77,14 @@ func parseManifest(file *textfile.File) (*Manifest, error) {
 			job = object
 		}
 	}
-	switch version := job.Get("apiVersion").Str(); {
+	switch {
 	case len(objects) == 0:
 		return nil, file.At(0).Errorf("the manifest is empty; it must hold a Job")
 	case job == nil:
 		return nil, objects[0].PosOf("kind").Errorf("the manifest holds no Job, only %s", strings.Join(manifest.Ignored, ", "))
-	case version != "batch/v1":
-		return nil, job.PosOf("apiVersion").Errorf("the Job's apiVersion must be batch/v1, not %q", version)
 	}
-	// What the server wrote is dropped anyway, and may come from a newer version.
-	job = job.Without("status")
-	if metadata := job.Get("metadata"); metadata != nil {
-		job = job.With("metadata", metadata.Without("managedFields", "creationTimestamp"))
-	}
-	var checker yamldoc.Checker
-	manifest.Job = new(yamldoc.Decode[batchv1.Job](&checker, job, "the Job"))
-	if err := checker.Problems.Err(); err != nil {
+	if manifest.Job, err = jobfile.DecodeJob(job); err != nil {
 		return nil, err
 	}
 	return manifest, nil
-}
-
-// flatten replaces each List by its items.
-func flatten(documents []*yamldoc.Node) []*yamldoc.Node {
-	var objects []*yamldoc.Node
-	for _, document := range documents {
-		if strings.HasSuffix(document.Get("kind").Str(), "List") && document.Get("items") != nil {
-			objects = append(objects, flatten(document.Get("items").Elements())...)
-		} else {
-			objects = append(objects, document)
-		}
-	}
-	return objects
 }

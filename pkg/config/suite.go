@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,8 +15,6 @@ const (
 	maxRetries = 100
 	maxShards  = 1000
 )
-
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
 
 func (l *loader) checkSuiteKeys(test *Test) {
 	refuse := func(key, format string, args ...any) { l.Problems.Add(test.Errorf(key, format, args...)) }
