@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -55,4 +56,22 @@ func TestSkaffoldKeys(t *testing.T) {
 		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", key.Path, key.Use, key.Doc)
 	}
 	generated(t, "skaffold.md", b.String())
+}
+
+func TestTheWorkflowPassesActionlint(t *testing.T) {
+	actionlint, err := exec.LookPath("actionlint")
+	if err != nil && os.Getenv("CI") == "" {
+		t.Skip("needs actionlint")
+	}
+	page, err := os.ReadFile("ci.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(page), "```yaml\n")
+	workflow, _, _ := strings.Cut(rest, "```")
+	check := exec.CommandContext(t.Context(), actionlint, "-")
+	check.Stdin = strings.NewReader(workflow)
+	if out, err := check.CombinedOutput(); err != nil {
+		t.Errorf("actionlint: %v\n%s", err, out)
+	}
 }

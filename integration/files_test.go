@@ -138,7 +138,9 @@ func TestShippingTakesOnlyThePrintedRole(t *testing.T) {
 
 func TestShippingThroughAFlakyAPI(t *testing.T) {
 	p := newProject(t)
-	stores := func(r *http.Request) bool { return strings.Contains(r.URL.Path, "/configmaps") || strings.Contains(r.URL.Path, "/secrets") }
+	stores := func(r *http.Request) bool {
+		return strings.Contains(r.URL.Path, "/configmaps") || strings.Contains(r.URL.Path, "/secrets")
+	}
 	execs := func(r *http.Request) bool { return strings.HasSuffix(r.URL.Path, "/exec") }
 	p.through(faultproxy.On(faultproxy.First(2, stores), faultproxy.LoseReply(faultproxy.Reset())), faultproxy.On(faultproxy.First(4, execs), faultproxy.Answer(503)))
 	p.env = []string{"TOKEN=hunter22"}

@@ -29,9 +29,9 @@ type storedReport struct {
 	}
 }
 
-func (p *project) report(dir string) (report storedReport) {
+func (p *project) report() (report storedReport) {
 	p.Helper()
-	p.check(json.Unmarshal([]byte(p.read(dir+"/report.json")), &report))
+	p.check(json.Unmarshal([]byte(p.read("out/report.json")), &report))
 	return report
 }
 
@@ -63,7 +63,7 @@ func TestReports(t *testing.T) {
 	p.tests(entry("good", "echo fine") + entry("bad", "seq 100; exit 7") + entry("later", "true", "needs: [bad]") +
 		"- {name: pull, container: {image: 'busybox:nope'}}\nmanifests: {rawYaml: [web.yaml]}")
 	p.run(1, "run", "--report-dir=out", "--junit=alone/junit.xml")
-	report := p.report("out")
+	report := p.report()
 	var got []string
 	for _, test := range report.Tests {
 		got = append(got, fmt.Sprint(test.Name, " ", test.Outcome, " ", test.Diagnosis.Code))
@@ -85,7 +85,7 @@ func TestReports(t *testing.T) {
 
 	p.write("verify.yaml", "broken")
 	p.run(2, "--report-dir=out")
-	if report := p.report("out"); report.Outcome != "error" || len(report.Tests) > 0 {
+	if report := p.report(); report.Outcome != "error" || len(report.Tests) > 0 {
 		t.Errorf("a broken config leaves %+v", report)
 	}
 }
@@ -95,7 +95,7 @@ func TestReportsAfterASignal(t *testing.T) {
 	p.script("echo begun; sleep 600")
 	p.run(2, "--report-dir=verify.yaml/out").says("cannot write reports").never("created")
 	p.start("--report-dir=out").awaits("begun").signal(syscall.SIGTERM).finishes(143)
-	if report := p.report("out"); report.Outcome != "cancelled" || report.Tests[0].Outcome != "cancelled" || p.junit("out/junit.xml") != "[2 0 2 0]" {
+	if report := p.report(); report.Outcome != "cancelled" || report.Tests[0].Outcome != "cancelled" || p.junit("out/junit.xml") != "[2 0 2 0]" {
 		t.Errorf("got %+v and %s", report, p.junit("out/junit.xml"))
 	}
 	p.wantFiles(map[string]string{"out/tests/check/check.log": "begun\n"})
@@ -146,8 +146,8 @@ func TestMuchOutputTakesLittleMemory(t *testing.T) {
 	p.env = []string{"PATH=" + os.Getenv("PATH"), "TOKEN=hunter22"}
 	// In bursts, since the node drops what it rotates before it is read.
 	const bursts = `for i in $(seq 50); do yes $(printf %0999d 0) | head -c 4000000; sleep 0.2; done; exit 1`
-	p.tests(entry("job", bursts, "secretEnv: [TOKEN]") + `- {name: line, host: {command: [sh, -c, 'head -c 200000000 /dev/zero | tr "\0" x; exit 1']}}`)
-	for test, logs := range map[string]string{"job": "all", "line": "failed"} {
+	p.tests(entry("pod", bursts, "secretEnv: [TOKEN]") + `- {name: line, host: {command: [sh, -c, 'head -c 200000000 /dev/zero | tr "\0" x; exit 1']}}`)
+	for test, logs := range map[string]string{"pod": "all", "line": "failed"} {
 		run := p.command(test, "--report-dir=out", "--logs", logs)
 		run.cmd.Stdout = io.Discard
 		run.launch().finishes(1)

@@ -43,7 +43,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 // describe leaves FILE:LINE:COLUMN at the start of the line, where editors look for it.
 func describe(err error) string {
-	if problem, ok := errors.AsType[*textfile.Problem](err); ok && strings.HasPrefix(err.Error(), problem.Pos.String()) {
+	if problem, ok := errors.AsType[*textfile.Problem](err); ok && problem.Pos.File != nil && strings.HasPrefix(err.Error(), problem.Pos.String()) {
 		return err.Error()
 	}
 	return "verify: " + err.Error()

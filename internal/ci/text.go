@@ -48,7 +48,7 @@ func flakiness(task result.Task) string {
 	const text = "passed after an attempt that did not"
 	for _, attempt := range task.Attempts {
 		if attempt.Retried {
-			return fmt.Sprintf("%s (%s: %s)", text, attempt.Try, cause(attempt.Verdict))
+			return fmt.Sprintf("%s (%s: %s)", text, attempt.Label(), cause(attempt.Verdict))
 		}
 	}
 	return text

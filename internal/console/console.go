@@ -167,7 +167,7 @@ func (c *Console) toStderr(text string) {
 
 func (c *Console) note(about result.Event, text string) {
 	subject := cmp.Or(about.Task, "verify")
-	if try := about.Try.String(); try != "" {
+	if try := about.Label(); try != "" {
 		subject += " (" + try + ")"
 	}
 	c.toStderr(subject + ": " + text + "\n")

@@ -49,7 +49,7 @@ func (f *filter) event(e result.Event) {
 func (f *filter) hold(e result.Event) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	key := attemptKey{e.Task, e.Try.String()}
+	key := attemptKey{e.Task, e.Label()}
 	if f.held[key] == nil {
 		f.held[key] = &heldLines{}
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
@@ -54,6 +56,10 @@ func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) erro
 	}()
 	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr})
 	_ = stderr.Close()
+	// A refused upgrade comes as plain text.
+	if _, refusal, found := strings.Cut(fmt.Sprint(err), "unable to upgrade connection: "); found && strings.Contains(refusal, " is forbidden: ") {
+		err = &apierrors.StatusError{ErrStatus: metav1.Status{Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: refusal}}
+	}
 	if text := string(<-said); err != nil && text != "" {
 		return fmt.Errorf("%w: %s", err, strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\n", "; "))
 	}

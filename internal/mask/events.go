@@ -18,7 +18,7 @@ func (m Masker) Sink(next result.Sink) result.Sink {
 	held := map[stream]string{}
 	return func(e result.Event) {
 		if e.Source != "" {
-			from := stream{e.Task, e.Try.String(), e.Source, e.Instance}
+			from := stream{e.Task, e.Label(), e.Source, e.Instance}
 			mu.Lock()
 			e.Text = held[from] + e.Text
 			if delete(held, from); e.Partial {

@@ -105,7 +105,7 @@ func flakes(task *taskEntry) (found []junitFlake) {
 		if attempt.Retried {
 			cause := causeOf(attempt.verdict)
 			found = append(found, junitFlake{
-				Message: plain(joinNonEmpty(": ", attempt.String(), cause.Message)), Type: plain(cause.Type),
+				Message: plain(joinNonEmpty(": ", attempt.Label(), cause.Message)), Type: plain(cause.Type),
 				Trace: newText(cause.Body), Output: newText(attempt.Tail),
 			})
 		}
@@ -129,7 +129,7 @@ func systemOut(task *taskEntry) string {
 			b = &passed
 		}
 		if len(task.Attempts) > 1 {
-			fmt.Fprintf(b, "--- %s: %s ---\n", attempt.Try, attempt.Outcome)
+			fmt.Fprintf(b, "--- %s: %s ---\n", attempt.Label(), attempt.Outcome)
 		}
 		b.WriteString(attempt.Tail)
 	}
@@ -170,7 +170,7 @@ func endingCases(doc *document) (cases []junitCase) {
 
 func addMerged(root *junitRoot, task string, file mergedFile) {
 	owner := task
-	if which := (result.Try{Shard: file.Try.Shard, Repeat: file.Try.Repeat}).String(); which != "" {
+	if which := (result.Try{Shard: file.Try.Shard, Repeat: file.Try.Repeat}).Label(); which != "" {
 		owner += " (" + which + ")"
 	}
 	if file.Problem != "" {

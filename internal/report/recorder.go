@@ -103,7 +103,7 @@ func (r *Recorder) Event(e result.Event) {
 }
 
 func (r *Recorder) attempt(task string, try result.Try) *attemptRecord {
-	key := attemptKey{task, try.String()}
+	key := attemptKey{task, try.Label()}
 	if r.attempts[key] == nil {
 		r.attempts[key] = &attemptRecord{}
 	}

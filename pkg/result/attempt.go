@@ -14,8 +14,8 @@ type Try struct {
 	Attempt int  `json:"attempt,omitempty"`
 }
 
-// String reads like "shard 0, attempt 2". It is empty for a task's only attempt.
-func (t Try) String() string {
+// Label reads like "shard 0, attempt 2". It is empty for a task's only attempt.
+func (t Try) Label() string {
 	var parts []string
 	if t.Shard != nil {
 		parts = append(parts, fmt.Sprint("shard ", *t.Shard))

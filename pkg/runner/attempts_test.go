@@ -21,7 +21,7 @@ import (
 func scripted(task runner.Task, outcomes map[string]result.Outcome) runner.Task {
 	task.Name, task.Role = "t", result.Test
 	task.Run = func(_ context.Context, s *runner.Scope) result.Verdict {
-		if outcome, found := outcomes[s.Try.String()]; found {
+		if outcome, found := outcomes[s.Try.Label()]; found {
 			return result.Verdict{Outcome: outcome, Diagnosis: &result.Diagnosis{Cause: "boom"}}
 		}
 		return result.Verdict{Outcome: result.Passed}

@@ -49,7 +49,7 @@ func combine(parts []series, plural string) series {
 			which = result.Try{Repeat: worst.attempts[0].Repeat}
 		}
 		all.verdict.Diagnosis = new(*d)
-		all.verdict.Diagnosis.Cause = fmt.Sprintf("%d of %d %s did not pass; %s: %s", bad, len(parts), plural, which, d.Cause)
+		all.verdict.Diagnosis.Cause = fmt.Sprintf("%d of %d %s did not pass; %s: %s", bad, len(parts), plural, which.Label(), d.Cause)
 	}
 	return all
 }
@@ -62,7 +62,7 @@ func refuseFlaky(task *result.Task) {
 	}
 	for _, attempt := range task.Attempts {
 		if attempt.Retried && attempt.Diagnosis != nil {
-			task.Diagnosis.Evidence = append(task.Diagnosis.Evidence, fmt.Sprintf("%s: %s", attempt.Try, attempt.Diagnosis.Cause))
+			task.Diagnosis.Evidence = append(task.Diagnosis.Evidence, fmt.Sprintf("%s: %s", attempt.Label(), attempt.Diagnosis.Cause))
 			task.ExitCode, task.LastLines = attempt.ExitCode, attempt.LastLines
 		}
 	}
