@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/tool"
+	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	Vars map[string]string
 	// HookEnv is for hooks and custom builds.
 	HookEnv []string
+	// Reads, if set, is told of each input before the build reads it.
+	Reads func(watch.Input)
 }
 
 // Artifact is an artifact with the module that holds it.
@@ -53,6 +56,12 @@ func Artifacts(pipeline *config.Pipeline) []Artifact {
 }
 
 func (a Artifact) dir() string { return a.Module.Resolve(a.Key, cmp.Or(a.Context, ".")) }
+
+// Whole is the artifact's context, less what a .dockerignore leaves out.
+func (a Artifact) Whole() watch.Input {
+	ignore, _ := readIgnoreFile(filepath.Join(a.dir(), ".dockerignore")) // the build reports it
+	return watch.Path(a.dir()).Less(a.dir(), ignore...)
+}
 
 // Unsupported names the artifact's builder if that is not one of ours.
 func (a Artifact) Unsupported() string {

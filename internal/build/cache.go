@@ -31,6 +31,9 @@ func cacheDir() (string, error) {
 
 func (j *job) sourceDigest(ctx context.Context, b builder) (digest string, complete bool, err error) {
 	h := newHasher()
+	if j.Reads != nil {
+		h.reads = j.Reads
+	}
 	h.text(j.platforms...)
 	h.pairs(j.required)
 	complete, err = b.sources(ctx, h)

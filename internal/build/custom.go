@@ -15,6 +15,7 @@ import (
 
 	"github.com/verify/verify/internal/template"
 	"github.com/verify/verify/internal/tool"
+	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
 )
@@ -38,6 +39,9 @@ func (c customBuilder) sources(ctx context.Context, h *hasher) (bool, error) {
 	listed := cmp.Or(c.Custom.Dependencies, &config.CustomDependencies{})
 	if listed.Dockerfile != nil {
 		return dockerBuilder{c.job, config.DockerBuild{Dockerfile: listed.Dockerfile.Path}}.sources(ctx, h)
+	}
+	for _, pattern := range listed.Paths {
+		h.reads(watch.Glob(filepath.Join(c.dir, pattern)).Less(c.dir, listed.Ignore...))
 	}
 	paths, err := c.listedPaths(ctx, listed)
 	for _, path := range paths {

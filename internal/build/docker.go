@@ -15,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/fault"
 	"github.com/verify/verify/internal/template"
 	"github.com/verify/verify/internal/tool"
+	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -55,6 +56,7 @@ func (d dockerBuilder) scan() (dockerfile, map[string]string, error) {
 }
 
 func (d dockerBuilder) sources(ctx context.Context, h *hasher) (bool, error) {
+	h.reads(watch.Path(d.path()))
 	scanned, args, err := d.scan()
 	if err != nil {
 		return false, err

@@ -14,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/moby/patternmatcher/ignorefile"
+
+	"github.com/verify/verify/internal/watch"
 )
 
 // dockerfile is what a Dockerfile reads. Where that is in any doubt, it is the whole context.
@@ -112,6 +114,7 @@ func (d *dockerfile) addSources(words []string) {
 
 // hashContext adds the sources in dir that the Dockerfile at path does not ignore.
 func hashContext(h *hasher, dir, path string, sources []string) error {
+	h.reads(watch.Path(filepath.Join(dir, ".dockerignore")))
 	ignore, err := readIgnoreFile(filepath.Join(dir, ".dockerignore"))
 	if err != nil {
 		return err
@@ -125,7 +128,11 @@ func hashContext(h *hasher, dir, path string, sources []string) error {
 		sources = []string{"."}
 	}
 	for _, source := range sources {
-		matches, err := fs.Glob(os.DirFS(dir), strings.TrimPrefix(pathpkg.Clean("/"+source), "/"))
+		glob := strings.TrimPrefix(pathpkg.Clean("/"+source), "/")
+		if strings.ContainsAny(glob, "*?[") {
+			h.reads(watch.Under(dir, glob).Less(dir, ignore...))
+		}
+		matches, err := fs.Glob(os.DirFS(dir), glob)
 		if err != nil || len(matches) == 0 {
 			matches = []string{source}
 		}

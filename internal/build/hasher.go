@@ -13,12 +13,17 @@ import (
 	"slices"
 
 	"github.com/moby/patternmatcher"
+
+	"github.com/verify/verify/internal/watch"
 )
 
 // hasher sums a build's inputs. It leaves out where the project lies and when its files were written.
-type hasher struct{ hash.Hash }
+type hasher struct {
+	hash.Hash
+	reads func(watch.Input)
+}
 
-func newHasher() *hasher { return &hasher{sha256.New()} }
+func newHasher() *hasher { return &hasher{sha256.New(), func(watch.Input) {}} }
 
 func (h *hasher) sum() string { return fmt.Sprintf("%x", h.Sum(nil)) }
 
@@ -30,8 +35,16 @@ func (h *hasher) pairs(values map[string]string) {
 	}
 }
 
-// file adds a file's content and mode under that name. For a link it adds both the link and the file behind it.
+// file adds a file's content and mode under that name.
 func (h *hasher) file(name, path string) error {
+	if path != "" {
+		h.reads(watch.Path(path))
+	}
+	return h.content(name, path)
+}
+
+// content is for a file that an input covers already. For a link it adds both the link and the file behind it.
+func (h *hasher) content(name, path string) error {
 	target, _ := os.Readlink(path) // empty for what is no link
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -60,6 +73,7 @@ func (h *hasher) tree(root, start string, ignore []string) error {
 		return err
 	}
 	first := filepath.Join(root, start)
+	h.reads(watch.Path(first).Less(root, ignore...))
 	// The walk follows no links, but a build does follow one that it is given.
 	if info, err := os.Stat(first); err == nil && info.IsDir() {
 		first += string(filepath.Separator)
@@ -80,6 +94,6 @@ func (h *hasher) tree(root, start string, ignore []string) error {
 		case walkErr != nil && !errors.Is(walkErr, fs.ErrNotExist):
 			return walkErr
 		}
-		return h.file(filepath.ToSlash(name), path)
+		return h.content(filepath.ToSlash(name), path)
 	})
 }

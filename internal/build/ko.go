@@ -18,6 +18,7 @@ import (
 
 	"github.com/verify/verify/internal/template"
 	"github.com/verify/verify/internal/tool"
+	"github.com/verify/verify/internal/watch"
 )
 
 const (
@@ -138,13 +139,22 @@ func (k *koBuilder) hashProgram(ctx context.Context, h *hasher, platform string)
 		if h.text(p.ImportPath, module.Sum); p.Standard || module.Sum != "" && !strings.Contains(filepath.ToSlash(p.Dir), "/vendor/") {
 			continue // these cannot change without their version
 		}
+		h.reads(watch.Under(p.Dir, "*.{go,c,cc,cpp,h,s,syso}").Less(p.Dir, "*_test.go"))
+		for _, file := range p.EmbedFiles {
+			top, _, _ := strings.Cut(file, "/")
+			h.reads(watch.Path(filepath.Join(p.Dir, top)))
+		}
+		if module.GoMod != "" {
+			h.reads(watch.Path(filepath.Join(filepath.Dir(module.GoMod), "go.sum")))
+		}
 		for _, file := range slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles) {
-			err = errors.Join(err, h.file(file, filepath.Join(p.Dir, file)))
+			err = errors.Join(err, h.content(file, filepath.Join(p.Dir, file)))
 		}
 		err = errors.Join(err, h.file("go.mod", module.GoMod))
 	}
 	h.text(path.Base(main.ImportPath))
-	return errors.Join(err, h.file("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.file))
+	h.reads(watch.Path(filepath.Join(main.Dir, "kodata")))
+	return errors.Join(err, h.file("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.content))
 }
 
 func (k *koBuilder) labels() (map[string]string, error) {

@@ -89,6 +89,9 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 	switch exists, err := d.Helm.Exists(ctx, release, ""); {
 	case err != nil:
 		return err
+	case exists && d.Holds != nil && d.Holds(d.Helm.Describe(release)):
+		d.Sink.Progressf("upgrading release %s", release.Name)
+		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
 	case exists && !release.Upgrades:
 		d.Sink.Warnf("release %s exists and is not upgraded, as upgradeOnChange is false; it may not hold this run's images", release.Name)
 		return nil

@@ -20,6 +20,8 @@ type Release struct {
 	CreateNamespace bool
 	// Upgrades says whether to upgrade it if it exists.
 	Upgrades bool
+	// Paths are its chart and the files of its values, where those are local.
+	Paths []string
 
 	flags config.HelmFlags
 	// chartArgs say which release, chart and values. overrides go to stdin.
@@ -42,8 +44,9 @@ func Releases(module config.Module, namespaces Namespaces, vars map[string]strin
 	problems.Add(err)
 	releases := make([]Release, len(entries))
 	for i, entry := range entries {
-		r := reader{module: module, entry: entry, vars: vars, problems: &problems}
+		r := reader{module: module, entry: entry, vars: vars, problems: &problems, paths: new([]string)}
 		releases[i] = r.release(namespaces)
+		releases[i].Paths = *r.paths
 	}
 	return releases, problems.Err()
 }
@@ -73,6 +76,7 @@ type reader struct {
 	entry    config.ReleaseEntry
 	vars     map[string]string
 	problems *textfile.Problems
+	paths    *[]string
 }
 
 func (r reader) refuse(key, format string, args ...any) {
@@ -91,6 +95,8 @@ func (r reader) path(key, text string) string {
 	path := r.module.Resolve(r.entry.Key, r.expand(key, text))
 	if _, err := os.Stat(path); err != nil && !textfile.IsURL(path) {
 		r.refuse(key, "there is no %s", path)
+	} else if err == nil {
+		*r.paths = append(*r.paths, path)
 	}
 	return path
 }

@@ -147,8 +147,8 @@ func place(file *textfile.File, index int, err error) error {
 	return file.At(0).Errorf("%v", err)
 }
 
-// Kustomize builds a kustomization in this process. args are flags of `kustomize build`.
-func Kustomize(dir string, args []string) ([]Object, error) {
+// Kustomize builds a kustomization in this process. args are flags of `kustomize build`, and reads is told of each file.
+func Kustomize(dir string, args []string, reads func(path string)) ([]Object, error) {
 	options := krusty.MakeDefaultOptions()
 	words := strings.FieldsFunc(strings.Join(args, " "), func(r rune) bool { return r == ' ' || r == '=' })
 	for _, word := range words {
@@ -162,7 +162,7 @@ func Kustomize(dir string, args []string) ([]Object, error) {
 			return nil, fmt.Errorf("kustomize's %s is not supported", word)
 		}
 	}
-	resources, err := krusty.MakeKustomizer(options).Run(filesys.MakeFsOnDisk(), dir)
+	resources, err := krusty.MakeKustomizer(options).Run(tellingFiles{filesys.MakeFsOnDisk(), reads}, dir)
 	if err != nil {
 		return nil, fmt.Errorf("kustomize %s: %w", dir, err)
 	}
@@ -171,6 +171,16 @@ func Kustomize(dir string, args []string) ([]Object, error) {
 		return nil, err
 	}
 	return Parse(&textfile.File{Name: "the output of kustomize " + dir, Text: string(text)})
+}
+
+type tellingFiles struct {
+	filesys.FileSystem
+	reads func(path string)
+}
+
+func (f tellingFiles) ReadFile(path string) ([]byte, error) {
+	f.reads(path)
+	return f.FileSystem.ReadFile(path)
 }
 
 // Write writes objects as YAML documents.

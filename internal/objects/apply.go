@@ -2,9 +2,11 @@ package objects
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -46,6 +48,8 @@ type Owner struct {
 	Lifetime Lifetime
 	// Spare is asked when the run ends whether the object stays, and whether to report it as runner.ErrKept.
 	Spare func() (stay bool, err error)
+	// Holds, if set, says that the run goes in rounds, and knows what the earlier ones created.
+	Holds func(result.Resource) bool
 }
 
 // Apply creates or updates an object, by server-side apply.
@@ -83,7 +87,13 @@ func (o Owner) put(ctx context.Context, object manifest.Object, exclusive bool) 
 	} else if CreatedFor(UntilDeleted, before[0]) {
 		object.SetAnnotations(with(object.GetAnnotations(), liveness.CreatedAnnotation, mark(UntilDeleted, object)))
 	}
-	if _, err := o.write(ctx, r, object, false, func(*kube.Reply, error) {}); err != nil {
+	if _, err := o.write(ctx, r, object, false, func(*kube.Reply, error) {}); ours && o.Holds != nil && isImmutable(err) {
+		o.Sink.Progressf("replacing %s, which cannot be changed in that way", r)
+		if err := o.Delete(ctx, r, before[0]); err != nil {
+			return r, err
+		}
+		return r, o.create(ctx, r, object, exclusive)
+	} else if err != nil {
 		return r, err
 	}
 	if !ours && o.Lifetime == ForRun {
@@ -92,6 +102,12 @@ func (o Owner) put(ctx context.Context, object manifest.Object, exclusive bool) 
 		o.Sink.Progressf("updated %s", r)
 	}
 	return r, nil
+}
+
+func isImmutable(err error) bool {
+	return apierrors.IsInvalid(err) && slices.ContainsFunc([]string{"immutable", "may not change", "Forbidden: updates to"}, func(words string) bool {
+		return strings.Contains(errors.Unwrap(err).Error(), words)
+	})
 }
 
 // identity tells this run from any other, even where the process is not known.

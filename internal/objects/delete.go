@@ -120,17 +120,17 @@ func (c Client) hurryNamespace(ctx context.Context, name string) {
 }
 
 // hurry is for a pod whose owner has been deleted. If it fails, the wait is just longer.
+// The short grace comes first, so that its containers stop soon. A kubelet sits out a
+// longer one that it has begun, so the pod is then taken out of the API.
 func (c Client) hurry(ctx context.Context, pod *corev1.Pod) {
-	options := kube.DeleteOptions(pod.UID)
-	switch grace := pod.DeletionGracePeriodSeconds; {
-	case !c.Hurry || grace != nil && *grace <= podGrace:
-		return
-	case grace == nil:
-		options.GracePeriodSeconds = new(podGrace)
-	default:
-		options.GracePeriodSeconds = new(int64(0)) // a kubelet sits out a grace that has begun, so that can only be skipped
+	for _, grace := range []int64{podGrace, 0} {
+		if begun := pod.DeletionGracePeriodSeconds; !c.Hurry || begun != nil && *begun <= grace {
+			continue
+		}
+		options := kube.DeleteOptions(pod.UID)
+		options.GracePeriodSeconds = &grace
+		_, _ = kube.Attempt(ctx, func(ctx context.Context) error {
+			return c.Typed.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
+		})
 	}
-	_, _ = kube.Attempt(ctx, func(ctx context.Context) error {
-		return c.Typed.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
-	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/verify/verify/internal/template"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/tool"
+	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 )
@@ -38,6 +39,8 @@ type deployment struct {
 	objects []manifest.Object
 	// images are the artifacts that it may use.
 	images []string
+	// inputs are what the objects are read from.
+	inputs []watch.Input
 }
 
 func (d deployment) isEmpty() bool {
@@ -68,9 +71,13 @@ func (p *Plan) planDeployment(module config.Module) (d deployment, err error) {
 		p.Warnings = append(p.Warnings, "deploy.kubectl.flags has no effect: objects are applied without kubectl")
 	}
 	_, err = helm.Releases(module, p.helmNamespaces(), p.plannedVars())
-	if problems.Add(err); len(module.Manifests.Hooks.Before) == 0 {
-		d.objects, err = p.readObjects(p.ctx, module)
-		problems.Add(err)
+	problems.Add(err)
+	if hooked := len(module.Manifests.Hooks.Before) > 0; !hooked || p.session != nil {
+		objects, err := p.readObjects(p.ctx, module, func(input watch.Input) { d.inputs = append(d.inputs, input) })
+		if !hooked {
+			d.objects = objects
+			problems.Add(err)
+		}
 	}
 	d.images = manifest.Images(d.objects)
 	if d.objects == nil || len(module.Releases()) > 0 {
@@ -117,7 +124,7 @@ func refuseUnsupported(m config.Module) error {
 }
 
 // readObjects gives those of rawYaml and kustomize, and never nil without an error.
-func (p *Plan) readObjects(ctx context.Context, m config.Module) ([]manifest.Object, error) {
+func (p *Plan) readObjects(ctx context.Context, m config.Module, reads func(watch.Input)) ([]manifest.Object, error) {
 	all := []manifest.Object{}
 	var problems textfile.Problems
 	add := func(key string, objects []manifest.Object, err error) {
@@ -132,6 +139,7 @@ func (p *Plan) readObjects(ctx context.Context, m config.Module) ([]manifest.Obj
 	}
 	for i, pattern := range patterns {
 		key := fmt.Sprint("manifests.rawYaml.", i)
+		reads(watch.Glob(m.Resolve(key, pattern)))
 		objects, err := manifest.Read(ctx, m.Resolve(key, pattern), nil)
 		add(key, objects, err)
 	}
@@ -141,7 +149,7 @@ func (p *Plan) readObjects(ctx context.Context, m config.Module) ([]manifest.Obj
 			path, err := template.Expand(append(slices.Clone(k.Paths), ".")[i], p.plannedVars())
 			var objects []manifest.Object
 			if err == nil {
-				objects, err = manifest.Kustomize(m.Resolve(key, path), k.BuildArgs)
+				objects, err = manifest.Kustomize(m.Resolve(key, path), k.BuildArgs, func(file string) { reads(watch.Path(file)) })
 			}
 			add(key, objects, err)
 		}
@@ -155,7 +163,7 @@ func (p *Plan) render(ctx context.Context, d deployment, images map[string]strin
 		return nil, err
 	}
 	if objects = d.objects; objects == nil {
-		if objects, err = p.readObjects(ctx, d.Module); err != nil {
+		if objects, err = p.readObjects(ctx, d.Module, func(watch.Input) {}); err != nil {
 			return nil, err
 		}
 	}

@@ -66,6 +66,8 @@ type Settings struct {
 	StatusCheck *bool
 	// Force lets Undeploying remove what someone else created.
 	Force bool
+	// Tail prints the application's output as it comes.
+	Tail bool
 }
 
 // Suite says how the tests are run together. Its fields are as in runner.Options and runner.Task.
@@ -113,7 +115,10 @@ type Plan struct {
 	yields    []string
 	stepUnits []unit
 	units     []unit
-	testsFrom string
+	selected  []config.Test
+	// setupUses holds the images that the setup runs, and placeholder if it names one that is not known yet.
+	setupUses map[string]bool
+	session   *Session
 	// companions are the objects beside the Jobs of `verify job`.
 	companions []manifest.Object
 	manifests  *config.Manifests
@@ -121,7 +126,7 @@ type Plan struct {
 	shipments *shipments
 	// Warnings name their test, if they have one.
 	Warnings []string
-	built    []image.Built
+	made     []image.Built
 }
 
 // New makes a plan that has a cluster and a namespace, if the settings give them, and nothing to do yet.
@@ -191,12 +196,17 @@ func (p *Plan) AddTests(names []string) error {
 	if err != nil {
 		return err
 	}
-	p.testsFrom = p.config.File
+	p.selected = tests
 	return p.add(tests, nil)
 }
 
 // TestsFrom names the config whose tests the plan runs. It is empty if it runs none.
-func (p *Plan) TestsFrom() string { return p.testsFrom }
+func (p *Plan) TestsFrom() string {
+	if len(p.selected) == 0 {
+		return ""
+	}
+	return p.config.File
+}
 
 // AddAction plans one of the custom actions.
 func (p *Plan) AddAction(name string) error {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
@@ -14,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/local"
 	"github.com/verify/verify/internal/objects"
+	"github.com/verify/verify/internal/tail"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -31,52 +31,62 @@ type Output struct {
 // execution is one run of a plan.
 type execution struct {
 	*Plan
+	*state
 	Output
 	onCluster *cluster
-	objects   objects.Client
 	docker    *local.Engine
 	labels    labeller
 	tasks     []runner.Task
-
-	mu sync.Mutex
-	// built has the supplied images too.
-	built, yielded map[string]string
-	// application is what has been deployed, created or waited for, and deployed the first of these.
-	application, deployed []objects.Ref
-	// outcomes holds those of the tasks that have ended, and testsFailed says that a test is among the unsuccessful.
-	outcomes    map[result.Outcome]bool
-	testsFailed bool
 }
 
-// Run carries the plan out, and returns once everything is cleaned up.
+func (p *Plan) newExecution(s *state, output Output) *execution {
+	output.Sink = p.Masker().Sink(output.Sink)
+	return &execution{Plan: p, state: s, Output: output, labels: newLabeller(slices.Concat(p.units, p.stepUnits))}
+}
+
+// Run carries the plan out, and returns once everything is cleaned up, but for what a Session keeps.
 func (p *Plan) Run(ctx context.Context, output Output) (result.Run, error) {
-	masker := p.Masker()
-	sink := masker.Sink(output.Sink)
-	x := &execution{
-		Plan: p, Output: output, labels: newLabeller(slices.Concat(p.units, p.stepUnits)),
-		built: maps.Clone(p.images), yielded: map[string]string{}, outcomes: map[result.Outcome]bool{},
+	x, isFirst, warnings := p.newExecution(newState(), output), true, p.Warnings
+	if p.session != nil {
+		x.state = p.session.state
+		isFirst, warnings = p.session.begin(p)
+	} else {
+		defer x.stopTail()
 	}
-	places, err := x.open()
+	places, err := x.open(ctx)
 	defer x.close()
 	if err != nil {
 		return result.Run{}, err
 	}
-	sink.Progressf("%s", strings.Join(append(places, "run "+p.settings.RunID), ", "))
-	for _, warning := range p.Warnings {
-		sink.Warnf("%s", warning)
+	if isFirst {
+		x.Sink.Progressf("%s", strings.Join(append(places, "run "+p.settings.RunID), ", "))
+	}
+	for _, warning := range warnings {
+		x.Sink.Warnf("%s", warning)
 	}
 	x.addTasks()
-	suite := p.settings.Suite
+	run, err := x.runTasks(ctx)
+	images, _ := x.soFar()
+	p.made = p.builds(images)
+	return p.Masker().Run(run), err
+}
+
+func (x *execution) runTasks(ctx context.Context) (result.Run, error) {
+	suite := x.settings.Suite
 	options := runner.Options{Parallel: suite.Parallel, FailFast: suite.FailFast, FailOnFlaky: suite.FailOnFlaky, Timeout: suite.Timeout}
-	options.Sink = func(event result.Event) {
+	sink := func(event result.Event) {
 		if event.Kind == result.TaskEnded {
 			x.noteEnd(*event.Result)
 		}
-		sink(event)
+		x.Sink(event)
 	}
+	if options.Sink = sink; x.session == nil {
+		return runner.Run(ctx, x.tasks, options)
+	}
+	round := x.session.narrow(x)
+	options.Adopt, options.Sink = x.session.outlasts, func(event result.Event) { sink(event); round.note(event) }
 	run, err := runner.Run(ctx, x.tasks, options)
-	p.built = p.builds(x.built)
-	return masker.Run(run), err
+	return round.withStanding(run), err
 }
 
 func (p *Plan) usesDocker() bool {
@@ -89,16 +99,21 @@ func (p *Plan) usesCluster() bool {
 }
 
 // open connects to what the plan uses, and describes that.
-func (x *execution) open() (places []string, err error) {
+func (x *execution) open(ctx context.Context) (places []string, err error) {
 	if x.usesCluster() {
 		connection, err := x.Cluster()
 		if err != nil {
 			return nil, err
 		}
-		if x.objects, err = objects.NewClient(connection, x.namespace, x.settings.Patience); err != nil {
-			return nil, err
+		if x.objects.Connection == nil {
+			if x.objects, err = objects.NewClient(connection, x.namespace, x.settings.Patience); err != nil {
+				return nil, err
+			}
+			x.objects.Hurry = x.deploying != ToStay && x.deploying != Undeploying
 		}
-		x.objects.Hurry = x.deploying != ToStay && x.deploying != Undeploying
+		if x.settings.Tail && x.tail == nil {
+			x.tail = tail.Start(ctx, x.objects.For(x.Sink))
+		}
 		if x.onCluster, err = openCluster(connection, x.settings, x.Masker()); err != nil {
 			return nil, err
 		}
@@ -122,18 +137,13 @@ func (x *execution) close() {
 	}
 }
 
-func (x *execution) noteEnd(task result.Task) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.outcomes[task.Outcome] = true
-	x.testsFailed = x.testsFailed || task.Role == result.Test && task.Outcome.Bad()
-}
-
 // soFar is the images and the steps' values that exist by now.
 func (x *execution) soFar() (images, yielded map[string]string) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	return maps.Clone(x.built), maps.Clone(x.yielded)
+	images = maps.Clone(x.built)
+	maps.Copy(images, x.images)
+	return images, maps.Clone(x.yielded)
 }
 
 // composer composes with what exists by now. The plan has given the warnings.
@@ -163,5 +173,5 @@ func (x *execution) runUnit(ctx context.Context, u unit, scope *runner.Scope, si
 
 // Builds is the JSON that Skaffold's -a reads, of the images that the run built or was given.
 func (p *Plan) Builds() image.Builds {
-	return image.Builds{Builds: slices.DeleteFunc(slices.Clone(p.built), func(built image.Built) bool { return built.Tag == "" })}
+	return image.Builds{Builds: slices.DeleteFunc(slices.Clone(p.made), func(built image.Built) bool { return built.Tag == "" })}
 }

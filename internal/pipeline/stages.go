@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,9 +22,10 @@ const placeholder = "pending"
 
 // AddSteps plans setup and teardown. It comes before AddTests, whose templates may use the steps' variables.
 func (p *Plan) AddSteps() error {
-	p.setup, p.teardown = p.config.Setup, p.config.Teardown
+	usedBefore := p.used
+	p.setup, p.teardown, p.used = p.config.Setup, p.config.Teardown, map[string]bool{}
 	var problems textfile.Problems
-	for _, step := range slices.Concat(p.setup, p.teardown) {
+	for i, step := range slices.Concat(p.setup, p.teardown) {
 		// With placeholders in it, a step can look wrong in ways that it will not be.
 		if err := p.checkStep(step); len(p.yields) == 0 || isUnset(err) {
 			problems.Add(err)
@@ -30,7 +33,11 @@ func (p *Plan) AddSteps() error {
 		if name := step.Yields(); name != "" {
 			p.yields = append(p.yields, name)
 		}
+		if i == len(p.setup)-1 {
+			p.setupUses = maps.Clone(p.used)
+		}
 	}
+	maps.Copy(p.used, usedBefore)
 	return problems.Err()
 }
 
@@ -54,12 +61,18 @@ func (p *Plan) checkStep(step config.Step) error {
 		}
 		c := p.newComposer()
 		units, err := c.action(action)
-		p.stepUnits = append(p.stepUnits, units...)
+		for _, u := range units {
+			p.stepUnits = append(p.stepUnits, u)
+			p.useImages(u.images()...)
+		}
 		return err
 	}
 	objects, err := steps.Objects(p.ctx, step, vars)
 	if step.Delete == nil {
 		p.useImages(manifest.Images(objects)...)
+	}
+	if text, _ := json.Marshal(objects); bytes.Contains(text, []byte(":"+placeholder)) {
+		p.useImages(placeholder)
 	}
 	return err
 }
@@ -137,7 +150,7 @@ const (
 
 // AddBuilds plans builds. It comes last, when all that uses images has been added.
 func (p *Plan) AddBuilds(scope Scope) error {
-	for _, u := range slices.Concat(p.units, p.stepUnits) {
+	for _, u := range p.units {
 		p.useImages(u.images()...)
 	}
 	var problems textfile.Problems

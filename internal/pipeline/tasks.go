@@ -16,6 +16,12 @@ import (
 	"github.com/verify/verify/pkg/runner"
 )
 
+// The names of the tasks that a Session has to know.
+const (
+	deployPrefix, setupPrefix = "deploy:", "setup:"
+	pruneTask, resetTask      = "prune:application", "reset:setup"
+)
+
 // work is what a task around the tests does.
 type work func(context.Context, *runner.Scope) error
 
@@ -47,10 +53,7 @@ func (x *execution) addTasks() {
 	if len(x.settings.WaitFor) > 0 {
 		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "wait:resources", Needs: gate}, x.waitFor)}
 	}
-	for i, step := range slices.Concat(x.portForwards(), x.setup) {
-		task := runner.Task{Name: fmt.Sprintf("setup:%d:%s", i+1, step.Kind()), Needs: append(gate, imagesReady(x.stepImages()...)...)}
-		gate = []string{x.stage(diag.Step, task, x.stepWork(step))}
-	}
+	gate = x.addSetup(gate, imagesReady)
 	if len(x.companions) > 0 {
 		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "create:companions", Needs: gate}, x.createCompanions)}
 	}
@@ -61,6 +64,20 @@ func (x *execution) addTasks() {
 		})
 	}
 	x.addEnding()
+}
+
+func (x *execution) addSetup(gate []string, imagesReady needsOf) []string {
+	if x.session != nil {
+		gate = []string{x.stage(diag.Step, runner.Task{Name: resetTask, Needs: gate}, x.resetSetup)}
+	}
+	for i, step := range slices.Concat(x.portForwards(), x.setup) {
+		name, take := fmt.Sprintf("%s%d:%s", setupPrefix, i+1, step.Kind()), x.stepWork(step)
+		if x.session != nil {
+			take = x.retake(name, take)
+		}
+		gate = []string{x.stage(diag.Step, runner.Task{Name: name, Needs: append(gate, imagesReady(x.stepImages()...)...)}, take)}
+	}
+	return gate
 }
 
 // testWork composes each attempt afresh.
@@ -94,16 +111,16 @@ func (x *execution) addEnding() {
 	if x.onCluster != nil && (x.deploying != 0 || len(x.setup)+len(x.settings.WaitFor)+len(x.companions) > 0) {
 		before = []string{x.stage(diag.Deploy, runner.Task{Name: "application:logs", Needs: before, Finally: true}, x.showApplication)}
 	}
+	if x.session == nil {
+		x.addTeardown(before)
+	}
+}
+
+func (x *execution) addTeardown(before []string) {
 	for i, step := range x.teardown {
 		task := runner.Task{Name: fmt.Sprintf("teardown:%d:%s", i+1, step.Kind()), Needs: before, Finally: true}
 		before = []string{x.stage(diag.Step, task, x.stepWork(step))}
 	}
-}
-
-func (x *execution) track(r objects.Ref) {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	x.application = append(x.application, r)
 }
 
 func (x *execution) waitFor(ctx context.Context, scope *runner.Scope) error {
@@ -126,7 +143,7 @@ func (x *execution) showApplication(ctx context.Context, scope *runner.Scope) er
 	x.mu.Unlock()
 	client := x.objects.For(scope.Emit)
 	client.Patience = 0
-	if failed && slices.ContainsFunc(refs, ready.HasPods) {
+	if failed && x.tail == nil && slices.ContainsFunc(refs, ready.HasPods) {
 		scope.Emit.Progressf("a test did not pass; this is the application's recent output")
 		ready.Show(ctx, client, refs)
 	}

@@ -99,8 +99,12 @@ func (x *execution) build(ctx context.Context, artifact build.Artifact, sink res
 		options.Destination.KubeContext = cmp.Or(x.contextName(), "none")
 	}
 	images, _ := x.soFar()
+	ended := func(bool) {}
+	if x.session != nil {
+		options.Reads, ended = x.session.watchBuild(artifact)
+	}
 	reference, err := build.Build(ctx, artifact, images, options, sink)
-	if err != nil {
+	if ended(err == nil || ctx.Err() != nil); err != nil {
 		return err
 	}
 	if x.buildsAreGoal {

@@ -24,6 +24,9 @@ func (x *execution) owner(scope *runner.Scope) objects.Owner {
 	if x.deploying == ToStay {
 		o.Lifetime = objects.UntilDeleted
 	}
+	if x.session != nil {
+		o.Holds = x.session.ledger.holds
+	}
 	return o
 }
 
@@ -47,7 +50,7 @@ func (x *execution) createNamespace(ctx context.Context, scope *runner.Scope) er
 
 // addDeployments returns the tasks after which the whole application is ready.
 func (x *execution) addDeployments(gate []string, imagesReady needsOf) []string {
-	if x.deploying == 0 {
+	if x.deploying == 0 && x.session == nil {
 		return nil
 	}
 	role := map[Deploying]result.Role{ToStay: result.Goal}[x.deploying]
@@ -58,15 +61,32 @@ func (x *execution) addDeployments(gate []string, imagesReady needsOf) []string 
 			after[i] = append(after[i], after[required]...)
 		}
 		if !d.isEmpty() {
-			task := runner.Task{Name: "deploy:" + x.moduleName(i), Role: role, Needs: slices.Concat(gate, after[i], imagesReady(d.images...))}
-			after[i] = []string{x.stage(diag.Deploy, task, func(ctx context.Context, scope *runner.Scope) error { return x.deploy(ctx, d, scope) })}
+			task := runner.Task{Name: deployPrefix + x.moduleName(i), Role: role, Needs: slices.Concat(gate, after[i], imagesReady(d.images...))}
+			after[i] = []string{x.stage(diag.Deploy, task, func(ctx context.Context, scope *runner.Scope) error { return x.deploy(ctx, task.Name, d, scope) })}
 		}
 	}
+	deployed := slices.Concat(after...)
+	if x.session != nil {
+		deployed = []string{x.stage(diag.Deploy, runner.Task{Name: pruneTask, Needs: deployed}, x.prune)}
+	}
 	// Last, because a Service's pods may come from a module that requires the Service's own.
-	return []string{x.stage(diag.Deploy, runner.Task{Name: "wait:services", Needs: slices.Concat(after...)}, x.awaitServices)}
+	return []string{x.stage(diag.Deploy, runner.Task{Name: "wait:services", Needs: deployed}, x.awaitServices)}
 }
 
-func (x *execution) deploy(ctx context.Context, d deployment, scope *runner.Scope) error {
+func (p *Plan) deployTasks() (names []string) {
+	for i, d := range p.deployments {
+		if !d.isEmpty() {
+			names = append(names, deployPrefix+p.moduleName(i))
+		}
+	}
+	return names
+}
+
+func namespaceResource(name string) result.Resource {
+	return result.Resource{Kind: "Namespace", Name: name}
+}
+
+func (x *execution) deploy(ctx context.Context, task string, d deployment, scope *runner.Scope) error {
 	images, _ := x.soFar()
 	plain, err := x.render(ctx, d, images, scope.Emit)
 	if err != nil {
@@ -99,21 +119,25 @@ func (x *execution) deploy(ctx context.Context, d deployment, scope *runner.Scop
 			return err
 		}
 	}
-	return x.awaitDeployed(ctx, d, refs, scope.Emit)
-}
-
-func (x *execution) awaitDeployed(ctx context.Context, d deployment, refs []objects.Ref, sink result.Sink) error {
+	var declared []result.Resource
+	for _, r := range refs {
+		declared = append(declared, x.objects.Describe(r))
+	}
+	for _, release := range releases {
+		declared = append(declared, deployer.Helm.Describe(release), namespaceResource(release.Namespace))
+	}
 	waits := *cmp.Or(x.settings.StatusCheck, d.Deploy.StatusCheck, new(true))
 	x.mu.Lock()
-	for _, r := range refs {
-		if r.IsWorkload() || waits && isService(r) {
-			x.deployed = append(x.deployed, r)
-		}
-	}
+	x.declared[task] = declared
+	x.deployed[task] = slices.DeleteFunc(slices.Clone(refs), func(r objects.Ref) bool { return !r.IsWorkload() && (!waits || !isService(r)) })
 	x.mu.Unlock()
 	if !waits {
 		return nil
 	}
+	return x.awaitDeployed(ctx, d, refs, scope.Emit)
+}
+
+func (x *execution) awaitDeployed(ctx context.Context, d deployment, refs []objects.Ref, sink result.Sink) error {
 	began := time.Now()
 	err := ready.Wait(ctx, x.objects.For(sink), slices.DeleteFunc(refs, isService), ready.Options{
 		Limit: time.Duration(d.Deploy.Deadline), Patient: d.Deploy.Deadline > 0, Tolerant: d.Deploy.TolerateFailures,
@@ -125,12 +149,6 @@ func (x *execution) awaitDeployed(ctx context.Context, d deployment, refs []obje
 }
 
 func isService(r objects.Ref) bool { return r.Is("", "Service") }
-
-func (x *execution) deployedRefs(keep func(objects.Ref) bool) []objects.Ref {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(x.deployed), func(r objects.Ref) bool { return !keep(r) })
-}
 
 func (x *execution) awaitServices(ctx context.Context, scope *runner.Scope) error {
 	return ready.Wait(ctx, x.objects.For(scope.Emit), x.deployedRefs(isService), ready.Options{})

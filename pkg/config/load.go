@@ -151,6 +151,9 @@ func (l *loader) read(ctx context.Context, name string) ([]*yamldoc.Node, error)
 		return nil, err
 	}
 	l.files[key] = documents
+	if name != "-" && !textfile.IsURL(name) {
+		l.pipeline.Files = append(l.pipeline.Files, name)
+	}
 	for _, document := range documents {
 		for _, profile := range document.Get("profiles").Elements() {
 			l.pipeline.Profiles = append(l.pipeline.Profiles, profile.Get("name").Str())

@@ -34,14 +34,23 @@ type readManifest struct {
 
 const manifestKey = "executionMode.kubernetesCluster.jobManifestPath"
 
-// Of returns the manifest of a test or action, or nil if it names none.
-func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
+// ManifestPath is where the manifest of a test or action is, or empty if it names none.
+func ManifestPath(source Source, placement Placement) string {
 	if !placement.hasManifest() {
-		return nil, nil
+		return ""
 	}
 	path := placement.ExecutionMode.KubernetesCluster.JobManifestPath
 	if _, err := os.Stat(path); err != nil {
-		path = source.Beside(manifestKey, path)
+		return source.Beside(manifestKey, path)
+	}
+	return path
+}
+
+// Of returns the manifest of a test or action, or nil if it names none.
+func (m *Manifests) Of(source Source, placement Placement) (*Manifest, error) {
+	path := ManifestPath(source, placement)
+	if path == "" {
+		return nil, nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -12,7 +12,9 @@ import (
 // Pipeline is a config and those that it requires, with profiles and defaults applied.
 type Pipeline struct {
 	// File is the config's name.
-	File    string
+	File string
+	// Files has the paths of it and of the configs that it requires.
+	Files   []string
 	Tests   []Test
 	Actions []Action
 	// Setup has the steps of required configs first, and Teardown has them last.

@@ -41,6 +41,8 @@ type Options struct {
 	FailOnFlaky bool
 	// Timeout, unless 0, ends the tasks. A test that is running by then has failed.
 	Timeout time.Duration
+	// Adopt, if set, is offered each removal. One that it takes is not carried out when the run ends.
+	Adopt func(Removal) (taken bool)
 }
 
 type run struct {

@@ -26,9 +26,19 @@ var ErrKept = errors.New("kept")
 // Removals run after every task has ended, the last registered first, with a
 // context that is not cancelled. One that fails becomes a leftover of the task.
 func (s *Scope) Defer(resource result.Resource, remove func(context.Context) error) {
+	if adopt := s.run.Adopt; adopt != nil && adopt(Removal{s.run.tasks[s.task].Name, resource, remove}) {
+		return
+	}
 	s.run.mu.Lock()
 	defer s.run.mu.Unlock()
 	s.run.removals = append(s.run.removals, removal{s, resource, remove})
+}
+
+// Removal is what a task has passed to Defer.
+type Removal struct {
+	Task     string
+	Resource result.Resource
+	Remove   func(context.Context) error
 }
 
 type removal struct {

@@ -1,0 +1,175 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/watch"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+	"github.com/verify/verify/pkg/runner"
+)
+
+// Session runs one plan after another, each a round that redoes only what has changed
+// and leaves the application and the setup standing. It must be ended.
+type Session struct {
+	digest func(watch.Input) string
+	state  *state
+	ledger ledger
+	// first has the cluster, the namespace and the run's id, which never change.
+	first, last *Plan
+	warned      []string
+
+	mu sync.Mutex
+	// done holds the key with which each task last came to an end that stands.
+	done map[string]string
+	// reads holds the digests of what each build was found to read.
+	reads map[string]map[watch.Input]string
+	// tests has their last results, and failed those that have not passed since they failed.
+	tests  map[string]result.Task
+	failed map[string]bool
+	// setupKey is that of the steps that have been begun. It is empty if none has.
+	setupKey string
+}
+
+// NewSession takes a function that stands for an input's content, and has it watched from then on.
+func NewSession(digest func(watch.Input) string) *Session {
+	return &Session{
+		digest: digest, state: newState(),
+		done: map[string]string{}, reads: map[string]map[watch.Input]string{}, tests: map[string]result.Task{}, failed: map[string]bool{},
+	}
+}
+
+// NewPlan is New for the next round.
+func (s *Session) NewPlan(ctx context.Context, pipeline *config.Pipeline, settings Settings) (*Plan, error) {
+	first := s.first
+	if first != nil && first.cluster != nil && first.cluster.Context != kube.InCluster {
+		settings.Target.Context = first.cluster.Context
+	}
+	p, err := New(ctx, pipeline, settings)
+	if err != nil {
+		return nil, err
+	}
+	if p.session = s; first == nil || first.cluster == nil {
+		return p, nil
+	}
+	if p.namespace != first.namespace && !settings.Ephemeral || pipeline.KubeContext != first.config.KubeContext {
+		p.Warnings = append(p.Warnings, fmt.Sprintf("the loop stays in context %s, namespace %s, until it is started again", first.cluster.Context, first.namespace))
+	}
+	p.cluster, p.noCluster, p.namespace, p.noNamespace = first.cluster, nil, first.namespace, first.noNamespace
+	p.settings.RunID, p.settings.Namespace = first.settings.RunID, first.settings.Namespace
+	return p, nil
+}
+
+// begin returns the warnings that the round before did not give.
+func (s *Session) begin(p *Plan) (isFirst bool, warnings []string) {
+	if isFirst = s.first == nil || s.first.cluster == nil && p.cluster != nil; isFirst {
+		s.first = p
+	}
+	warnings = slices.DeleteFunc(slices.Clone(p.Warnings), func(warning string) bool { return slices.Contains(s.warned, warning) })
+	s.last, s.warned = p, p.Warnings
+	s.state.mu.Lock()
+	defer s.state.mu.Unlock()
+	s.state.testsFailed = false
+	maps.DeleteFunc(s.state.built, func(image, _ string) bool { return !p.building(image) })
+	return isFirst, warnings
+}
+
+// Rerun makes the next round run every test, or those that have not passed.
+func (s *Session) Rerun(all bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for name, test := range s.tests {
+		if all || test.Outcome != result.Passed {
+			delete(s.done, name)
+		}
+	}
+}
+
+// outlasts takes over the removals of the application and the setup.
+func (s *Session) outlasts(removal runner.Removal) bool {
+	stays := slices.ContainsFunc([]string{"namespace:", deployPrefix, setupPrefix}, func(prefix string) bool { return strings.HasPrefix(removal.Task, prefix) })
+	if stays {
+		s.ledger.add(removal)
+	}
+	return stays
+}
+
+// prune removes what the loop deployed and no module declares any more.
+func (x *execution) prune(ctx context.Context, scope *runner.Scope) error {
+	declared := map[string]bool{namespaceResource(x.namespace).String(): true}
+	current := x.deployTasks()
+	x.mu.Lock()
+	for task, resources := range x.declared {
+		if !slices.Contains(current, task) {
+			delete(x.declared, task)
+			delete(x.deployed, task)
+			continue
+		}
+		for _, resource := range resources {
+			declared[resource.String()] = true
+		}
+	}
+	x.mu.Unlock()
+	return x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool {
+		return strings.HasPrefix(removal.Task, deployPrefix) && !declared[removal.Resource.String()]
+	})
+}
+
+// resetSetup makes room for steps that have changed. A teardown step that fails must not block every later round.
+func (x *execution) resetSetup(ctx context.Context, scope *runner.Scope) error {
+	scope.Emit.Progressf("the setup has changed, and is undone first")
+	for _, step := range x.teardown {
+		if err := x.stepWork(step)(ctx, scope); err != nil && ctx.Err() == nil {
+			scope.Emit.Warnf("a teardown step failed: %v", err)
+		}
+	}
+	err := x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool { return strings.HasPrefix(removal.Task, setupPrefix) })
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	clear(x.yielded)
+	return err
+}
+
+// retake first removes what an earlier, unfinished try of the step created, which would be in its way.
+func (x *execution) retake(name string, step work) work {
+	return func(ctx context.Context, scope *runner.Scope) error {
+		if err := x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool { return removal.Task == name }); err != nil {
+			return err
+		}
+		return step(ctx, scope)
+	}
+}
+
+// End takes the teardown steps, and removes what the rounds created. The run that it gives has the tests as they stand.
+func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
+	s.state.stopTail()
+	if s.last == nil {
+		return result.Run{}, nil
+	}
+	ending := *s.last
+	ending.session, ending.units, ending.settings.Tail = nil, nil, false
+	x := ending.newExecution(s.state, Output{Sink: sink})
+	x.stage(diag.Deploy, runner.Task{Name: "undo:loop", Finally: true}, func(_ context.Context, scope *runner.Scope) error {
+		for _, removal := range s.ledger.all() {
+			scope.Defer(removal.Resource, removal.Remove)
+		}
+		return nil
+	})
+	_, openErr := x.open(ctx)
+	defer x.close()
+	if openErr == nil {
+		x.addTeardown([]string{"undo:loop"})
+	}
+	run, err := runner.Run(ctx, x.tasks, runner.Options{Sink: x.Sink})
+	if err != nil {
+		return run, err
+	}
+	return ending.Masker().Run(run), openErr
+}
