@@ -106,13 +106,24 @@ func TestOutputsOfJobsWithSeveralPodsOrADeadline(t *testing.T) {
 	p := newProject(t)
 	p.tests(entry("indexed", "echo $JOB_COMPLETION_INDEX >/out/index", "outputs: [/out]", jobSpec("completions: 2, parallelism: 1, completionMode: Indexed")) +
 		entry("deadline", "echo early >/out/file; sleep 600", "outputs: [/out]", jobSpec("activeDeadlineSeconds: 15")) +
-		"- {name: volume, outputs: [/data], pod: {volumes: [{name: own, emptyDir: {}}]},\n" +
-		"   container: {command: [touch, /data/file], volumeMounts: [{name: own, mountPath: /data}]}}")
-	p.run(1).says("2 passed, 1 failed in")
+		"- {name: volume, outputs: [/data], pod: {volumes: [{name: own, emptyDir: {}}, {name: inner, emptyDir: {}}]},\n" +
+		"   container: {command: [touch, /data/file, /data/in/file], volumeMounts: [{name: own, mountPath: /data}, {name: inner, mountPath: /data/in}]}}")
+	p.run(1).says("2 passed, 1 failed in").never("holds its pod open")
 	p.wantFiles(map[string]string{
 		"verify-outputs/indexed/pod-0/out/index": "0\n", "verify-outputs/indexed/pod-1/out/index": "1\n",
-		"verify-outputs/deadline/out/file": "early\n", "verify-outputs/volume/data/file": "",
+		"verify-outputs/deadline/out/file": "early\n", "verify-outputs/volume/data/file": "", "verify-outputs/volume/data/in/file": "",
 	})
+}
+
+func TestOnlyThePodThatCountsHasItsJUnitMerged(t *testing.T) {
+	p := newProject(t)
+	const writes = `echo "<testsuite><testcase name=\"a\"><failure/></testcase></testsuite>" >/out/r.xml`
+	p.tests(strings.Replace(p.failsOnce("outputs: [/out]", jobSpec("backoffLimit: 1")), "echo first", writes, 1))
+	if p.run(0, "--junit=j.xml").says("1 flaky").never("warning"); p.junit("j.xml") != "[1 0 0 0]" {
+		t.Errorf("JUnit counts %s", p.junit("j.xml"))
+	}
+	p.script(writes, "outputs: [/out]")
+	p.run(0, "--junit=j.xml").says("check: warning: it exited 0, but its JUnit files")
 }
 
 func TestOutputsThatCannotBeCopiedAreNoPass(t *testing.T) {

@@ -46,6 +46,22 @@ func TestJobsFromAManifest(t *testing.T) {
 	p.wantApplication("configmap/older")
 }
 
+func TestACompanionIsNeitherOverwrittenNorShared(t *testing.T) {
+	p := newProject(t)
+	p.write("job.yaml", `
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: script}, data: {a: test}}
+		---
+		{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: "busybox:1.35", command: [sleep, "600"]}]}}`)
+	first := p.start("job", "job.yaml").awaits("created Job")
+	p.start("job", "job.yaml").exits(3).says("configmap/script is in use by run")
+	p.write("verify.yaml", "{apiVersion: verify/v1, manifests: {rawYaml: [job.yaml]}}")
+	p.start("deploy").exits(3).says("configmap/script is in use by run")
+	first.signal(os.Interrupt).finishes(130)
+	p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: script}, data: {a: prod}}")
+	p.run(3, "job", "job.yaml").says("exists with other content")
+	p.wantMatches(p.kubectl("get", "configmap/script", "-o", "yaml"), "a: prod")
+}
+
 func TestHelmTests(t *testing.T) {
 	p := newProject(t)
 	p.needsLocalNode()

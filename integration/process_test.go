@@ -5,6 +5,7 @@ package integration
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -162,4 +163,12 @@ func (r *process) prints(label string, want ...string) *process {
 		r.Errorf("lines of %s (-want +got):\n%.1000s", label, diff)
 	}
 	return r
+}
+
+// status reads a number from Linux's account of the process. It is 0 once that has ended.
+func (r *process) status(field string) (value int) {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", r.cmd.Process.Pid))
+	_, rest, _ := strings.Cut(string(text), field+":")
+	_, _ = fmt.Sscan(rest, &value)
+	return value
 }

@@ -143,6 +143,7 @@ func TestNamesAndOutputStayTextInCI(t *testing.T) {
 
 func TestMuchOutputTakesLittleMemory(t *testing.T) {
 	p := newProject(t)
+	p.needsLocalNode()
 	p.env = []string{"PATH=" + os.Getenv("PATH"), "TOKEN=hunter22"}
 	// In bursts, since the node drops what it rotates before it is read.
 	const bursts = `for i in $(seq 50); do yes $(printf %0999d 0) | head -c 4000000; sleep 0.2; done; exit 1`
@@ -150,12 +151,14 @@ func TestMuchOutputTakesLittleMemory(t *testing.T) {
 	for test, logs := range map[string]string{"pod": "all", "line": "failed"} {
 		run := p.command(test, "--report-dir=out", "--logs", logs)
 		run.cmd.Stdout = io.Discard
-		run.launch().finishes(1)
+		run.launch()
+		peak := 0
+		p.await("the run to end", func() bool { peak = max(peak, run.status("VmHWM")); return run.hasEnded() })
+		run.finishes(1)
 		logged := must(os.Stat(fmt.Sprintf("%s/out/tests/%s/%[2]s.log", p.dir, test))).Size()
-		usage, _ := run.cmd.ProcessState.SysUsage().(*syscall.Rusage)
-		t.Logf("%s: %d MB logged in %d MB of memory", test, logged/1e6, usage.Maxrss*1024/1e6)
-		if usage.Maxrss*1024 > 100e6 || logged < 200e6 && !strings.Contains(run.all(), "missing lines") {
-			t.Errorf("%s: %d bytes logged in %d KiB of memory", test, logged, usage.Maxrss)
+		t.Logf("%s: %d MB logged in %d MB of memory", test, logged/1e6, peak*1024/1e6)
+		if peak == 0 || peak*1024 > 100e6 || logged < 200e6 && !strings.Contains(run.all(), "missing lines") {
+			t.Errorf("%s: %d bytes logged in %d KiB of memory", test, logged, peak)
 		}
 	}
 }

@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/ci"
 	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/helm"
+	"github.com/verify/verify/internal/record"
 	"github.com/verify/verify/internal/textfile"
 )
 
@@ -23,7 +25,8 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
-	root := newRootCommand()
+	o := &options{}
+	root := newRootCommand(o)
 	if images := os.Getenv(helm.ImagesVariable); images != "" && len(args) == 0 {
 		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(images, stdin, stdout) }}
 	}
@@ -31,7 +34,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !o.recording && cmd.Flags().Lookup("report-dir") != nil {
+		refuseInReports(args, err)
+	}
 	if err != nil && err.Error() != "" {
 		_, _ = fmt.Fprintln(stderr, console.Clean(describe(err)))
 		if ci.Detect(os.Getenv) == ci.GitHub {
@@ -47,4 +53,18 @@ func describe(err error) string {
 		return err.Error()
 	}
 	return "verify: " + err.Error()
+}
+
+// refuseInReports keeps a mistyped flag from leaving an earlier run's reports standing.
+func refuseInReports(args []string, cause error) {
+	var paths record.Options
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags, flags.Usage = true, func() {}
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&paths.ReportDir, "report-dir", "", "")
+	flags.StringVar(&paths.JUnit, "junit", "", "")
+	_, _ = flags.Parse(args), setFromEnvironment(flags) // cause is the error to show
+	if recording, err := record.Start(paths); err == nil {
+		_ = recording.Refuse(cause)
+	}
 }

@@ -26,6 +26,7 @@ type options struct {
 	env                         []string
 	builds, defaultRepo         string
 	images                      []string
+	recording                   bool
 	record                      record.Options
 	output                      string
 	logs                        console.Logs

@@ -17,8 +17,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-func newRootCommand() *cobra.Command {
-	o := &options{}
+func newRootCommand(o *options) *cobra.Command {
 	root := newVerifyCommand(o)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -85,6 +84,7 @@ func (o *options) planAndRun(fill func(plan *pipeline.Plan, args []string) error
 }
 
 func (o *options) run(cmd *cobra.Command, makePlan func() (*pipeline.Plan, error)) error {
+	o.recording = true
 	recording, err := record.Start(o.record)
 	if err != nil {
 		return err

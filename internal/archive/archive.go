@@ -3,23 +3,34 @@ package archive
 
 import (
 	"archive/tar"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"github.com/docker/go-units"
+
+	"github.com/verify/verify/internal/patience"
 )
 
 const (
 	// DefaultLimit is how many bytes are unpacked unless the caller says otherwise.
 	DefaultLimit = 1 << 30
+	// FailedSuffix ends the folder of a pod that did not succeed, in a Job that may have others.
+	FailedSuffix = "-failed"
 	maxEntries   = 100_000
 	// trailerSize is that of the zeros which end an archive.
 	trailerSize = 1024
 )
+
+// CopyContext lets outputs be copied after the run has been stopped, or has run out of time.
+func CopyContext(run context.Context) (context.Context, context.CancelFunc) {
+	return patience.Outliving(run, 10*time.Second, 5*time.Minute)
+}
 
 // ErrRefused marks the errors that lie in an archive or on this machine, which a second copy would not mend.
 var ErrRefused = errors.New("refused")
@@ -130,7 +141,10 @@ func (u *Unpacker) writeFile(root *os.Root, name string, header *tar.Header, con
 		return err
 	}
 	_, err = io.CopyN(file, content, header.Size)
-	return errors.Join(err, file.Close())
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = root.Remove(name) // a part must not pass for the whole
+	}
+	return err
 }
 
 // Warning describes what was skipped. It is empty if nothing was.

@@ -58,7 +58,8 @@ func (f *filter) hold(e result.Event) {
 		held.add(e)
 		return
 	}
-	if e.Ended.Outcome.Bad() {
+	// One that a signal cancels may be the one that hangs.
+	if e.Ended.Outcome.Bad() || e.Ended.Outcome == result.Cancelled && e.Ended.Diagnosis == nil {
 		if err := held.replay(f.next); err != nil {
 			f.next(result.Event{Kind: result.Warning, Task: e.Task, Try: e.Try, Text: "lines of its output are missing here: " + err.Error()})
 		}

@@ -33,7 +33,7 @@ var (
 func ParseFlag(text string) (Var, error) {
 	name, value, found := strings.Cut(text, "=")
 	if !found || !validName.MatchString(name) {
-		return Var{}, fmt.Errorf("%q is not of the form NAME=VALUE", name)
+		return Var{}, fmt.Errorf("what starts with %.4q is not of the form NAME=VALUE", name) // the rest may be a secret
 	}
 	return Var{name, value}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/verify/verify/internal/textfile"
@@ -30,6 +31,11 @@ type Job struct {
 	Manifest *batchv1.Job
 	Needs    []string
 	weight   int
+}
+
+// HasContainer looks among the regular ones.
+func (j Job) HasContainer(name string) bool {
+	return slices.ContainsFunc(j.Manifest.Spec.Template.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
 }
 
 // Read takes every object or, with helmTests, only Helm's test hooks, each of which then needs those of the weight before.

@@ -47,7 +47,7 @@ func MayHaveLanded(err error) bool {
 	}
 	code := statusCode(err)
 	return code == 0 && (Transient(err) || errors.Is(err, context.Canceled)) ||
-		code == http.StatusRequestTimeout || code >= http.StatusInternalServerError
+		code == http.StatusRequestTimeout || code >= http.StatusInternalServerError && !strings.Contains(err.Error(), "typed patch object")
 }
 
 // statusCode is 0 if the server did not answer.

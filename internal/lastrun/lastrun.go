@@ -72,7 +72,7 @@ func Note(config string, run result.Run) error {
 	}
 	before := maps.Clone(s.Unpassed)
 	for _, task := range run.Tasks {
-		if task.Role == result.Test && task.Outcome != result.Passed {
+		if task.Role == result.Test && (task.Outcome != result.Passed || len(task.Losses) > 0) {
 			s.Unpassed[task.Name] = task.Outcome
 		} else {
 			delete(s.Unpassed, task.Name)

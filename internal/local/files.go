@@ -57,12 +57,9 @@ func (e *Engine) copyIn(ctx context.Context, spec Spec, id string) error {
 		errs   []error
 	)
 	w := tar.NewWriter(&packed)
-	for _, shipment := range slices.SortedFunc(slices.Values(spec.Files), func(a, b k8sjob.Shipment) int { return cmp.Compare(a.Target, b.Target) }) {
-		for _, file := range shipment.Files {
-			header := &tar.Header{Name: path.Join(shipment.Target, file.Path)[1:], Mode: int64(file.Mode()), Size: int64(len(file.Data))}
-			errs = append(errs, w.WriteHeader(header))
-			_, _ = w.Write(file.Data) // Close reports it
-		}
+	for name, file := range k8sjob.FileTree(spec.Files) {
+		errs = append(errs, w.WriteHeader(&tar.Header{Name: name[1:], Mode: int64(file.Mode()), Size: int64(len(file.Data))}))
+		_, _ = w.Write(file.Data) // Close reports it
 	}
 	for _, folder := range spec.freshOutputs() {
 		errs = append(errs, w.WriteHeader(&tar.Header{Name: folder[1:] + "/", Typeflag: tar.TypeDir, Mode: 0o777}))
@@ -78,7 +75,7 @@ func (e *Engine) copyIn(ctx context.Context, spec Spec, id string) error {
 
 // copyOut says what could not be copied.
 func (e *Engine) copyOut(ctx context.Context, spec Spec, id string, sink result.Sink) (losses []string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*callLimit)
+	ctx, cancel := archive.CopyContext(ctx)
 	defer cancel()
 	unpacker := archive.Unpacker{Dir: spec.OutputsDir, Limit: cmp.Or(spec.OutputsLimit, archive.DefaultLimit)}
 	for _, folder := range k8sjob.OutputFolders(spec.Outputs) {
@@ -88,7 +85,7 @@ func (e *Engine) copyOut(ctx context.Context, spec Spec, id string, sink result.
 			_ = copied.Content.Close()
 		}
 		if err != nil {
-			losses = append(losses, fmt.Sprintf("the outputs in %s were not all copied: %s", folder, engineMessage(err)))
+			losses = append(losses, fmt.Sprintf("the outputs in %s were not all copied: %s", folder, engineMessage(cmp.Or(context.Cause(ctx), err))))
 		}
 	}
 	if warning := unpacker.Warning(); warning != "" {

@@ -2,13 +2,9 @@
 package mask
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"io"
-	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -22,57 +18,72 @@ const (
 // Masker knows the secrets. Its zero value hides nothing.
 type Masker struct {
 	forms   []string
+	loose   []looseForm
+	windows *windows
+	// longest is the most that one match can cover.
 	longest int
-	// folded finds the secrets that YAML has broken over lines.
-	folded []*regexp.Regexp
 }
 
-// New makes a Masker for those values as they are, line by line, quoted, URL-escaped and in base64.
-func New(values ...string) Masker {
-	var m Masker
+// New makes a Masker for those values as they are, line by line, escaped, and in base64.
+func New(values ...string) (m Masker) {
 	for _, value := range values {
 		trimmed := strings.ToValidUTF8(strings.TrimSpace(value), "\ufffd")
 		if trimmed == "" {
 			continue
 		}
-		inJSON, _ := json.Marshal(trimmed) // any string can be
-		inGo := strconv.Quote(trimmed)
-		m.forms = append(m.forms, trimmed, string(inJSON[1:len(inJSON)-1]), inGo[1:len(inGo)-1], strings.ReplaceAll(trimmed, "'", "''"),
-			url.QueryEscape(trimmed), url.PathEscape(trimmed))
-		for line := range strings.Lines(trimmed) {
-			if line = strings.TrimSpace(line); len(line) >= leastPart {
-				m.forms = append(m.forms, line)
-			}
+		if m.windows == nil {
+			m.windows = &windows{all: map[string]bool{}}
 		}
-		m.forms = append(m.forms, inBase64(value)...)
-		if words := strings.Fields(regexp.QuoteMeta(trimmed)); len(words) > 1 {
-			m.folded = append(m.folded, regexp.MustCompile(strings.Join(words, `\s+`)))
+		for _, form := range inBase64(value) {
+			m.forms = append(m.forms, form)
+			m.windows.add(form)
 		}
+		if form, ok := newLooseForm(trimmed); ok {
+			m.loose = append(m.loose, form)
+		}
+		m.forms, m.longest = append(m.forms, literalForms(trimmed)...), max(m.longest, longestEscape*len(value))
 	}
-	slices.Sort(m.forms)
-	for _, form := range m.forms {
-		m.longest = max(m.longest, len(form))
-	}
-	m.forms = slices.Compact(m.forms)
+	m.forms = slices.Compact(slices.Sorted(slices.Values(m.forms)))
 	return m
-}
-
-// inBase64 gives the characters that depend on the value alone, at each offset that it can have in a longer text.
-func inBase64(value string) (forms []string) {
-	for offset := range 3 {
-		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, offset), value...))
-		if from, to := (offset*8+5)/6, (offset+len(value))*8/6; to-from >= 2*leastPart {
-			forms = append(forms, encoded[from:to])
-		}
-	}
-	return forms
 }
 
 type stretch struct{ from, to int }
 
 // find returns the stretches to hide, in order and apart from each other.
 func (m Masker) find(text string) []stretch {
-	var found []stretch
+	if len(m.forms) == 0 {
+		return nil
+	}
+	found := m.findPlain(text)
+	if strings.Contains(text, "\x1b[") {
+		found = append(found, m.findAcrossColours(text)...)
+	}
+	return merge(found)
+}
+
+var colour = regexp.MustCompile(`\x1b\[[0-9;:?]*[A-Za-z]`)
+
+// findAcrossColours is for a secret that a tool such as grep has coloured in part.
+func (m Masker) findAcrossColours(text string) []stretch {
+	colours := colour.FindAllStringIndex(text, -1)
+	inText := func(offset int) int {
+		for _, at := range colours {
+			if at[0] > offset {
+				break
+			}
+			offset += at[1] - at[0]
+		}
+		return offset
+	}
+	found := m.findPlain(colour.ReplaceAllString(text, ""))
+	for i, s := range found {
+		found[i] = stretch{inText(s.from), inText(s.to-1) + 1}
+	}
+	return found
+}
+
+func (m Masker) findPlain(text string) []stretch {
+	found := m.windows.find(text)
 	shortened, wasCut := strings.CutSuffix(text, ellipsis)
 	for _, form := range m.forms {
 		for from := 0; ; from++ {
@@ -89,14 +100,14 @@ func (m Masker) find(text string) []stretch {
 			}
 		}
 	}
-	if strings.Contains(text, "\n") {
-		for _, pattern := range m.folded {
-			for _, at := range pattern.FindAllStringIndex(text, -1) {
+	for _, form := range m.loose {
+		if strings.Contains(text, form.clue) {
+			for _, at := range form.pattern.FindAllStringIndex(text, -1) {
 				found = append(found, stretch{at[0], at[1]})
 			}
 		}
 	}
-	return merge(found)
+	return found
 }
 
 func merge(found []stretch) []stretch {

@@ -37,10 +37,24 @@ func TestText(t *testing.T) {
 	}
 }
 
+func TestEscapedColouredAndWrappedSecrets(t *testing.T) {
+	long := strings.Repeat("Lorem-1psum", 9)
+	m := mask.New(`p&ss"w<rd/x y+é'Z$$9`, long)
+	wrapped := base64.StdEncoding.EncodeToString([]byte(long))
+	for _, text := range []string{
+		`p&ss\"w<rd/x y+\u00e9'Z$$9`, `p%26ss%22w%3Crd/x%20y%2B%C3%A9%27Z%24%249`, `p&amp;ss&quot;w&lt;rd/x y+é&#x27;Z$$9`, `p&ss"w<rd/x y+é'\''Z$$$$9`,
+		"p&\x1b[01;31m\x1b[Kss\x1b[m\"w<rd/x y+é'Z$$9", wrapped[:76], wrapped[76:],
+	} {
+		if got := m.Text("<" + text + ">"); got != "<***>" {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
 func TestPiecesHideWhatTheWholeLineWould(t *testing.T) {
 	m := mask.New("abéab", "bbc")
 	proptest.Check(t, func(t *rapid.T) {
-		pieces := rapid.SliceOfN(rapid.StringOfN(rapid.SampledFrom([]rune("abcé")), 0, 30, -1), 1, 6).Draw(t, "pieces")
+		pieces := rapid.SliceOfN(rapid.StringOfN(rapid.SampledFrom([]rune("abcé")), 0, 90, -1), 1, 6).Draw(t, "pieces")
 		var got strings.Builder
 		sink := m.Sink(func(e result.Event) { got.WriteString(e.Text) })
 		for i, piece := range pieces {

@@ -80,6 +80,9 @@ func (o Owner) put(ctx context.Context, object manifest.Object, exclusive bool) 
 	if object.SetNamespace(r.Namespace); len(before) == 0 {
 		return r, o.create(ctx, r, o.marked(object), exclusive)
 	}
+	if err := o.checkNotInUse(r, before[0]); err != nil {
+		return r, err
+	}
 	// An apply drops the marks that it leaves out.
 	ours := before[0].GetAnnotations()[liveness.OwnerAnnotation] == o.identity() && CreatedFor(o.Lifetime, before[0])
 	if ours {

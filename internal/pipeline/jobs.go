@@ -12,7 +12,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/verify/verify/internal/deploy"
 	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/jobfile"
 	"github.com/verify/verify/internal/manifest"
@@ -52,9 +51,10 @@ func (p *Plan) AddJobs(input jobfile.Input, options JobOptions) error {
 	p.companions = manifest.InApplyOrder(input.Companions)
 	var problems textfile.Problems
 	for _, job := range input.Jobs {
-		own, pod := options, job.Manifest.Spec.Template.Spec
+		// A name that no Job has stays, to be refused.
+		own := options
 		own.Sidecars = slices.DeleteFunc(slices.Clone(options.Sidecars), func(name string) bool {
-			return len(input.Jobs) > 1 && !slices.ContainsFunc(pod.Containers, func(c corev1.Container) bool { return c.Name == name })
+			return !job.HasContainer(name) && slices.ContainsFunc(input.Jobs, func(other jobfile.Job) bool { return other.HasContainer(name) })
 		})
 		problems.Add(p.addJob(job, nil, own))
 	}
@@ -103,17 +103,16 @@ func (o JobOptions) placement() (placement config.Placement, err error) {
 // createCompanions waits for workloads alone: a Service, say, may select the Jobs' own pods.
 func (x *execution) createCompanions(ctx context.Context, scope *runner.Scope) error {
 	var workloads []objects.Ref
-	deployer := deploy.Deployer{Owner: x.owner(scope), Track: func(r objects.Ref) {
+	owner := x.owner(scope)
+	for _, object := range x.companions {
+		r, err := owner.CreateOrBorrow(ctx, object)
+		if err != nil {
+			return err
+		}
 		if r.IsWorkload() {
 			workloads = append(workloads, r)
 			x.track(r)
 		}
-	}}
-	if err := deployer.Install(ctx, nil, x.companions); err != nil {
-		return err
 	}
-	if err := deployer.ApplyAll(ctx, x.companions); err != nil {
-		return err
-	}
-	return ready.Wait(ctx, deployer.Client, workloads, ready.Options{})
+	return ready.Wait(ctx, owner.Client, workloads, ready.Options{})
 }

@@ -6,7 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"syscall"
+	"time"
 
 	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/internal/exit"
@@ -26,12 +28,16 @@ type Recording struct {
 	reports *report.Recorder
 	events  *eventlog.Log
 	masker  mask.Masker
+	sink    result.Sink
 }
 
 // Start comes before the config is read, so that no failure can leave an earlier run's reports standing.
 func Start(options Options) (r *Recording, err error) {
 	r = &Recording{options: options}
-	r.reports, err = report.Open(report.Options{Dir: options.ReportDir, JUnit: options.JUnit, Mask: func(text string) string { return r.masker.Text(text) }})
+	r.reports, err = report.Open(report.Options{
+		Dir: options.ReportDir, JUnit: options.JUnit, Mask: func(text string) string { return r.masker.Text(text) },
+		Warn: func(task, text string) { r.sink(result.Event{Kind: result.Warning, Task: task, Text: text}) },
+	})
 	if err == nil && options.EventLog != "" {
 		r.events, err = eventlog.Create(options.EventLog)
 	}
@@ -40,37 +46,54 @@ func Start(options Options) (r *Recording, err error) {
 
 // Refuse records why there will be no run, and returns that.
 func (r *Recording) Refuse(cause error) error {
-	if err := r.finish(result.Run{}, report.Ending{Err: cause}); err != nil {
+	if err := errors.Join(r.reports.Finish(result.Run{}, report.Ending{Err: cause}), r.closeEvents()); err != nil {
 		return errors.Join(cause, err)
 	}
 	return cause
 }
 
-// Run carries the plan out. An error beside a run with tasks means that the record is incomplete.
+// Run carries the plan out. A report that cannot be written is one more task of the run, in error.
 func (r *Recording) Run(ctx context.Context, plan *pipeline.Plan, sink result.Sink) (result.Run, error) {
-	r.masker = plan.Masker()
 	if r.events != nil {
 		sink = r.events.Tee(sink)
 	}
+	r.masker, r.sink = plan.Masker(), sink
 	run, err := plan.Run(ctx, pipeline.Output{OutputsDir: r.reports.OutputsDir, KeepsLogs: r.options.ReportDir != "", Sink: func(event result.Event) {
-		r.reports.Event(event)
-		sink(event)
+		if r.reports.Event(event); event.Kind != result.RunEnded {
+			sink(event)
+		}
 	}})
+	if err != nil {
+		return run, r.Refuse(err)
+	}
 	if config := plan.TestsFrom(); config != "" {
 		if err := lastrun.Note(config, run); err != nil {
 			sink.Warnf("--rerun-failed will not know of this run: %v", err)
 		}
 	}
-	unwritten := r.finish(run, report.Ending{RunID: plan.RunID(), Stopped: whyStopped(ctx), Err: err})
-	return run, cmp.Or(err, exit.With(exit.Trouble, unwritten))
+	if err := r.reports.Finish(run, report.Ending{RunID: plan.RunID(), Stopped: whyStopped(ctx)}); err != nil {
+		task := unwritten("write:reports", err)
+		run.Tasks = append(run.Tasks, task)
+		sink(result.Event{Kind: result.TaskEnded, Task: task.Name, Result: &task})
+	}
+	sink(result.Event{Kind: result.RunEnded, Outcome: run.Outcome()})
+	if err := r.closeEvents(); err != nil {
+		run.Tasks = append(run.Tasks, unwritten("write:events", err))
+	}
+	return run, nil
 }
 
-func (r *Recording) finish(run result.Run, ending report.Ending) error {
-	err := r.reports.Finish(run, ending)
-	if r.events != nil {
-		err = errors.Join(err, r.events.Close())
+func unwritten(name string, err error) result.Task {
+	return result.Task{Name: name, Role: result.Support, Started: time.Now(), Verdict: result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
+		Code: "report-unwritten", State: result.Hopeless, Cause: strings.ReplaceAll(err.Error(), "\n", "; "), Fix: "Check the path, and the room on its disk.",
+	}}}
+}
+
+func (r *Recording) closeEvents() error {
+	if r.events == nil {
+		return nil
 	}
-	return err
+	return r.events.Close()
 }
 
 func whyStopped(ctx context.Context) string {

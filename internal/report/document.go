@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"time"
 
@@ -133,11 +134,14 @@ func (r *Recorder) taskEntry(task result.Task, merging *merger) *taskEntry {
 			Tail: harmless(record.tail.text(false), r.mask),
 		})
 		if record.outputs != "" && !attempt.Retried {
-			entry.JUnitFiles = append(entry.JUnitFiles, merging.mergeFolder(record.outputs, attempt.Try)...)
+			entry.JUnitFiles = append(entry.JUnitFiles, merging.mergeFolder(record.outputs, attempt.Try, attempt.Outcome == result.Passed)...)
 		}
 	}
 	for _, file := range entry.JUnitFiles {
 		entry.Cases = entry.Cases.plus(file.Cases)
+	}
+	if bad := entry.Cases.Failed + entry.Cases.Errors; bad > 0 && task.Outcome == result.Passed && r.warn != nil {
+		r.warn(task.Name, fmt.Sprintf("it exited 0, but its JUnit files hold cases that did not pass: %d", bad))
 	}
 	return entry
 }

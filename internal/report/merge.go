@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/archive"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -89,11 +90,15 @@ func newMerger(s *store, mask func(string) string) *merger {
 	return &merger{s, mask, mostMergedCases, allCaseTextSize, allPassedCaseTextSize}
 }
 
-func (m *merger) mergeFolder(outputs string, try result.Try) (files []mergedFile) {
+func (m *merger) mergeFolder(outputs string, try result.Try, passed bool) (files []mergedFile) {
 	top := m.store.onDisk(outputs)
 	_ = filepath.WalkDir(top, func(name string, entry fs.DirEntry, err error) error { // every failure is noted instead
 		var suites []mergedSuite
 		if err == nil {
+			// Another pod took that one's place.
+			if replaced, _ := filepath.Match("pod-*"+archive.FailedSuffix, entry.Name()); replaced && passed && entry.IsDir() && filepath.Dir(name) == top {
+				return fs.SkipDir
+			}
 			if !entry.Type().IsRegular() || !strings.EqualFold(filepath.Ext(name), ".xml") {
 				return nil
 			}

@@ -21,6 +21,8 @@ type Options struct {
 	JUnit string
 	// Mask hides secrets in text that the Recorder reads or derives itself. It may be nil.
 	Mask func(string) string
+	// Warn is told, during Finish, of a task whose outputs belie its verdict. It may be nil.
+	Warn func(task, text string)
 }
 
 // Ending is what the tasks of a run do not say about it.
@@ -36,6 +38,7 @@ type Ending struct {
 type Recorder struct {
 	targets []target
 	mask    func(string) string
+	warn    func(task, text string)
 
 	mu              sync.Mutex
 	store           *store
@@ -60,7 +63,7 @@ func Open(options Options) (*Recorder, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{targets: targets, mask: options.Mask, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
+	r := &Recorder{targets: targets, mask: options.Mask, warn: options.Warn, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
 	if r.mask == nil {
 		r.mask = func(text string) string { return text }
 	}

@@ -3,7 +3,6 @@
 package supervise
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,7 +15,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// Work runs tasks, and returns once they have ended and cleaned up. It can give both a run and an error.
+// Work runs tasks, and returns once they have ended and cleaned up.
 type Work func(context.Context, result.Sink) (result.Run, error)
 
 // Supervisor supervises one piece of work.
@@ -80,25 +79,25 @@ func (s *Supervisor) Run(work Work) error {
 
 func (s *Supervisor) runAndReport(work Work) error {
 	run, err := work(s.stopped, s.Console.Event)
-	if !run.Started.IsZero() {
+	if err == nil {
 		s.Console.Summary(run, s.stopped.Err() != nil)
 	}
 	s.Console.Close(s.stopped.Done())
 	cause := context.Cause(s.stopped)
 	switch {
-	case err != nil && run.Started.IsZero():
+	case err != nil:
 		return err
 	case errors.Is(cause, errStdoutBroken):
 		s.lastWords(console.Summarize(run))
-		return errors.Join(cause, err)
+		return cause
 	case cause != nil:
-		return cmp.Or(exit.With(exit.Of(cause), err), cause)
+		return cause
 	case run.Outcome() == result.Passed:
-		return err
+		return nil
 	case run.Outcome() == result.Failed:
-		return cmp.Or(exit.With(exit.TestFailed, err), error(exit.TestFailed))
+		return exit.TestFailed
 	}
-	return cmp.Or(err, error(exit.Trouble))
+	return exit.Trouble
 }
 
 func (s *Supervisor) quit() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"regexp"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -89,7 +90,7 @@ func connectionRules() []rule[failedCall] {
 			},
 			func(c failedCall) *finding {
 				return found("cannot %s: the API server is overloaded or failing", c.action).citing(c.message).
-					when(c.code == http.StatusTooManyRequests || c.code >= http.StatusInternalServerError)
+					when(c.code == http.StatusTooManyRequests || c.code >= http.StatusInternalServerError && !strings.Contains(c.message, "typed patch object"))
 			},
 		},
 		{

@@ -67,15 +67,15 @@ func (c *composer) addFiles() error {
 			container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: filesVolume, MountPath: target, SubPath: "root" + target, ReadOnly: true})
 		}
 	}
-	sources, err := c.packFiles(c.fileTree(targets))
+	sources, err := c.packFiles(c.withMountPoints(FileTree(c.Files), targets))
 	c.pod().Volumes = append(c.pod().Volumes, corev1.Volume{Name: filesVolume, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{Sources: sources}}})
 	return err
 }
 
-// fileTree maps absolute paths to files. Where targets nest, the inner one wins.
-func (c *composer) fileTree(targets []string) map[string]File {
+// FileTree maps absolute paths to files. Where targets nest, the inner one hides what the outer has there.
+func FileTree(shipments []Shipment) map[string]File {
 	tree := map[string]File{}
-	for _, shipment := range slices.SortedFunc(slices.Values(c.Files), func(a, b Shipment) int { return cmp.Compare(a.Target, b.Target) }) {
+	for _, shipment := range slices.SortedFunc(slices.Values(shipments), func(a, b Shipment) int { return cmp.Compare(a.Target, b.Target) }) {
 		maps.DeleteFunc(tree, func(name string, _ File) bool {
 			return isWithin(name, shipment.Target) || isWithin(shipment.Target, name)
 		})
@@ -83,7 +83,11 @@ func (c *composer) fileTree(targets []string) map[string]File {
 			tree[path.Join(shipment.Target, file.Path)] = file
 		}
 	}
-	// A folder to mount over cannot be made inside a read-only one later.
+	return tree
+}
+
+// withMountPoints adds the folders of outputs, which could not be made inside a read-only one later.
+func (c *composer) withMountPoints(tree map[string]File, targets []string) map[string]File {
 	for _, folder := range c.Outputs {
 		if folder = path.Clean(folder); slices.ContainsFunc(targets, func(target string) bool { return isWithin(folder, target) }) {
 			maps.DeleteFunc(tree, func(name string, _ File) bool { return isWithin(name, folder) })

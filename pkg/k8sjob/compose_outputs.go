@@ -43,19 +43,35 @@ func (c *composer) addOutputs() error {
 		VolumeMounts: []corev1.VolumeMount{{Name: OutputsContainer, MountPath: helperVolume}},
 	}
 	for _, folder := range OutputFolders(c.Outputs) {
-		shared := corev1.VolumeMount{Name: OutputsContainer, MountPath: folder, SubPath: "root" + folder}
 		for _, container := range containers {
-			if own := mountAt(container, folder); own == nil {
-				container.VolumeMounts = append(container.VolumeMounts, shared)
-			} else if own.SubPathExpr != "" {
-				return fmt.Errorf("the volume at %s has a subPathExpr, and so cannot be copied out", folder)
-			} else if mountAt(&helper, helperTree+folder) == nil {
-				helper.VolumeMounts = append(helper.VolumeMounts, corev1.VolumeMount{Name: own.Name, MountPath: helperTree + folder, SubPath: own.SubPath, ReadOnly: true})
+			if err := c.mirrorMounts(&helper, container, folder); err != nil {
+				return err
+			}
+			if mountAt(container, folder) == nil {
+				container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: OutputsContainer, MountPath: folder, SubPath: "root" + folder})
 			}
 		}
 	}
 	c.pod().Containers = append(c.pod().Containers, helper)
 	c.pod().Volumes = append(c.pod().Volumes, corev1.Volume{Name: OutputsContainer, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}})
+	return nil
+}
+
+// mirrorMounts shows the helper the volumes that the container has in a folder, but for Secrets.
+func (c *composer) mirrorMounts(helper, container *corev1.Container, folder string) error {
+	for _, own := range container.VolumeMounts {
+		at := path.Clean(own.MountPath)
+		secret := slices.ContainsFunc(c.pod().Volumes, func(v corev1.Volume) bool {
+			return v.Name == own.Name && (v.Secret != nil || v.Projected != nil && v.Name != filesVolume)
+		})
+		switch {
+		case !isWithin(at, folder) || secret || mountAt(helper, helperTree+at) != nil:
+		case own.SubPathExpr != "":
+			return fmt.Errorf("the volume at %s has a subPathExpr, and so cannot be copied out", at)
+		default:
+			helper.VolumeMounts = append(helper.VolumeMounts, corev1.VolumeMount{Name: own.Name, MountPath: helperTree + at, SubPath: own.SubPath, ReadOnly: own.ReadOnly})
+		}
+	}
 	return nil
 }
 

@@ -135,7 +135,12 @@ func (run *jobRun) diagnose(v view) (blocker *result.Diagnosis, busy bool) {
 		if pod.Status.Phase == corev1.PodPending {
 			facts.Siblings = run.observer.siblings(run.tracker, pod.UID)
 		}
-		blocker, busy = diag.Worst(blocker, diag.Blocked(facts)), busy || facts.Siblings.HaveNodes
+		d := diag.Blocked(facts)
+		// The copy has limits of its own, and the helper exits after it.
+		if d != nil && d.Code == "pod-held-open" && run.plan.outputs.dir != "" && statusOf(pod, OutputsContainer).State.Running != nil {
+			continue
+		}
+		blocker, busy = diag.Worst(blocker, d), busy || facts.Siblings.HaveNodes
 	}
 	return blocker, busy
 }

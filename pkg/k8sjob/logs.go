@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/patience"
 	"github.com/verify/verify/internal/podlog"
 	"github.com/verify/verify/pkg/result"
 )
@@ -34,15 +34,8 @@ type logReader struct {
 	done chan struct{}
 }
 
-// outliving returns a context that ends some time after its parent.
-func outliving(parent context.Context, grace time.Duration) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
-	release := context.AfterFunc(parent, func() { kube.Sleep(ctx, grace); cancel() })
-	return ctx, func() { release(); cancel() }
-}
-
 func newLogSet(runCtx context.Context, run *jobRun) *logSet {
-	ctx, stop := outliving(runCtx, logGrace)
+	ctx, stop := patience.Outliving(runCtx, logGrace, logGrace)
 	return &logSet{
 		run: run, readers: map[logKey]*logReader{}, stop: stop,
 		start: func(reader *logReader, after <-chan struct{}) {

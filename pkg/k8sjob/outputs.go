@@ -23,12 +23,8 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-const (
-	// outputGrace is how long outputs may still be copied after a cancellation.
-	outputGrace = 10 * time.Second
-	// copySilence ends a copy that has stalled.
-	copySilence = 30 * time.Second
-)
+// copySilence ends a copy that has stalled.
+const copySilence = 30 * time.Second
 
 // outputSet copies the outputs of each of a Job's pods, once.
 type outputSet struct {
@@ -43,7 +39,7 @@ type outputSet struct {
 }
 
 func newOutputSet(runCtx context.Context, run *jobRun) *outputSet {
-	ctx, stop := outliving(runCtx, outputGrace)
+	ctx, stop := archive.CopyContext(runCtx)
 	return &outputSet{run: run, ctx: ctx, stop: stop, begun: map[types.UID]bool{}}
 }
 
@@ -60,6 +56,9 @@ func (s *outputSet) sync(v view, final bool) {
 		dir := s.run.plan.outputs.dir
 		if !isSingleShot(v.job) {
 			dir = filepath.Join(dir, fmt.Sprint("pod-", ordinal))
+			if isDisturbed(p.latest) || !allExitedZero(p.latest, v.deciding) {
+				dir += archive.FailedSuffix
+			}
 		}
 		s.copying.Go(func() { s.collect(p.latest, dir, !final && !isSingleShot(v.job)) })
 	}
@@ -90,7 +89,7 @@ func (s *outputSet) collect(pod *corev1.Pod, dir string, podMustEnd bool) {
 	err := s.withHelper(pod.UID, func() error { return s.copy(helper, dir) })
 	if err != nil {
 		s.mu.Lock()
-		s.losses = append(s.losses, fmt.Sprintf("the outputs of pod %s were not all copied: %v", pod.Name, err))
+		s.losses = append(s.losses, fmt.Sprintf("the outputs of pod %s were not all copied: %v", pod.Name, cmp.Or(context.Cause(s.ctx), err)))
 		s.mu.Unlock()
 	}
 	if !podMustEnd && !s.run.plan.keep.Keeps(result.Failed) {

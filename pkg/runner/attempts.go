@@ -56,12 +56,12 @@ func (r *run) repeat(ctx context.Context, i int, try result.Try) series {
 			break
 		}
 		one := r.retry(ctx, i, try)
-		if repeats = append(repeats, one); one.verdict.Outcome == result.Cancelled || r.FailFast && one.verdict.Outcome.Bad() {
+		if repeats = append(repeats, one); one.verdict.Outcome == result.Cancelled || ranOutOfTime(one.verdict) || r.FailFast && one.verdict.Outcome.Bad() {
 			break
 		}
 	}
 	all := combine(repeats, "repeats")
-	all.verdict.Flaky = all.verdict.Flaky || all.verdict.Outcome.Bad() &&
+	all.verdict.Flaky = all.verdict.Flaky || all.verdict.Outcome.Bad() && !ranOutOfTime(all.verdict) &&
 		slices.ContainsFunc(repeats, func(s series) bool { return s.verdict.Outcome == result.Passed })
 	return all
 }

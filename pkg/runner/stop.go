@@ -29,6 +29,10 @@ func (r *run) failFast(task Task, outcome result.Outcome) {
 	}
 }
 
+func ranOutOfTime(v result.Verdict) bool {
+	return v.Diagnosis != nil && v.Diagnosis.Code == codeRunTimeout
+}
+
 // whyStopped is nil unless the runner itself ended ctx.
 func whyStopped(ctx context.Context) *result.Diagnosis {
 	if cause, ok := errors.AsType[*stopCause](context.Cause(ctx)); ok {
