@@ -142,11 +142,17 @@ func TestASlowCreateReplyDoesNotExtendTheTimeout(t *testing.T) {
 	p.script("sleep 4", "timeout: 3")
 	ended := make(chan struct{})
 	p.through(fp.On(fp.First(1, fp.Creates), fp.LoseReply(fp.Instead(func(w http.ResponseWriter, _ *http.Request) {
-		<-ended
+		select {
+		case <-ended:
+		case <-t.Context().Done():
+		}
 		w.WriteHeader(http.StatusGatewayTimeout)
 	}))))
 	r := p.start()
-	p.await("the pod to end", func() bool { return r.hasEnded() || len(p.pods()) == 1 && p.pods()[0].Status.Phase == "Succeeded" })
+	p.await("the pod to end", func() bool {
+		pods := p.pods()
+		return r.hasEnded() || len(pods) == 1 && pods[0].Status.Phase == "Succeeded"
+	})
 	close(ended)
 	r.finishes(1).diagnoses("failed", "timeout")
 }

@@ -45,7 +45,7 @@ func (o *output) String() string {
 
 // command prepares a run. The binary gets no PATH, so it cannot be leaning on kubectl.
 func (p *project) command(args ...string) *process {
-	ctx, cancel := context.WithTimeout(p.Context(), patience)
+	ctx, cancel := context.WithTimeout(p.Context(), max(p.limit, patience))
 	p.Cleanup(cancel)
 	run := &process{project: p, cmd: exec.CommandContext(ctx, binary(), append([]string{"-n", p.namespace}, args...)...), ended: make(chan struct{})}
 	run.cmd.Dir, run.cmd.Stdout, run.cmd.Stderr = p.dir, &run.stdout, &run.stderr

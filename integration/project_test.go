@@ -43,6 +43,8 @@ type project struct {
 	// env is added to the binary's environment.
 	env        []string
 	usesDocker bool
+	// limit, if set, replaces patience for a run of the binary.
+	limit time.Duration
 }
 
 func must[T any](value T, err error) T {

@@ -29,9 +29,11 @@ type storedReport struct {
 	}
 }
 
-func (p *project) report() (report storedReport) {
+func (p *project) report() storedReport { return p.reportIn("out") }
+
+func (p *project) reportIn(dir string) (report storedReport) {
 	p.Helper()
-	p.check(json.Unmarshal([]byte(p.read("out/report.json")), &report))
+	p.check(json.Unmarshal([]byte(p.read(dir+"/report.json")), &report))
 	return report
 }
 

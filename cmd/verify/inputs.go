@@ -49,7 +49,7 @@ func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, erro
 	return loaded, err
 }
 
-func (o *options) runSettings(cmd *cobra.Command) (settings pipeline.Settings, err error) {
+func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (settings pipeline.Settings, err error) {
 	settings = o.settings
 	// A zero patience would be taken for the default.
 	settings.Patience, settings.Environ = max(settings.Patience, time.Nanosecond), environ()
@@ -66,6 +66,14 @@ func (o *options) runSettings(cmd *cobra.Command) (settings pipeline.Settings, e
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err
 	}
+	// Read once, so that the selection does not shrink from round to round.
+	if o.rerunFailed && settings.Selection.Failed == nil {
+		if o.settings.Selection.Failed, err = lastrun.Unpassed(loaded.File); err != nil {
+			return settings, err
+		}
+		settings.Selection = o.settings.Selection
+	}
+	settings.Looking = cmd.Flags().Lookup("report-dir") == nil
 	settings.Images, err = o.readImages(cmd)
 	return settings, err
 }
@@ -117,15 +125,9 @@ func (o *options) newPlan(cmd *cobra.Command) (*pipeline.Plan, error) {
 }
 
 func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*pipeline.Plan, error) {
-	settings, err := o.runSettings(cmd)
+	settings, err := o.runSettings(cmd, loaded)
 	if err != nil {
 		return nil, err
 	}
-	if o.rerunFailed {
-		if settings.Selection.Failed, err = lastrun.Unpassed(loaded.File); err != nil {
-			return nil, err
-		}
-	}
-	settings.Looking = cmd.Flags().Lookup("report-dir") == nil
 	return pipeline.New(cmd.Context(), loaded, settings)
 }

@@ -90,6 +90,7 @@ func (o *options) addTestFlags(flags *pflag.FlagSet) {
 	o.addConfigRunFlags(flags)
 	o.addSelectionFlags(flags)
 	o.addSuiteFlags(flags)
+	flags.BoolVar(&o.settings.Tail, "tail", false, "print the application's output as it comes")
 }
 
 func (o *options) addSelectionFlags(flags *pflag.FlagSet) {

@@ -37,7 +37,7 @@ func newRootCommand(o *options) *cobra.Command {
 	// So that `skaffold verify` needs only its first word changed.
 	again := newVerifyCommand(o)
 	again.Hidden = true
-	root.AddCommand(again, newRunCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
+	root.AddCommand(again, newRunCommand(o), newDevCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
 		newJobCommand(o), newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
 		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o))
 	return root

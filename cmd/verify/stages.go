@@ -23,12 +23,14 @@ func newRunCommand(o *options) *cobra.Command {
 steps, runs the tests, takes the teardown steps, and removes what it created. Each
 part starts as soon as its inputs exist.`,
 		ValidArgsFunction: o.complete(testNames),
-		RunE: o.planAndRun(func(plan *pipeline.Plan, names []string) error {
-			return textfile.Join(plan.AddDeployment(pipeline.ForTheRun), plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Buildable))
-		}),
+		RunE:              o.planAndRun(addWholePipeline),
 	}
 	o.addTestFlags(cmd.Flags())
 	return cmd
+}
+
+func addWholePipeline(plan *pipeline.Plan, names []string) error {
+	return textfile.Join(plan.AddDeployment(pipeline.ForTheRun), plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(pipeline.Buildable))
 }
 
 func newDeployCommand(o *options) *cobra.Command {

@@ -8,8 +8,11 @@ import (
 	"github.com/verify/verify/internal/ci"
 )
 
-// colourOrControl matches a whole colour sequence, or else one character that could move the cursor or hide text.
-var colourOrControl = regexp.MustCompile(`\x1b\[[0-9;:]*m|[\x00-\x08\x0a-\x1f\x7f-\x9f]`)
+var (
+	colourSequence = regexp.MustCompile(`\x1b\[[0-9;:]*m`)
+	// colourOrControl also matches each character that could move the cursor or hide text, and the erasure with which grep ends a colour.
+	colourOrControl = regexp.MustCompile(colourSequence.String() + `(\x1b\[K)?|[\x00-\x08\x0a-\x1f\x7f-\x9f]`)
+)
 
 func isControl(r rune) bool { return r != '\t' && unicode.IsControl(r) }
 
@@ -19,7 +22,7 @@ func cleanLine(line string) string {
 		line = colourOrControl.ReplaceAllStringFunc(line, func(match string) string {
 			switch {
 			case len(match) > 2:
-				return match
+				return strings.TrimSuffix(match, "\x1b[K")
 			case match[0] < ' ':
 				return string('␀' + rune(match[0]))
 			}

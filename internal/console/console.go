@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/verify/verify/internal/ci"
 	"github.com/verify/verify/internal/eventlog"
 	"github.com/verify/verify/pkg/result"
@@ -23,7 +25,7 @@ type Options struct {
 	// JSON gives stdout to the events, and moves the summary to stderr.
 	JSON bool
 	Logs Logs
-	// Getenv, if set, tells of the CI system.
+	// Getenv, if set, tells of the CI system and the terminal.
 	Getenv func(string) string
 }
 
@@ -33,6 +35,12 @@ type Console struct {
 	host     ci.Host
 	out, err *spool
 	filter   filter
+	board    board
+	// screen is nil unless both streams go to one terminal.
+	screen  *screen
+	palette palette
+	// colourless takes the colours out of the tests' own lines too.
+	colourless bool
 
 	mu sync.Mutex
 	// open is the source whose line on stdout has no end yet.
@@ -40,22 +48,41 @@ type Console struct {
 	// explained holds the causes whose evidence and fix have been shown.
 	explained map[string]bool
 	existing  map[string]result.Resource
+	// pulse is closed to stop the ticking.
+	pulse       chan struct{}
+	lastPrinted time.Time
 }
 
 type source struct{ task, label string }
 
 // New makes a Console, which must be closed. broken is told if stdout cannot be written.
 func New(stdout, stderr io.Writer, options Options, broken func(error)) *Console {
-	c := &Console{options: options, out: newSpool(stdout, broken), explained: map[string]bool{}, existing: map[string]result.Resource{}}
-	c.filter = filter{logs: options.Logs, next: c.print, held: map[attemptKey]*heldLines{}}
-	if options.Getenv != nil {
-		c.host = ci.Detect(options.Getenv)
+	if options.Getenv == nil {
+		options.Getenv = func(string) string { return "" }
 	}
+	c := &Console{options: options, host: ci.Detect(options.Getenv), explained: map[string]bool{}, existing: map[string]result.Resource{}}
+	c.filter = filter{logs: options.Logs, next: c.print, held: map[attemptKey]*heldLines{}}
+	c.colourless = options.Getenv("NO_COLOR") != ""
+	together := sameFile(stdout, stderr)
+	if size := sizeOf(stdout); size != nil && together && !options.JSON && options.Getenv("TERM") != "dumb" && options.Getenv("CI") == "" {
+		c.palette = palette(!c.colourless)
+		c.screen = &screen{out: stdout, size: size, block: func(width, height int) []string { return c.board.block(width, height, c.palette) }}
+		stdout = c.screen
+	}
+	c.out = newSpool(stdout, broken)
 	// One queue keeps the order of both where they go to the same place.
-	if c.err = c.out; !sameFile(stdout, stderr) {
+	if c.err = c.out; !together {
 		c.err = newSpool(stderr, func(error) {})
 	}
 	return c
+}
+
+func (c *Console) look() look {
+	l := look{palette: c.palette}
+	if c.screen != nil {
+		l.width, _ = c.screen.size()
+	}
+	return l
 }
 
 func sameFile(a, b io.Writer) bool {
@@ -74,6 +101,16 @@ func (c *Console) Close(hurry <-chan struct{}) {
 	c.filter.close()
 	c.out.close(hurry)
 	c.err.close(hurry)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stopPulse()
+}
+
+// Abandon takes the live view off the terminal, ahead of what is still queued.
+func (c *Console) Abandon() {
+	if c.screen != nil {
+		c.screen.retire()
+	}
 }
 
 // Write puts diagnostic output on stderr, in its place among the rest.
@@ -93,33 +130,39 @@ func (c *Console) print(e result.Event) {
 	if c.options.JSON {
 		_, _ = c.out.Write(eventlog.Line(e))
 	}
+	c.board.note(e)
 	switch e.Kind {
 	case result.RunStarted:
+		clear(c.explained)
+		c.startPulse()
 		c.openSection(runSection, "Progress and output")
 	case result.RunEnded:
+		c.stopPulse()
 		c.closeSection(runSection)
 	case result.Log, result.ApplicationLog:
 		c.logLine(e)
 	case result.Progress:
 		c.note(e, e.Text)
 	case result.Warning:
-		c.note(e, "warning: "+e.Text)
+		c.note(e, c.palette.in(yellow, "warning:")+" "+e.Text)
 	case result.Blocked:
 		c.blocked(e)
 	case result.AttemptEnded:
 		if attempt := e.Ended; attempt.Retried {
-			c.note(e, ending(attempt.Verdict, attempt.Started, attempt.Duration)+"; trying again")
+			c.note(e, c.ending(attempt.Verdict, attempt.Started, attempt.Duration)+"; trying again")
 		} else if e.Shard != nil || e.Repeat > 0 {
-			c.note(e, ending(attempt.Verdict, attempt.Started, attempt.Duration))
+			c.note(e, c.ending(attempt.Verdict, attempt.Started, attempt.Duration))
 		}
 	case result.TaskEnded:
 		if task := e.Result; worthListing(*task) {
-			c.note(e, ending(task.Verdict, task.Started, task.Duration))
+			c.note(e, c.ending(task.Verdict, task.Started, task.Duration))
 		}
 	case result.Creating:
 		c.existing[e.Resource.String()] = *e.Resource
 	case result.Created:
-		c.note(e, "created "+e.Resource.Kind+" "+e.Resource.Name)
+		if c.screen == nil {
+			c.note(e, "created "+e.Resource.Kind+" "+e.Resource.Name)
+		}
 	case result.Released:
 		delete(c.existing, e.Resource.String())
 	default:
@@ -140,7 +183,7 @@ func (c *Console) logLine(e result.Event) {
 	var prefix, end string
 	if c.open == nil || *c.open != from {
 		c.endOpenLine()
-		prefix = "[" + from.label + "] "
+		prefix = c.palette.in(faint, "["+from.label+"]") + " "
 	}
 	// Joined, two harmless pieces could make a command.
 	if c.open = nil; e.Partial && c.host == ci.None {
@@ -148,7 +191,19 @@ func (c *Console) logLine(e result.Event) {
 	} else {
 		end = "\n"
 	}
-	_, _ = io.WriteString(c.out, cleanLine(prefix+e.Text)+end)
+	// A colour that is left on must not reach the next line.
+	if c.screen != nil && end != "" && strings.Contains(e.Text, "\x1b[") {
+		e.Text += ansi.ResetStyle
+	}
+	c.write(c.out, cleanLine(prefix+e.Text)+end)
+}
+
+func (c *Console) write(to *spool, text string) {
+	if c.colourless && strings.Contains(text, "\x1b[") {
+		text = colourSequence.ReplaceAllString(text, "")
+	}
+	c.lastPrinted = time.Now()
+	_, _ = io.WriteString(to, text)
 }
 
 func (c *Console) endOpenLine() {
@@ -162,21 +217,24 @@ func (c *Console) toStderr(text string) {
 	if c.err == c.out {
 		c.endOpenLine()
 	}
-	_, _ = io.WriteString(c.err, Clean(text))
+	c.write(c.err, Clean(text))
 }
 
 func (c *Console) note(about result.Event, text string) {
-	subject := cmp.Or(about.Task, "verify")
-	if try := about.Label(); try != "" {
-		subject += " (" + try + ")"
+	c.toStderr(subjectOf(about) + ": " + text + "\n")
+}
+
+func subjectOf(e result.Event) string {
+	if try := e.Label(); try != "" {
+		return e.Task + " (" + try + ")"
 	}
-	c.toStderr(subject + ": " + text + "\n")
+	return cmp.Or(e.Task, "verify")
 }
 
 func (c *Console) blocked(e result.Event) {
 	var b strings.Builder
 	d := e.Diagnosis
-	b.WriteString("waiting: " + d.Cause)
+	b.WriteString(c.palette.in(yellow, "waiting:") + " " + d.Cause)
 	if !c.explained[d.Cause] {
 		c.explained[d.Cause] = true
 		for _, line := range d.Evidence {
@@ -189,8 +247,8 @@ func (c *Console) blocked(e result.Event) {
 	c.note(e, b.String())
 }
 
-func ending(verdict result.Verdict, started time.Time, took time.Duration) string {
-	text := string(verdict.Outcome)
+func (c *Console) ending(verdict result.Verdict, started time.Time, took time.Duration) string {
+	text := c.palette.in(colourOf(verdict.Outcome), string(verdict.Outcome))
 	if verdict.Flaky {
 		text += " (flaky)"
 	}

@@ -2,7 +2,7 @@ package console
 
 import (
 	"fmt"
-	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -14,28 +14,29 @@ import (
 func (c *Console) Summary(run result.Run, stopped bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for i, task := range run.Tasks {
-		if card := failureCard(task); card != "" {
+	c.printCards(run.Tasks)
+	c.tellGitHub(run, stopped)
+	c.toSummary(Clean(c.look().overview(run)))
+}
+
+func (c *Console) printCards(tasks []result.Task) {
+	for i, task := range tasks {
+		if title, details := c.look().card(task); title != "" {
 			section := fmt.Sprint("verify_failure_", i)
-			c.toSummary("\n")
-			title, details, _ := strings.Cut(card, "\n")
-			if !c.openSection(section, title) {
+			if c.toSummary("\n"); !c.openSection(section, title) {
 				c.toSummary(Clean(title) + "\n")
 			}
 			c.toSummary(Clean(details))
 			c.closeSection(section)
 		}
 	}
-	c.tellGitHub(run, stopped)
-	c.toSummary(Clean(overview(run)))
 }
 
 func (c *Console) toSummary(text string) {
-	c.endOpenLine()
-	if c.options.JSON {
-		_, _ = io.WriteString(c.err, text)
+	if c.endOpenLine(); c.options.JSON {
+		c.write(c.err, text)
 	} else {
-		_, _ = io.WriteString(c.out, text)
+		c.write(c.out, text)
 	}
 }
 
@@ -43,34 +44,43 @@ func (c *Console) toSummary(text string) {
 func Summarize(run result.Run) string {
 	var b strings.Builder
 	for _, task := range run.Tasks {
-		if card := failureCard(task); card != "" {
-			b.WriteString("\n" + card)
+		if title, details := (look{}).card(task); title != "" {
+			b.WriteString("\n" + title + "\n" + details)
 		}
 	}
-	return Clean(b.String() + overview(run))
+	return Clean(b.String() + look{}.overview(run))
 }
 
-func overview(run result.Run) string {
+func (l look) overview(run result.Run) string {
 	var b strings.Builder
 	for _, task := range run.Tasks {
 		writeResources(&b, task)
 	}
 	b.WriteString("\n")
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
-	for _, task := range run.Tasks {
+	tasks := slices.Clone(run.Tasks)
+	if l.width > 0 {
+		// On a terminal the end is what stays in sight.
+		slices.SortStableFunc(tasks, func(a, b result.Task) int { return urgency(a) - urgency(b) })
+	}
+	for _, task := range tasks {
 		if worthListing(task) {
-			_, _ = fmt.Fprintln(table, row(task))
+			_, _ = fmt.Fprintln(table, l.row(task))
 		}
 		for _, shard := range task.Shards {
 			if task.Outcome != result.Passed || task.Flaky {
 				verdict := result.Verdict{Outcome: shard.Outcome, Flaky: shard.Flaky}
-				_, _ = fmt.Fprintln(table, row(result.Task{Name: fmt.Sprint("  shard ", shard.Index), Verdict: verdict, Started: task.Started, Duration: shard.Duration}))
+				_, _ = fmt.Fprintln(table, l.row(result.Task{Name: fmt.Sprint("  shard ", shard.Index), Verdict: verdict, Started: task.Started, Duration: shard.Duration}))
 			}
 		}
 	}
 	_ = table.Flush() // a Builder takes everything
-	fmt.Fprintf(&b, "\n%s in %s\n", totals(run), clock(run.Duration))
+	fmt.Fprintf(&b, "\n%s in %s\n", l.in(colourOf(run.Outcome()), totals(run)), clock(run.Duration))
 	return b.String()
+}
+
+func urgency(task result.Task) int {
+	return slices.Index([]colour{green, yellow, red}, colourOf(task.Outcome))
 }
 
 // worthListing leaves out preparations that went well or never began.
@@ -78,12 +88,12 @@ func worthListing(task result.Task) bool {
 	return task.Role != result.Support || task.Outcome != result.Passed && !task.Started.IsZero()
 }
 
-func row(task result.Task) string {
+func (l look) row(task result.Task) string {
 	took := "-"
 	if !task.Started.IsZero() {
 		took = clock(task.Duration)
 	}
-	line := fmt.Sprintf("  %s\t%s\t%s", task.Outcome, task.Name, took)
+	line := fmt.Sprintf("  %s\t%s\t%s", l.in(colourOf(task.Outcome), string(task.Outcome)), task.Name, took)
 	switch {
 	case task.Flaky && task.Outcome == result.Passed:
 		line += "\tflaky: an earlier attempt failed"
@@ -95,35 +105,6 @@ func row(task result.Task) string {
 		line += fmt.Sprintf("\t%d times", len(task.Attempts))
 	}
 	return line
-}
-
-// failureCard is empty unless the task itself went wrong.
-func failureCard(task result.Task) string {
-	d, b := task.Diagnosis, &strings.Builder{}
-	if d == nil || !task.Outcome.Bad() {
-		return ""
-	}
-	fmt.Fprintf(b, "%s %s\n", strings.ToUpper(string(task.Outcome)), task.Name)
-	field := func(label string, lines ...string) {
-		for _, line := range lines {
-			fmt.Fprintf(b, "  %-12s%s\n", label, line)
-			label = ""
-		}
-	}
-	field("reason:", d.Cause)
-	if task.ExitCode != nil {
-		field("exit code:", fmt.Sprint(*task.ExitCode))
-	}
-	field("evidence:", d.Evidence...)
-	quoted := make([]string, len(task.LastLines))
-	for i, line := range task.LastLines {
-		quoted[i] = "| " + line
-	}
-	field("last lines:", quoted...)
-	if d.Fix != "" {
-		field("fix:", d.Fix)
-	}
-	return b.String()
 }
 
 func writeResources(b *strings.Builder, task result.Task) {

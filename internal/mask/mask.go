@@ -2,10 +2,12 @@
 package mask
 
 import (
+	"cmp"
 	"io"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 const (
@@ -149,4 +151,17 @@ type writer struct {
 func (w writer) Write(data []byte) (int, error) {
 	_, err := io.WriteString(w.out, w.masker.Text(string(data)))
 	return len(data), err
+}
+
+// Switch is a Writer whose secrets can change. It hides none at first.
+type Switch struct {
+	Out    io.Writer
+	masker atomic.Pointer[Masker]
+}
+
+// Use replaces the secrets.
+func (s *Switch) Use(m Masker) { s.masker.Store(&m) }
+
+func (s *Switch) Write(data []byte) (int, error) {
+	return cmp.Or(s.masker.Load(), &Masker{}).Writer(s.Out).Write(data)
 }

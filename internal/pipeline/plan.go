@@ -19,6 +19,7 @@ import (
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
 )
@@ -119,6 +120,8 @@ type Plan struct {
 	// setupUses holds the images that the setup runs, and placeholder if it names one that is not known yet.
 	setupUses map[string]bool
 	session   *Session
+	// digests stand for the inputs as they were when the session made this plan.
+	digests map[watch.Input]string
 	// companions are the objects beside the Jobs of `verify job`.
 	companions []manifest.Object
 	manifests  *config.Manifests

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
@@ -19,7 +20,9 @@ import (
 // Session runs one plan after another, each a round that redoes only what has changed
 // and leaves the application and the setup standing. It must be ended.
 type Session struct {
-	digest func(watch.Input) string
+	watcher *watch.Watcher
+	// files are inputs that no config names.
+	files  []watch.Input
 	state  *state
 	ledger ledger
 	// first has the cluster, the namespace and the run's id, which never change.
@@ -38,11 +41,29 @@ type Session struct {
 	setupKey string
 }
 
-// NewSession takes a function that stands for an input's content, and has it watched from then on.
-func NewSession(digest func(watch.Input) string) *Session {
+// NewSession has the watcher follow what its rounds depend on, and those files.
+func NewSession(watcher *watch.Watcher, files []string) *Session {
 	return &Session{
-		digest: digest, state: newState(),
+		watcher: watcher, files: paths(files), state: newState(),
 		done: map[string]string{}, reads: map[string]map[watch.Input]string{}, tests: map[string]result.Task{}, failed: map[string]bool{},
+	}
+}
+
+// Plan calls makePlan, which starts from NewPlan, until it has read nothing that was not being watched.
+func (s *Session) Plan(makePlan func(*Session) (*Plan, error)) (*Plan, error) {
+	for tries := 1; ; tries++ {
+		version := s.watcher.Version()
+		p, err := makePlan(s)
+		if err != nil {
+			for _, input := range slices.Concat(s.files, paths(textfile.FilesOf(err))) {
+				s.watcher.Digest(input)
+			}
+			return nil, err
+		}
+		// Files that never rest will have this round superseded anyway.
+		if p.digests = s.watcher.Track(p.inputs()); s.watcher.Version() == version || tries == 3 {
+			return p, nil
+		}
 	}
 }
 
@@ -147,7 +168,7 @@ func (x *execution) retake(name string, step work) work {
 	}
 }
 
-// End takes the teardown steps, and removes what the rounds created. The run that it gives has the tests as they stand.
+// End takes the teardown steps, and removes what the rounds created.
 func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
 	s.state.stopTail()
 	if s.last == nil {
@@ -162,14 +183,12 @@ func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error)
 		}
 		return nil
 	})
-	_, openErr := x.open(ctx)
 	defer x.close()
-	if openErr == nil {
+	if _, err := x.open(ctx); err != nil {
+		x.stage(diag.Step, runner.Task{Name: "teardown:all"}, func(context.Context, *runner.Scope) error { return err })
+	} else {
 		x.addTeardown([]string{"undo:loop"})
 	}
 	run, err := runner.Run(ctx, x.tasks, runner.Options{Sink: x.Sink})
-	if err != nil {
-		return run, err
-	}
-	return ending.Masker().Run(run), openErr
+	return ending.Masker().Run(run), err
 }

@@ -17,11 +17,16 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// Inputs lists the files that a round's plan depends on, with those that builds have been found to read.
-func (p *Plan) Inputs() (inputs []watch.Input) {
-	for _, file := range p.config.Files {
+func paths(files []string) (inputs []watch.Input) {
+	for _, file := range files {
 		inputs = append(inputs, watch.Path(file))
 	}
+	return inputs
+}
+
+// inputs lists the files that a round's plan depends on, with those that builds have been found to read.
+func (p *Plan) inputs() []watch.Input {
+	inputs := append(paths(p.config.Files), p.session.files...)
 	for _, d := range p.deployments {
 		inputs = slices.Concat(inputs, d.inputs, p.chartInputs(d))
 	}
@@ -44,10 +49,7 @@ func manifestInputs(source config.Source, placement config.Placement) []watch.In
 }
 
 func testInputs(test config.Test) []watch.Input {
-	inputs := manifestInputs(test.Source, test.Placement)
-	for _, source := range slices.Sorted(maps.Values(sourcesOf(test))) {
-		inputs = append(inputs, watch.Path(source))
-	}
+	inputs := append(manifestInputs(test.Source, test.Placement), paths(slices.Sorted(maps.Values(sourcesOf(test))))...)
 	for i, pattern := range test.Watch {
 		inputs = append(inputs, watch.Glob(test.Beside(fmt.Sprint("watch.", i), pattern)))
 	}
@@ -91,7 +93,7 @@ func with[T any](k *key, part T) *key {
 
 func (k *key) reading(inputs []watch.Input) *key {
 	for _, input := range inputs {
-		k.text.WriteString(k.session.digest(input))
+		k.text.WriteString(k.digests[input])
 	}
 	return k
 }
@@ -165,7 +167,7 @@ func (s *Session) watchBuild(artifact build.Artifact) (reads func(watch.Input), 
 	found := map[watch.Input]string{}
 	reads = func(input watch.Input) {
 		if _, known := found[input]; !known {
-			found[input] = s.digest(input)
+			found[input] = s.watcher.Digest(input)
 		}
 	}
 	return reads, func(ok bool) {

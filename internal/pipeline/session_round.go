@@ -69,7 +69,7 @@ func (r *round) considerSetup() {
 
 func (r *round) isCurrent(name string) bool {
 	for input, digest := range r.reads[name] {
-		if r.digest(input) != digest {
+		if r.x.digests[input] != digest {
 			return false
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,6 +23,18 @@ import (
 
 // Options are paths, each of which may be empty.
 type Options struct{ ReportDir, JUnit, EventLog string }
+
+// Paths lists all that a Recording may write in the project.
+func (o Options) Paths() []string {
+	paths := []string{report.DefaultOutputs, o.JUnit, o.EventLog}
+	if o.ReportDir != "" {
+		paths = append(paths, o.ReportDir)
+		for _, name := range []string{"report.json", "report.html", "junit.xml"} {
+			paths = append(paths, filepath.Join(o.ReportDir, name))
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
+}
 
 // Recording is of one run. It ends with Refuse or Run.
 type Recording struct {

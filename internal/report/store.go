@@ -14,8 +14,8 @@ const (
 	stagesFolder      = "stages"
 	applicationFolder = "application"
 	outputsFolder     = "outputs"
-	// looseOutputsFolder, in the working directory, takes the outputs of a run that has no report folder.
-	looseOutputsFolder = "verify-outputs"
+	// DefaultOutputs, in the working directory, takes the outputs of a run that has no report folder.
+	DefaultOutputs = "verify-outputs"
 )
 
 // store lays a run's files out on disk. Its paths have slashes, and are relative to dir.
@@ -44,7 +44,7 @@ type folder struct {
 func newStore(dir string) *store {
 	s := &store{
 		dir: dir, tasks: map[string]*folder{},
-		shelves: map[string]namespace{"": {}, testsFolder: {}, stagesFolder: {}, looseOutputsFolder: {}},
+		shelves: map[string]namespace{"": {}, testsFolder: {}, stagesFolder: {}, DefaultOutputs: {}},
 	}
 	s.application.name = s.shelves[""].take(fileName{stem: applicationFolder})
 	return s
@@ -72,7 +72,7 @@ func (s *store) folderOf(task result.Planned) *folder {
 	if s.tasks[task.Name] == nil {
 		shelf := stagesFolder
 		if !s.keepsLogs() {
-			shelf = looseOutputsFolder
+			shelf = DefaultOutputs
 		} else if task.Role == result.Test {
 			shelf = testsFolder
 		}

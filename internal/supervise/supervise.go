@@ -109,6 +109,7 @@ func (s *Supervisor) lastWords(text string) {
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
+		s.Console.Abandon()
 		_, _ = io.WriteString(s.stderr, text)
 	}()
 	select {

@@ -53,6 +53,20 @@ func IsPlaced(err error) bool {
 	return placed
 }
 
+// FilesOf names the files in which err has problems.
+func FilesOf(err error) (names []string) {
+	problems, several := errors.AsType[Problems](err)
+	if !several {
+		problems = Problems{err}
+	}
+	for _, problem := range problems {
+		if name := asProblem(problem).Pos.File.Name; name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Error gives the place, the message, and the offending line with a caret under it.
 func (p *Problem) Error() string {
 	if p.Pos.File == nil {

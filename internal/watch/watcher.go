@@ -49,6 +49,7 @@ type Watcher struct {
 
 	mu        sync.Mutex
 	snapshots map[Input]*snapshot
+	version   int
 }
 
 // Start watches until ctx ends.
@@ -76,18 +77,26 @@ func Start(ctx context.Context, options Options) *Watcher {
 	return w
 }
 
-// Track replaces the inputs. If any is new, what was read of it before now may be out of date unnoticed.
-func (w *Watcher) Track(inputs []Input) (anyNew bool) {
+// Version grows with each new input and each Change. While it stays the same, the
+// digests are no newer than anything that has been read from the inputs meanwhile.
+func (w *Watcher) Version() int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	kept := make(map[Input]*snapshot, len(inputs))
+	return w.version
+}
+
+// Track replaces the inputs, and gives their digests.
+func (w *Watcher) Track(inputs []Input) map[Input]string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	kept, digests := make(map[Input]*snapshot, len(inputs)), make(map[Input]string, len(inputs))
 	for _, in := range inputs {
-		anyNew = anyNew || w.snapshots[in] == nil
 		kept[in] = w.snapshotOf(in)
+		digests[in] = kept[in].digest
 	}
 	w.snapshots = kept
 	w.notifier.keepOnly(kept)
-	return anyNew
+	return digests
 }
 
 // Digest stands for an input's content as of the last Change. It tracks an input that is new.
@@ -100,6 +109,7 @@ func (w *Watcher) Digest(in Input) string {
 func (w *Watcher) snapshotOf(in Input) *snapshot {
 	if w.snapshots[in] == nil {
 		w.snapshots[in] = w.scan(in, nil)
+		w.version++
 	}
 	return w.snapshots[in]
 }
@@ -196,6 +206,7 @@ func (w *Watcher) compare(later map[Input]*snapshot) (paths []string, halfSaved 
 
 func (w *Watcher) commit(later map[Input]*snapshot, change *Change) {
 	maps.Copy(w.snapshots, later)
+	w.version += min(len(change.Paths), 1)
 	w.notifier.keepOnly(w.snapshots)
 	if !change.At.IsZero() {
 		return

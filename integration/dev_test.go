@@ -1,0 +1,283 @@
+//go:build integration
+
+package integration
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// devLoop is a running `verify dev`, whose streams are joined.
+type devLoop struct {
+	*process
+	keys io.Writer
+	// seen is how much of the output earlier rounds took.
+	seen int
+}
+
+func (p *project) dev(args ...string) *devLoop {
+	p.limit = 10 * patience
+	run := p.command(append([]string{"dev"}, args...)...)
+	reader, writer, err := os.Pipe()
+	p.check(err)
+	run.cmd.Stdout, run.cmd.Stderr = writer, writer
+	l := &devLoop{process: run, keys: must(run.cmd.StdinPipe())}
+	run.launch()
+	p.check(writer.Close())
+	go func() { _, _ = io.Copy(&run.stdout, reader); _ = reader.Close() }()
+	return l
+}
+
+func (l *devLoop) press(key string) { must(io.WriteString(l.keys, key+"\n")) }
+
+// until returns the output from the end of the last call to the end of the next match.
+func (l *devLoop) until(pattern string) string {
+	l.Helper()
+	wanted := regexp.MustCompile(pattern)
+	l.await(pattern, func() bool { return l.hasEnded() || wanted.MatchString(l.all()[l.seen:]) })
+	rest := l.all()[l.seen:]
+	at := wanted.FindStringIndex(rest)
+	if at == nil {
+		l.Fatalf("it ended without printing %q", pattern)
+	}
+	l.seen += at[1]
+	return rest[:at[1]]
+}
+
+var taskLine = regexp.MustCompile(`(?m)^((?:build|deploy|setup|teardown|reset):\S+|[a-z]+): `)
+
+// round wants the next round to end with such a line, after exactly those tasks have spoken.
+func (l *devLoop) round(line string, tasks ...string) string {
+	l.Helper()
+	text := l.until(`(?m)^round \d+: .*\n`)
+	var spoke []string
+	for _, match := range taskLine.FindAllStringSubmatch(text, -1) {
+		if match[1] != "verify" {
+			spoke = append(spoke, match[1])
+		}
+	}
+	slices.Sort(tasks)
+	if spoke = slices.Compact(slices.Sorted(slices.Values(spoke))); !slices.Equal(spoke, tasks) || !regexp.MustCompile(`(?m)^round \d+: `+line).MatchString(text) {
+		l.Fatalf("want %q from %v, but %v said:\n%s", line, tasks, spoke, text)
+	}
+	return text
+}
+
+const devService = `package main
+import ("fmt"; "log"; "net/http")
+func main() {
+	log.Print("serving WORD")
+	http.ListenAndServe(":8080", http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "WORD") }))
+}`
+
+const devManifest = `
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web}
+spec:
+  selector: {matchLabels: {app: web}}
+  template:
+    metadata: {labels: {app: web}}
+    spec: {containers: [{name: web, image: app, readinessProbe: {tcpSocket: {port: 8080}, periodSeconds: 1}}]}
+`
+
+const devConfig = `
+apiVersion: verify/v1
+build: {artifacts: [{image: app, context: app, ko: {fromImage: scratch}}]}
+manifests: {rawYaml: [k8s/*.yaml]}
+setup:
+  - create: {inline: {apiVersion: v1, kind: ConfigMap, metadata: {name: fixture}}}
+  - forward: {resource: deployment/web, port: 8080, as: WEB}
+teardown:
+  - event: {resource: deployment/web, reason: TornDown, message: done}
+verify:
+  - {name: asks, watch: ["want/*.txt"], host: {command: [sh, -c, 'curl -fsS $WEB | grep -xf want/word.txt']}}
+  - {name: script, files: {/t: checks}, container: {image: "busybox:1.35", command: [sh, /t/run.sh]}, executionMode: {kubernetesCluster: {}}}
+`
+
+func TestTheDevLoop(t *testing.T) {
+	p := buildProject(t)
+	serve := func(word string) { p.write("app/main.go", strings.ReplaceAll(devService, "WORD", word)) }
+	serve("one")
+	p.write("app/go.mod", "module app\ngo 1.21")
+	p.write("k8s/web.yaml", devManifest)
+	p.write("k8s/extra.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: extra}}\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: older}}")
+	p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: older}}")
+	p.write("want/word.txt", "one\n")
+	p.write("checks/run.sh", "echo first")
+	p.write("verify.yaml", devConfig)
+	l := p.dev("--tail", "--report-dir=app/reports")
+	everything := []string{"build:app", "deploy:app", "asks", "script"}
+	l.round(`2 passed \(2 of 2 run\), after the start`, append(everything, "setup:1:create", "setup:2:forward")...)
+	l.awaits(`\[pod/web-\S+\] .* serving one`)
+
+	t.Log("a test's own input, after saves that change nothing")
+	serve("one")
+	p.write("app/main_test.go", "package main")
+	p.write("checks/.run.sh.swp", "")
+	p.write("checks/run.sh", "echo second")
+	p.wantMatches(l.round(`2 passed \(1 of 2 run\), after checks/run.sh, [\d.]+s from save to verdict`, "script"), `\[script\] second`)
+
+	t.Log("a source that breaks a test, which a change to another leaves alone")
+	serve("two")
+	p.wantMatches(l.round(`1 passed, 1 failed \(2 of 2 run\), after app/main.go`, everything...), "FAILED asks")
+	p.write("checks/run.sh", "echo third")
+	if l.round(`1 passed, 1 failed \(1 of 2 run\)`, "script"); p.reportIn("app/reports").Outcome != "failed" {
+		t.Error("the report forgets the test that stands as failed")
+	}
+	l.press("f")
+	l.round(`1 passed, 1 failed \(1 of 2 run\), after f`, "asks")
+	p.write("want/word.txt", "two\n")
+	l.round(`2 passed \(1 of 2 run\)`, "asks")
+	l.awaits(`\[pod/web-\S+\] .* serving two`)
+
+	t.Log("a superseded round")
+	p.write("checks/run.sh", "echo hanging; sleep 600")
+	l.awaits(`\[script\] hanging`)
+	p.write("checks/run.sh", "true")
+	l.round("superseded", "script")
+	l.round(`2 passed \(1 of 2 run\)`, "script")
+	p.wantNothingLeft()
+
+	t.Log("a broken config, build and deployment")
+	p.write("verify.yaml", devConfig+"nonsense: 1")
+	p.wantMatches(l.round("nothing can run"), `verify.yaml:\d+:1: .*nonsense`)
+	p.write("verify.yaml", devConfig+"# mended")
+	l.round(`2 passed \(0 of 2 run\)`)
+	p.write("app/main.go", "package main\nimport \"app/absent\"")
+	l.round("0 passed, 2 skipped, 1 in error", "build:app", "asks", "script")
+	serve("two")
+	l.round(`2 passed \(2 of 2 run\)`, everything...)
+	p.write("k8s/web.yaml", strings.Replace(devManifest, "image: app", "image: 'busybox:nope'", 1))
+	p.wantMatches(l.round("0 passed, 2 skipped", "deploy:app", "asks", "script"), "no such tag")
+	p.write("k8s/web.yaml", devManifest)
+	l.round("2 passed", "deploy:app", "asks", "script")
+
+	t.Log("dropped objects")
+	p.check(os.Remove(p.dir + "/k8s/extra.yaml"))
+	l.round("2 passed", "deploy:app", "asks", "script")
+	p.wantMatches(p.kubectl("get", "configmaps", "-o", "name"), "^configmap/fixture\nconfigmap/kube-root-ca.crt\nconfigmap/older\n$")
+
+	l.press("")
+	if l.round(`2 passed \(2 of 2 run\), after Enter`, "asks", "script"); len(p.events("TornDown")) > 0 {
+		t.Error("teardown has run already")
+	}
+	l.press("q")
+	if l.finishes(0); len(p.events("TornDown")) != 1 {
+		t.Error("teardown has not run once")
+	}
+	p.wantApplication("configmap/older")
+}
+
+func TestDevFollowsEachKindOfInput(t *testing.T) {
+	p := newProject(t)
+	p.needsLocalNode()
+	p.env = []string{"PATH=" + os.Getenv("VERIFY_TEST_TOOLS") + "/helm3/bin:/bin:/usr/bin"}
+	configMap := func(name string) string { return "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}}" }
+	job := func(name, script string) string {
+		return "{apiVersion: batch/v1, kind: Job, metadata: {name: " + name + "}, spec: {template: {spec: {restartPolicy: Never, " +
+			"containers: [{name: " + name + ", image: 'busybox:1.35', command: [sh, -c, '" + script + "']}]}}}}"
+	}
+	const release = "deploy: {helm: {releases: [{name: web, chartPath: chart}]}}\n"
+	const config = `apiVersion: verify/v1
+manifests: {kustomize: {paths: [overlay]}}
+setup: [{create: fixture.yaml}]
+verify:
+  - {name: first, host: {command: ["true"]}}
+  - {name: check, executionMode: {kubernetesCluster: {jobManifestPath: check.yaml}}}
+`
+	p.write("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
+	p.write("chart/templates/a.yaml", configMap("charted"))
+	p.write("overlay/kustomization.yaml", "resources: [../base]")
+	p.write("base/kustomization.yaml", "resources: [migrate.yaml]")
+	p.write("base/migrate.yaml", job("migrate", "echo 1"))
+	p.write("fixture.yaml", configMap("fixture"))
+	p.write("test.env", "CODE=0")
+	p.write("verify.yaml", config+release)
+	l := p.dev("--poll", "--env-file=test.env")
+	p.wantMatches(l.round("nothing can run"), "check.yaml")
+	p.write("check.yaml", job("check", "exit $CODE"))
+	l.round("2 passed", "deploy:app", "setup:1:create", "first", "check")
+
+	p.write("test.env", "CODE=1")
+	l.round(`1 passed, 1 failed \(2 of 2 run\), after test.env`, "first", "check")
+	p.write("base/migrate.yaml", job("migrate", "echo 2"))
+	p.wantMatches(l.round("1 passed, 1 failed", "deploy:app", "first", "check"), "replacing job/migrate", `(?s)check: created.*first: passed`)
+	p.write("check.yaml", job("check", "true"))
+	l.round(`2 passed \(1 of 2 run\)`, "check")
+	p.write("chart/templates/a.yaml", configMap("renamed"))
+	l.round("2 passed", "deploy:app", "first", "check")
+	p.write("fixture.yaml", configMap("other"))
+	l.round("2 passed", "reset:setup", "setup:1:create", "first", "check")
+	p.wantMatches(p.kubectl("get", "configmaps", "-o", "name"), "^configmap/kube-root-ca.crt\nconfigmap/other\nconfigmap/renamed\n$")
+	p.write("verify.yaml", config)
+	p.wantMatches(l.round("2 passed", "deploy:app", "first", "check"), "removed Helm release")
+	l.signal(syscall.SIGINT).finishes(130)
+	p.wantApplication()
+}
+
+func TestDevRebuildsOnlyTheArtifactThatChanged(t *testing.T) {
+	p := buildProject(t)
+	p.env = append(p.env, "VERIFY_DEFAULT_REPO=")
+	for _, name := range []string{"a", "b"} {
+		p.write(name+"/Dockerfile", "FROM busybox:1.35\nCOPY . /src\nCMD [\"ls\", \"/src\"]")
+		p.write(name+"/.dockerignore", "*.log")
+	}
+	p.write("verify.yaml", `
+		apiVersion: verify/v1
+		build: {artifacts: [{image: $NAMESPACE-a, context: a}, {image: $NAMESPACE-b, context: b}]}
+		verify: [{name: a, container: {image: $NAMESPACE-a}}, {name: b, container: {image: $NAMESPACE-b}}]`)
+	build := "build:" + p.namespace
+	l := p.dev()
+	l.round("2 passed", build+"-a", build+"-b", "a", "b")
+	p.write("a/debug.log", "ignored")
+	p.write("b/new/file", "x")
+	p.wantMatches(l.round(`2 passed \(1 of 2 run\), after b/new/file,`, build+"-b", "b"), `\[b\] new`)
+	p.write("a/Dockerfile", "FROM busybox:1.35\nCMD [\"false\"]")
+	l.round("1 passed, 1 failed", build+"-a", "a")
+	l.press("q")
+	l.finishes(1)
+}
+
+func TestAHundredRoundsLeakNothing(t *testing.T) {
+	p := newProject(t)
+	p.needsLocalNode()
+	p.write("run.sh", "echo 0")
+	p.write("web.yaml", web("hello", ""))
+	p.tests(entry("check", "sh /run.sh", "files: {/run.sh: run.sh}") +
+		"manifests: {rawYaml: [web.yaml]}\nsetup: [{forward: {resource: service/web, as: WEB}}]")
+	l := p.dev("-v", "--tail", "--report-dir=out")
+	// The least of some rounds, since connections close in their own time.
+	var early, late [3]int
+	for round := 1; round <= 100; round++ {
+		text := l.until(`Round ended.*\n`)
+		if !strings.Contains(text, fmt.Sprintf("round %d: 1 passed", round)) {
+			t.Fatalf("round %d:\n%s", round, text)
+		}
+		match := regexp.MustCompile(`"goroutines"=(\d+) "heapKiB"=(\d+)`).FindStringSubmatch(text)
+		for i, now := range []int{must(strconv.Atoi(match[1])), must(strconv.Atoi(match[2])), len(must(os.ReadDir(fmt.Sprintf("/proc/%d/fd", l.cmd.Process.Pid))))} {
+			if least := map[int]*int{1: &early[i], 9: &late[i]}[(round-1)/10]; least != nil && (*least == 0 || now < *least) {
+				*least = now
+			}
+		}
+		if round%5 == 0 {
+			p.write("web.yaml", web("hello", "")+fmt.Sprintf("\n---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: extra-%d}}", round))
+		} else {
+			p.write("run.sh", fmt.Sprint("echo ", time.Now().UnixNano()))
+		}
+	}
+	t.Logf("goroutines, heap in KiB and open files: %v in rounds 11 to 20, %v in rounds 91 to 100", early, late)
+	if late[0] > early[0]+2 || late[1] > early[1]+512 || late[2] > early[2]+1 {
+		t.Error("they have grown")
+	}
+	l.signal(syscall.SIGTERM).finishes(143)
+	p.wantApplication()
+}

@@ -1,0 +1,57 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Round is a round of the dev loop that has ended.
+type Round struct {
+	Title string
+	// Run has the tests that did not run in it too.
+	Run result.Run
+	// Cause names what started it, and Took counts from that.
+	Cause    string
+	Took     time.Duration
+	FromSave bool
+	// Broken says why nothing could run, and Interrupted why it was cut short.
+	Broken      error
+	Interrupted string
+}
+
+// Round prints the round's own failures, and then one line.
+func (c *Console) Round(r Round) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	l, tests, ran := c.look(), 0, 0
+	own := slices.DeleteFunc(slices.Clone(r.Run.Tasks), func(task result.Task) bool { return task.Started.Before(r.Run.Started) })
+	var troubles strings.Builder
+	for _, task := range r.Run.Tasks {
+		if task.Role == result.Test {
+			tests++
+		}
+	}
+	for _, task := range own {
+		if writeResources(&troubles, task); task.Role == result.Test {
+			ran++
+		}
+	}
+	c.printCards(own)
+	verdict := fmt.Sprintf("%s (%d of %d run)", l.in(colourOf(r.Run.Outcome()), totals(r.Run)), ran, tests)
+	timing := " in " + clock(r.Took)
+	if r.FromSave {
+		timing = ", " + clock(r.Took) + " from save to verdict"
+	}
+	switch {
+	case r.Broken != nil:
+		troubles.WriteString("\n" + r.Broken.Error() + "\n")
+		verdict, timing = l.in(red, "nothing can run until that is mended"), ""
+	case r.Interrupted != "":
+		verdict, timing = l.in(yellow, r.Interrupted), ""
+	}
+	c.toSummary(Clean(fmt.Sprintf("%s\n%s %s, after %s%s\n\n", &troubles, l.in(bold, r.Title+":"), verdict, plain(r.Cause), timing)))
+}
