@@ -33,7 +33,7 @@ func sizeOf(out io.Writer) func() (width, height int) {
 	if !ok {
 		return nil
 	}
-	fd := int(file.Fd()) //nolint:gosec // descriptors are small
+	fd := int(file.Fd())
 	if !term.IsTerminal(fd) || !takesEscapes(file) {
 		return nil
 	}

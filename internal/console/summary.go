@@ -7,6 +7,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -92,6 +94,10 @@ func (l look) row(task result.Task) string {
 	took := "-"
 	if !task.Started.IsZero() {
 		took = clock(task.Duration)
+	}
+	if l.width > 0 {
+		const otherColumns = 40
+		task.Name = ansi.Truncate(task.Name, max(l.width-otherColumns, 16), "…")
 	}
 	line := fmt.Sprintf("  %s\t%s\t%s", l.in(colourOf(task.Outcome), string(task.Outcome)), task.Name, took)
 	switch {

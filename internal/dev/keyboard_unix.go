@@ -13,7 +13,7 @@ import (
 // takeKeyboard turns off only echo and line editing: Ctrl-C, Ctrl-Z and the output work as ever.
 // A process in the background may not read its terminal, and would be stopped if it tried.
 func takeKeyboard(file *os.File) (direct, readable bool, restore func()) {
-	fd := int(file.Fd()) //nolint:gosec // descriptors are small
+	fd := int(file.Fd())
 	inFront := func() bool {
 		group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
 		return err != nil || group == unix.Getpgrp()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/build"
 	"github.com/verify/verify/internal/helm"
+	"github.com/verify/verify/internal/steps"
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
@@ -67,8 +68,8 @@ func (p *Plan) chartInputs(d deployment) (inputs []watch.Input) {
 	return inputs
 }
 
-func (p *Plan) stepInputs(steps []config.Step) (inputs []watch.Input) {
-	for _, step := range steps {
+func (p *Plan) stepInputs(list []config.Step) (inputs []watch.Input) {
+	for _, step := range list {
 		step, _ = step.Expand(p.plannedVars()) // planning has checked it
 		file := cmp.Or(step.Create, step.Apply, &config.Objects{File: cmp.Or(step.Delete, &config.DeleteStep{}).File}).File
 		if action, err := selectAction(p.config, step.Action); err == nil {
@@ -141,21 +142,26 @@ func (x *execution) keys() map[string]string {
 }
 
 func (p *Plan) setupKey() string {
-	steps, inputs := slices.Concat(p.portForwards(), p.setup), p.stepInputs(p.setup)
-	k, hasAction := with(&key{Plan: p}, steps).reading(inputs), false
-	for _, step := range steps {
+	k, hasAction := &key{Plan: p}, false
+	for _, step := range slices.Concat(p.portForwards(), p.setup) {
+		step, _ = step.Expand(p.plannedVars()) // planning has checked it
 		if action, err := selectAction(p.config, step.Action); err == nil {
-			k, hasAction = with(k, action), true
+			k, hasAction = with(k, action).reading(manifestInputs(action.Source, action.Placement)), true
+		}
+		objects, err := steps.Objects(p.ctx, step, p.plannedVars())
+		// Placeholders can keep a file from being understood.
+		if with(with(k, step), objects); err != nil {
+			k.reading(p.stepInputs([]config.Step{step}))
 		}
 	}
-	return k.sum(hasAction || len(inputs) > 0)
+	return k.sum(hasAction)
 }
 
 // toBuildForSetup names the artifacts that the setup runs, or may name in a template.
 func (p *Plan) toBuildForSetup() (images []string) {
-	steps, _ := json.Marshal(p.setup) // they were read from JSON
+	written, _ := json.Marshal(p.setup) // they were read from JSON
 	for _, artifact := range p.toBuild {
-		if p.setupUses[artifact.Image] || p.setupUses[placeholder] || bytes.Contains(steps, []byte(".IMAGE")) {
+		if p.setupUses[artifact.Image] || p.setupUses[placeholder] || bytes.Contains(written, []byte(".IMAGE")) {
 			images = append(images, artifact.Image)
 		}
 	}

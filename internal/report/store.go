@@ -14,7 +14,7 @@ const (
 	stagesFolder      = "stages"
 	applicationFolder = "application"
 	outputsFolder     = "outputs"
-	// DefaultOutputs, in the working directory, takes the outputs of a run that has no report folder.
+	// DefaultOutputs is where, in the working directory, a run without a report folder puts its outputs.
 	DefaultOutputs = "verify-outputs"
 )
 

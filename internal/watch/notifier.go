@@ -78,22 +78,22 @@ func (n *notifier) polls() bool {
 }
 
 // watch falls back to polling if the system allows no more watches.
-func (n *notifier) watch(in Input, real, path string) {
+func (n *notifier) watch(in Input, resolved, path string) {
 	n.mu.Lock()
-	if n.folders[real] == nil {
-		n.folders[real] = map[Input]string{}
+	if n.folders[resolved] == nil {
+		n.folders[resolved] = map[Input]string{}
 	}
 	if _, known := n.pickers[in]; !known {
 		n.pickers[in] = newPicker(in, n.own)
 	}
-	n.folders[real][in] = path
+	n.folders[resolved][in] = path
 	events := n.events
 	n.mu.Unlock()
 	if events == nil {
 		return
 	}
 	// Each time, since it may be a new folder of the same name.
-	if err := events.Add(real); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+	if err := events.Add(resolved); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		n.warn(err)
 		n.close()
 		n.soilAll()
@@ -105,38 +105,38 @@ func (n *notifier) keepOnly(snapshots map[Input]*snapshot) {
 	n.mu.Lock()
 	var unneeded []string
 	maps.DeleteFunc(n.pickers, func(in Input, _ picker) bool { return snapshots[in] == nil })
-	for real, inputs := range n.folders {
+	for resolved, inputs := range n.folders {
 		maps.DeleteFunc(inputs, func(in Input, _ string) bool {
 			if snapshots[in] == nil {
 				return true
 			}
-			_, needed := snapshots[in].folders[real]
+			_, needed := snapshots[in].folders[resolved]
 			return !needed
 		})
 		if len(inputs) == 0 {
-			unneeded = append(unneeded, real)
-			delete(n.folders, real)
+			unneeded = append(unneeded, resolved)
+			delete(n.folders, resolved)
 		}
 	}
 	events := n.events
 	n.mu.Unlock()
-	for _, real := range unneeded {
+	for _, resolved := range unneeded {
 		if events != nil {
-			_ = events.Remove(real) // it may have gone with its folder
+			_ = events.Remove(resolved) // it may have gone with its folder
 		}
 	}
 }
 
-func (n *notifier) note(real string) {
+func (n *notifier) note(resolved string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for in, folder := range n.folders[filepath.Dir(real)] {
-		path := filepath.Join(folder, filepath.Base(real))
+	for in, folder := range n.folders[filepath.Dir(resolved)] {
+		path := filepath.Join(folder, filepath.Base(resolved))
 		if asFile, asFolder := n.pickers[in].pick(path); asFile || asFolder || folder == "" {
 			n.soil(in, path)
 		}
 	}
-	for in, folder := range n.folders[real] {
+	for in, folder := range n.folders[resolved] {
 		n.soil(in, folder)
 	}
 }

@@ -41,16 +41,16 @@ type scanner struct {
 	// outputs are where this program prints.
 	outputs []fs.FileInfo
 	// enter is called before a folder is read, so that no change to it is missed.
-	enter func(real, path string)
+	enter func(resolved, path string)
 	*snapshot
 }
 
 func (s scanner) scan() *snapshot {
 	s.snapshot = &snapshot{files: make(map[string]file, len(s.before)), folders: map[string]string{}}
 	for above := filepath.Dir(s.path); ; above = filepath.Dir(above) {
-		if real, err := filepath.EvalSymlinks(above); err == nil || above == filepath.Dir(above) {
-			s.watch(real, above)
-			s.visit(s.path, filepath.Join(real, s.path[len(above):]), nil)
+		if resolved, err := filepath.EvalSymlinks(above); err == nil || above == filepath.Dir(above) {
+			s.watch(resolved, above)
+			s.visit(s.path, filepath.Join(resolved, s.path[len(above):]), nil)
 			break
 		}
 	}
@@ -63,39 +63,39 @@ func (s scanner) scan() *snapshot {
 	return s.snapshot
 }
 
-func (s scanner) watch(real, path string) {
-	if known, is := s.folders[real]; is && known != path {
+func (s scanner) watch(resolved, path string) {
+	if known, is := s.folders[resolved]; is && known != path {
 		path = ""
 	}
-	s.folders[real] = path
-	s.enter(real, path)
+	s.folders[resolved] = path
+	s.enter(resolved, path)
 }
 
 // visit follows links, but not into a folder that it is in already.
-func (s scanner) visit(path, real string, above []string) {
+func (s scanner) visit(path, resolved string, above []string) {
 	asFile, asFolder := s.pick(path)
 	if !asFile && !asFolder {
 		return
 	}
-	info, err := os.Lstat(real)
+	info, err := os.Lstat(resolved)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if real, err = filepath.EvalSymlinks(real); err == nil {
-			s.watch(filepath.Dir(real), "")
-			info, err = os.Stat(real)
+		if resolved, err = filepath.EvalSymlinks(resolved); err == nil {
+			s.watch(filepath.Dir(resolved), "")
+			info, err = os.Stat(resolved)
 		}
 	}
 	switch {
 	case err != nil:
 	case info.Mode().IsRegular() && asFile && !slices.ContainsFunc(s.outputs, func(output fs.FileInfo) bool { return os.SameFile(output, info) }):
 		s.files[path] = s.read(path, info)
-	case info.IsDir() && asFolder && !slices.Contains(above, real):
-		s.watch(real, path)
-		entries, _ := os.ReadDir(real) // what cannot be read counts as empty
+	case info.IsDir() && asFolder && !slices.Contains(above, resolved):
+		s.watch(resolved, path)
+		entries, _ := os.ReadDir(resolved) // what cannot be read counts as empty
 		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ownFolderMarker }) {
 			return
 		}
 		for _, entry := range entries {
-			s.visit(filepath.Join(path, entry.Name()), filepath.Join(real, entry.Name()), append(above, real))
+			s.visit(filepath.Join(path, entry.Name()), filepath.Join(resolved, entry.Name()), append(above, resolved))
 		}
 	}
 }

@@ -117,7 +117,7 @@ func (w *Watcher) snapshotOf(in Input) *snapshot {
 func (w *Watcher) scan(in Input, before map[string]file) *snapshot {
 	return scanner{
 		picker: newPicker(in, w.options.Own), before: before, outputs: w.options.Outputs,
-		enter: func(real, path string) { w.notifier.watch(in, real, path) },
+		enter: func(resolved, path string) { w.notifier.watch(in, resolved, path) },
 	}.scan()
 }
 
