@@ -1,9 +1,22 @@
-.PHONY: build test test-unit test-skaffold test-integration soak fuzz lint docs fixtures demo
+.PHONY: build dist image cross test test-unit test-skaffold test-integration bench soak fuzz lint docs fixtures demo
 
 GOLANGCI_LINT ?= golangci-lint
+DIST ?= dist
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags '-s -w' -o bin/verify ./cmd/verify
+	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -ldflags '-s -w' -o bin/verify ./cmd/verify
+
+dist:
+	go run ./tools/dist -out '$(DIST)' -version '$(VERSION)' $(if $(PLATFORMS),-platforms '$(PLATFORMS)')
+
+image:
+	GOOS=linux $(MAKE) build
+	docker build --tag verify $(if $(BASE),--build-arg BASE=$(BASE)) .
+
+cross:
+	for platform in darwin/arm64 windows/amd64; do \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -trimpath ./... || exit; \
+	done
 
 test: test-unit test-skaffold test-integration
 
@@ -16,6 +29,10 @@ test-skaffold:
 test-integration: build
 	integration/run.sh $(ARGS)
 
+bench: build
+	integration/run.sh -timeout 2h -v -run NONE -bench . -benchtime 1x \
+		-bench.skaffold "$$(cd integration/skaffold && go tool -n skaffold)" $(ARGS)
+
 soak:
 	integration/run.sh -tags integration,soak -race -v -run TestSoak $(ARGS)
 
@@ -23,7 +40,7 @@ fuzz:
 	go test ./pkg/config -run NONE -fuzz FuzzLoad -fuzztime 1m $(ARGS)
 
 docs:
-	go test ./docs -update
+	UPDATE_GOLDEN=1 go test -count=1 ./cmd/verify ./docs -run 'Reference|Diagnoses|Keys'
 
 fixtures: build
 	integration/run.sh -capture

@@ -15,12 +15,14 @@ import (
 	"testing"
 )
 
-// buildProject has the tools that builds need, and a repository of its own in the test cluster's registry.
-func buildProject(t *testing.T) *project {
-	p := newProject(t).withDocker()
+func buildProject(t *testing.T) *project { return newProject(t).withBuildTools() }
+
+// withBuildTools adds those, and a repository of the project's own in the test cluster's registry.
+func (p *project) withBuildTools() *project {
+	p.withDocker()
 	goCache := strings.TrimSpace(string(must(exec.Command("go", "env", "GOCACHE").Output())))
 	p.env = append(p.env, "PATH="+p.dir+"/bin:"+os.Getenv("PATH"), "GOCACHE="+goCache, "VERIFY_DEFAULT_REPO=localhost:5000/"+p.namespace,
-		"XDG_CACHE_HOME="+t.TempDir(), "XDG_CONFIG_HOME="+t.TempDir(), "GOTOOLCHAIN=local", "GOTELEMETRY=off")
+		"XDG_CACHE_HOME="+p.TempDir(), "XDG_CONFIG_HOME="+p.TempDir(), "GOTOOLCHAIN=local", "GOTELEMETRY=off")
 	return p
 }
 

@@ -47,7 +47,7 @@ func (o *output) String() string {
 func (p *project) command(args ...string) *process {
 	ctx, cancel := context.WithTimeout(p.Context(), max(p.limit, patience))
 	p.Cleanup(cancel)
-	run := &process{project: p, cmd: exec.CommandContext(ctx, binary(), append([]string{"-n", p.namespace}, args...)...), ended: make(chan struct{})}
+	run := &process{project: p, cmd: exec.CommandContext(ctx, p.binary, append([]string{"-n", p.namespace}, args...)...), ended: make(chan struct{})}
 	run.cmd.Dir, run.cmd.Stdout, run.cmd.Stderr = p.dir, &run.stdout, &run.stderr
 	run.cmd.Env = append([]string{"KUBECONFIG=" + p.kubeconfig, "HOME=" + p.dir}, p.env...)
 	if os.Getenv("VERIFY_TEST_STATE") == "" {

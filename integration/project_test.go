@@ -34,8 +34,8 @@ const patience = 3 * time.Minute
 
 // project is a user's folder and namespace.
 type project struct {
-	*testing.T
-	dir, namespace string
+	testing.TB
+	dir, namespace, binary string
 	// kubeconfig is what the binary gets, and admin what the test itself uses.
 	kubeconfig string
 	admin      *rest.Config
@@ -68,8 +68,8 @@ func newProject(t *testing.T) *project {
 }
 
 // newSerialProject is for a test that changes the whole cluster.
-func newSerialProject(t *testing.T) *project {
-	p := &project{T: t, dir: t.TempDir(), kubeconfig: os.Getenv("VERIFY_TEST_KUBECONFIG")}
+func newSerialProject(t testing.TB) *project {
+	p := &project{TB: t, binary: binary(), dir: t.TempDir(), kubeconfig: os.Getenv("VERIFY_TEST_KUBECONFIG")}
 	if p.kubeconfig == "" {
 		t.Fatal("VERIFY_TEST_KUBECONFIG is not set; run `make test-integration`")
 	}

@@ -49,7 +49,7 @@ func environ() map[string]string {
 func setFromEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name, value, found := variableFor(flag.Name)
-		if !found || flag.Name == "help" || hasNoEffect(flag) {
+		if !found || flag.Name == "help" || flag.Name == "version" || hasNoEffect(flag) {
 			return
 		}
 		var setErr error

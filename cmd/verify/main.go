@@ -21,14 +21,14 @@ import (
 )
 
 func main() {
-	os.Exit(int(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+	os.Exit(int(run(context.Background(), os.Args[0], os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
+func run(ctx context.Context, program string, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
 	o := &options{}
-	root := newRootCommand(o)
-	if images := os.Getenv(helm.ImagesVariable); images != "" && len(args) == 0 {
-		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(images, stdin, stdout) }}
+	root := newRootCommand(o, program)
+	if edits := os.Getenv(helm.EditsVariable); edits != "" && len(args) == 0 {
+		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(edits, stdin, stdout) }}
 	}
 	root.SetArgs(withLogLevel(args))
 	root.SetIn(stdin)

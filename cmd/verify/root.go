@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -14,11 +16,15 @@ import (
 	"github.com/verify/verify/internal/record"
 	"github.com/verify/verify/internal/supervise"
 	"github.com/verify/verify/internal/textfile"
+	"github.com/verify/verify/internal/version"
 	"github.com/verify/verify/pkg/result"
 )
 
-func newRootCommand(o *options) *cobra.Command {
+func newRootCommand(o *options, program string) *cobra.Command {
 	root := newVerifyCommand(o)
+	if root.Version = version.String(); strings.HasPrefix(filepath.Base(program), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl verify"}
+	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		if err := applyEnvironment(cmd); err != nil && cmd.Name() != cobra.ShellCompRequestCmd {
@@ -39,7 +45,7 @@ func newRootCommand(o *options) *cobra.Command {
 	again.Hidden = true
 	root.AddCommand(again, newRunCommand(o), newDevCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
 		newJobCommand(o), newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
-		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o))
+		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o), newVersionCommand())
 	return root
 }
 

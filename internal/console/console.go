@@ -39,6 +39,7 @@ type Console struct {
 	// screen is nil unless both streams go to one terminal.
 	screen  *screen
 	palette palette
+	release func()
 	// colourless takes the colours out of the tests' own lines too.
 	colourless bool
 
@@ -67,7 +68,7 @@ func New(stdout, stderr io.Writer, options Options, broken func(error)) *Console
 	if size := sizeOf(stdout); size != nil && together && !options.JSON && options.Getenv("TERM") != "dumb" && options.Getenv("CI") == "" {
 		c.palette = palette(!c.colourless)
 		c.screen = &screen{out: stdout, size: size, block: func(width, height int) []string { return c.board.block(width, height, c.palette) }}
-		stdout = c.screen
+		stdout, c.release = c.screen, onSuspend(c.screen.aside)
 	}
 	c.out = newSpool(stdout, broken)
 	// One queue keeps the order of both where they go to the same place.
@@ -103,7 +104,9 @@ func (c *Console) Close(hurry <-chan struct{}) {
 	c.err.close(hurry)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.stopPulse()
+	if c.stopPulse(); c.release != nil {
+		c.release()
+	}
 }
 
 // Abandon takes the live view off the terminal, ahead of what is still queued.

@@ -38,6 +38,12 @@ func sizeOf(out io.Writer) func() (width, height int) {
 		return nil
 	}
 	return func() (width, height int) {
+		// A job in the background has no room for a block.
+		defer func() {
+			if !InForeground(file) {
+				height = 1
+			}
+		}()
 		if width, height, _ = term.GetSize(fd); width <= 0 || height <= 0 {
 			return 80, 24
 		}
@@ -74,6 +80,17 @@ func (s *screen) Write(text []byte) (int, error) {
 	}
 	_, err := s.out.Write(b.Bytes())
 	return len(text), err
+}
+
+// aside takes the block away for as long as something else has the terminal.
+func (s *screen) aside(meanwhile func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.shown {
+		s.shown = false
+		_, _ = io.WriteString(s.out, "\r"+ansi.EraseScreenBelow) // the spool reports a broken terminal
+	}
+	meanwhile()
 }
 
 // retire erases the block for good.

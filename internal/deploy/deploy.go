@@ -91,13 +91,13 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 		return err
 	case exists && d.Holds != nil && d.Holds(d.Helm.Describe(release)):
 		d.Sink.Progressf("upgrading release %s", release.Name)
-		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
+		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release, true) })
 	case exists && !release.Upgrades:
 		d.Sink.Warnf("release %s exists and is not upgraded, as upgradeOnChange is false; it may not hold this run's images", release.Name)
 		return nil
 	case exists:
 		d.Sink.Progressf("upgrading release %s, which existed before and will be left", release.Name)
-		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
+		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release, false) })
 	}
 	// A failed install leaves a release too. The token tells ours from one that another run got in first.
 	token := tokenLabel + "=" + k8sjob.NewID()
@@ -174,5 +174,13 @@ func (d Deployer) watched(ctx context.Context, release helm.Release, since time.
 	err := helmCommand(ctx)
 	stop(nil)
 	watching.Wait()
+	// The next revision may not know of this one's hooks.
+	if err != nil && d.Holds != nil && d.Holds(d.Helm.Describe(release)) {
+		ctx := context.WithoutCancel(ctx)
+		hooks, _ := refsOf(ctx, d.Client, d.Helm, release, helm.Hooks)
+		if err := removeHooks(ctx, d.Client, release, hooks, since); err != nil {
+			d.Sink.Warnf("a hook of release %s may remain: %v", release.Name, err)
+		}
+	}
 	return err
 }

@@ -106,6 +106,14 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 	if err := h.Uninstall(ctx, release); err != nil {
 		return err
 	}
+	errs := []error{removeHooks(ctx, c, release, hooks, since)}
+	for _, wait := range waits {
+		errs = append(errs, wait())
+	}
+	return errors.Join(errs...)
+}
+
+func removeHooks(ctx context.Context, c objects.Client, release helm.Release, hooks []objects.Ref, since time.Time) error {
 	var errs []error
 	for _, ref := range hooks {
 		switch found, err := c.Find(ctx, ref); {
@@ -116,9 +124,6 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 		default:
 			errs = append(errs, c.Delete(ctx, ref, found[0]))
 		}
-	}
-	for _, wait := range waits {
-		errs = append(errs, wait())
 	}
 	return errors.Join(errs...)
 }

@@ -2,7 +2,10 @@
 
 package dev
 
-import "os"
+import (
+	"io"
+	"os"
+)
 
 // takeKeyboard leaves the terminal as it is, so keys are followed by Enter.
-func takeKeyboard(*os.File) (direct, readable bool, restore func()) { return false, true, func() {} }
+func takeKeyboard(*os.File) (keys io.Reader, restore func()) { return nil, nil }

@@ -3,47 +3,84 @@
 package dev
 
 import (
+	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/verify/verify/internal/console"
 )
 
-// takeKeyboard turns off only echo and line editing: Ctrl-C, Ctrl-Z and the output work as ever.
-// A process in the background may not read its terminal, and would be stopped if it tried.
-func takeKeyboard(file *os.File) (direct, readable bool, restore func()) {
-	fd := int(file.Fd())
-	inFront := func() bool {
-		group, err := unix.IoctlGetInt(fd, unix.TIOCGPGRP)
-		return err != nil || group == unix.Getpgrp()
+// keyboard is a terminal with only echo and line editing turned off: Ctrl-C, Ctrl-Z and the output work as ever.
+type keyboard struct {
+	*os.File
+
+	mu       sync.Mutex
+	before   *unix.Termios
+	restored bool
+}
+
+// takeKeyboard returns nil for what is no terminal.
+func takeKeyboard(file *os.File) (keys io.Reader, restore func()) {
+	if _, err := unix.IoctlGetTermios(int(file.Fd()), getTermios); err != nil {
+		return nil, nil
 	}
-	before, err := unix.IoctlGetTermios(fd, getTermios)
-	if err != nil || !inFront() {
-		return false, err != nil, func() {}
-	}
-	taken := *before
-	taken.Lflag &^= unix.ICANON | unix.ECHO
-	taken.Cc[unix.VMIN], taken.Cc[unix.VTIME] = 1, 0
-	set := func(mode *unix.Termios) {
-		if inFront() {
-			_ = unix.IoctlSetTermios(fd, setTermios, mode) // a terminal that has gone needs neither
-		}
-	}
-	set(&taken)
+	k := &keyboard{File: file}
+	// A read in the background then fails, rather than stopping the process.
+	signal.Ignore(unix.SIGTTIN)
 	// The shell puts its own mode back when the process is suspended.
 	resumed := make(chan os.Signal, 1)
 	signal.Notify(resumed, unix.SIGCONT)
-	var retaking sync.WaitGroup
-	retaking.Go(func() {
+	go func() {
 		for range resumed {
-			set(&taken)
+			k.take()
 		}
-	})
-	return true, true, func() {
+	}()
+	k.take()
+	return k, func() {
 		signal.Stop(resumed)
 		close(resumed)
-		retaking.Wait()
-		set(before)
+		k.restore()
+	}
+}
+
+// Read waits until the process is in the foreground.
+func (k *keyboard) Read(buffer []byte) (int, error) {
+	for ; ; time.Sleep(300 * time.Millisecond) {
+		if k.take() {
+			if n, err := k.File.Read(buffer); !errors.Is(err, unix.EIO) {
+				return n, err
+			}
+		}
+	}
+}
+
+func (k *keyboard) take() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.restored || !console.InForeground(k.File) {
+		return false
+	}
+	mode, err := unix.IoctlGetTermios(int(k.Fd()), getTermios)
+	if err != nil {
+		return false
+	}
+	if k.before == nil {
+		k.before = new(*mode)
+	}
+	mode.Lflag &^= unix.ICANON | unix.ECHO
+	mode.Cc[unix.VMIN], mode.Cc[unix.VTIME] = 1, 0
+	return unix.IoctlSetTermios(int(k.Fd()), setTermios, mode) == nil
+}
+
+func (k *keyboard) restore() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.restored = true; k.before != nil && console.InForeground(k.File) {
+		_ = unix.IoctlSetTermios(int(k.Fd()), setTermios, k.before) // a terminal that has gone needs nothing
 	}
 }

@@ -19,32 +19,24 @@ const (
 // ReadKeys makes a terminal pass on each key at once, until restore is called.
 // From anything else it takes lines. The end of the input is no command.
 func ReadKeys(in io.Reader) (keys <-chan Key, restore func()) {
-	pressed := make(chan Key, 16)
-	direct, readable, restore := false, true, func() {}
 	if file, ok := in.(*os.File); ok {
-		direct, readable, restore = takeKeyboard(file)
+		if keyboard, restore := takeKeyboard(file); keyboard != nil {
+			return scanKeys(keyboard, bufio.ScanBytes), restore
+		}
 	}
-	if !readable {
-		return pressed, restore
-	}
+	return scanKeys(in, bufio.ScanLines), func() {}
+}
+
+func scanKeys(in io.Reader, split bufio.SplitFunc) <-chan Key {
+	pressed, input := make(chan Key), bufio.NewScanner(in)
+	input.Split(split)
 	// Nothing can interrupt a read of stdin, so this lasts as long as the process.
 	go func() {
-		input := bufio.NewReader(in)
-		for previous := Key('\n'); ; {
-			b, err := input.ReadByte()
-			if err != nil {
-				return
-			}
-			key := Key(b)
-			if key == Quit || key == RerunFailed || key == RerunAll {
-				if direct || previous == '\n' {
-					pressed <- key
-				}
-			}
-			if key != '\r' {
-				previous = key
+		for input.Scan() {
+			if key, known := map[string]Key{"": RerunAll, "\n": RerunAll, "f": RerunFailed, "q": Quit}[input.Text()]; known {
+				pressed <- key
 			}
 		}
 	}()
-	return pressed, restore
+	return pressed
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/klog/v2"
@@ -93,6 +94,8 @@ func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
 		case <-wait:
 			if wait = nil; l.broken != nil {
 				retry = time.After(brokenPause)
+			} else if l.session.IsUnfinished() && ctx.Err() == nil {
+				return cause
 			}
 			continue
 		case <-retry:
@@ -114,7 +117,7 @@ func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
 
 func (l *loop) play(ctx context.Context, cause trigger) {
 	plan, err := l.session.Plan(l.Plan)
-	if cause.retry && err != nil && err.Error() == l.broken.Error() {
+	if cause.retry && l.isNoNews(err) {
 		return
 	}
 	var run result.Run
@@ -127,7 +130,7 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 	default:
 		run, err = recording.Run(ctx, plan, l.sink)
 	}
-	if cause.retry && err != nil && err.Error() == l.broken.Error() {
+	if cause.retry && l.isNoNews(err) {
 		return
 	}
 	l.rounds++
@@ -143,6 +146,10 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 		l.sink.Progressf("watching for changes; Enter reruns all tests, f the failed ones, q quits")
 	}
 	logUsage()
+}
+
+func (l *loop) isNoNews(err error) bool {
+	return err != nil && l.broken != nil && err.Error() == l.broken.Error()
 }
 
 // logUsage lets -v show whether a long loop grows.
@@ -161,10 +168,18 @@ func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
 	}
 	l.sink.Progressf("quitting, and removing what the loop created")
 	run, err := l.session.End(ctx, l.sink)
-	run.Tasks, run.Started, run.Duration = append(l.standing.Tasks, run.Tasks...), began, time.Since(began)
 	if l.broken != nil {
-		// The tests' standing is that of an older config.
-		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{Outcome: result.Error}})
+		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
+		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{
+			Outcome: result.Error, Diagnosis: &result.Diagnosis{Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Mend it; the outcomes are those of an earlier config."},
+		}})
+	}
+	troubled := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome.Bad() || len(task.Leftovers) > 0 })
+	run.Tasks, run.Started, run.Duration = append(l.standing.Tasks, run.Tasks...), began, time.Since(began)
+	if troubled {
+		if err := record.Replace(l.Record, run); err != nil {
+			l.sink.Warnf("%v", err)
+		}
 	}
 	return run, err
 }

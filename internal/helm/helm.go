@@ -26,6 +26,8 @@ type Helm struct {
 	Cluster *kube.Connection
 	// Images replace their names in what is installed.
 	Images map[string]string
+	// Stamp has pods replaced when their ConfigMaps or Secrets change.
+	Stamp bool
 }
 
 func (h Helm) command(r Release, args ...string) []string {
@@ -61,9 +63,13 @@ func (h Helm) Install(ctx context.Context, r Release, labels string) error {
 	return h.deploy(ctx, r, slices.Concat([]string{"install"}, r.flags.Install, []string{"--labels", labels}))
 }
 
-// Upgrade upgrades a release that exists.
-func (h Helm) Upgrade(ctx context.Context, r Release) error {
-	return h.deploy(ctx, r, slices.Concat([]string{"upgrade"}, r.flags.Upgrade))
+// Upgrade upgrades a release that exists. Given no values, Helm keeps the earlier ones, unless they are ours to forget.
+func (h Helm) Upgrade(ctx context.Context, r Release, ours bool) error {
+	args := slices.Concat([]string{"upgrade"}, r.flags.Upgrade)
+	if ours && !strings.Contains(strings.Join(args, " "), "reuse-values") {
+		args = append(args, "--reset-values")
+	}
+	return h.deploy(ctx, r, args)
 }
 
 func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
@@ -73,9 +79,9 @@ func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	run := tool.Runner{Stdin: strings.NewReader(r.overrides)}
-	if len(h.Images) > 0 {
+	if len(h.Images) > 0 || h.Stamp {
 		var renderer string
-		if renderer, run.Env, err = postRenderer(ctx, scratch, h.Images); err != nil {
+		if renderer, run.Env, err = postRenderer(ctx, scratch, edits{h.Images, h.Stamp}); err != nil {
 			return err
 		}
 		args = append(args, "--post-renderer", renderer)
@@ -142,7 +148,10 @@ func (h Helm) Uninstall(ctx context.Context, r Release) error {
 	return err
 }
 
+// ReleaseKind is the Kind that Describe gives.
+const ReleaseKind = "Helm release"
+
 // Describe is the release as a user is told of it.
 func (h Helm) Describe(r Release) result.Resource {
-	return result.Resource{Kind: "Helm release", Namespace: r.Namespace, Name: r.Name, Remove: strings.Join(h.command(r, "uninstall", r.Name), " ")}
+	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: strings.Join(h.command(r, "uninstall", r.Name), " ")}
 }

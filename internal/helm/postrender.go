@@ -14,13 +14,18 @@ import (
 	"github.com/verify/verify/internal/tool"
 )
 
-// ImagesVariable makes this program Helm's post-renderer when it is set. It holds the images as JSON.
-const ImagesVariable = "VERIFY_HELM_POST_RENDER"
+// EditsVariable makes this program Helm's post-renderer when it is set. It holds the edits as JSON.
+const EditsVariable = "VERIFY_HELM_POST_RENDER"
 
-// PostRender copies manifests with those images put in.
-func PostRender(imagesJSON string, in io.Reader, out io.Writer) error {
-	var images map[string]string
-	if err := json.Unmarshal([]byte(imagesJSON), &images); err != nil {
+type edits struct {
+	Images map[string]string
+	Stamp  bool
+}
+
+// PostRender copies manifests with those edits made.
+func PostRender(editsJSON string, in io.Reader, out io.Writer) error {
+	var wanted edits
+	if err := json.Unmarshal([]byte(editsJSON), &wanted); err != nil {
 		return err
 	}
 	file, err := textfile.ReadFrom("the chart's output", in)
@@ -31,19 +36,21 @@ func PostRender(imagesJSON string, in io.Reader, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	manifest.Substitute(objects, images)
+	if manifest.Substitute(objects, wanted.Images); wanted.Stamp {
+		manifest.Stamp(objects, objects, false)
+	}
 	return manifest.Write(out, objects)
 }
 
 // postRenderer returns the value of --post-renderer and the environment that it needs.
 // Helm 3 takes a program. Helm 4 takes only a plugin, so one is made in scratch.
-func postRenderer(ctx context.Context, scratch string, images map[string]string) (renderer string, env []string, err error) {
+func postRenderer(ctx context.Context, scratch string, wanted edits) (renderer string, env []string, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", nil, err
 	}
-	encoded, _ := json.Marshal(images) // strings always encode
-	env = []string{ImagesVariable + "=" + string(encoded)}
+	encoded, _ := json.Marshal(wanted) // plain data
+	env = []string{EditsVariable + "=" + string(encoded)}
 	version, err := tool.Runner{}.Output(ctx, "helm", "version", "--template", "{{.Version}}")
 	if err != nil || strings.HasPrefix(version, "v3") {
 		return self, env, err

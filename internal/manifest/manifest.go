@@ -43,7 +43,7 @@ func Files(pattern string) ([]string, error) {
 	for _, match := range slices.Sorted(slices.Values(matches)) {
 		err := filepath.WalkDir(match, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && !entry.IsDir() && (path == pattern || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path))) &&
-				!slices.Contains(files, path) {
+				!slices.Contains(files, path) && !strings.HasPrefix(entry.Name(), ".#") { // an editor's lock
 				files = append(files, path)
 			}
 			return err

@@ -2,11 +2,9 @@ package objects
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"slices"
 	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -90,27 +88,21 @@ func (o Owner) put(ctx context.Context, object manifest.Object, exclusive bool) 
 	} else if CreatedFor(UntilDeleted, before[0]) {
 		object.SetAnnotations(with(object.GetAnnotations(), liveness.CreatedAnnotation, mark(UntilDeleted, object)))
 	}
-	if _, err := o.write(ctx, r, object, false, func(*kube.Reply, error) {}); ours && o.Holds != nil && isImmutable(err) {
-		o.Sink.Progressf("replacing %s, which cannot be changed in that way", r)
-		if err := o.Delete(ctx, r, before[0]); err != nil {
-			return r, err
-		}
-		return r, o.create(ctx, r, object, exclusive)
-	} else if err != nil {
-		return r, err
+	replaceable := ours && o.Holds != nil
+	if replaceable && isSpent(r, before[0], object) {
+		return r, o.replace(ctx, r, before[0], object, "has to run again")
 	}
-	if !ours && o.Lifetime == ForRun {
+	switch written, err := o.write(ctx, r, object, false, func(*kube.Reply, error) {}); {
+	case replaceable && needsReplacing(r, err):
+		return r, o.replace(ctx, r, before[0], object, "cannot be changed in that way")
+	case err != nil:
+		return r, err
+	case !ours && o.Lifetime == ForRun:
 		o.Sink.Progressf("updated %s, which existed before and will be left", r)
-	} else {
+	case !replaceable || written.GetResourceVersion() != before[0].GetResourceVersion():
 		o.Sink.Progressf("updated %s", r)
 	}
 	return r, nil
-}
-
-func isImmutable(err error) bool {
-	return apierrors.IsInvalid(err) && slices.ContainsFunc([]string{"immutable", "may not change", "Forbidden: updates to"}, func(words string) bool {
-		return strings.Contains(errors.Unwrap(err).Error(), words)
-	})
 }
 
 // identity tells this run from any other, even where the process is not known.

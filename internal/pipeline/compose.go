@@ -142,11 +142,15 @@ func (c *composer) workload(w workload) (u unit, err error) {
 	return u, cmp.Or(err, c.noNamespace)
 }
 
-func (c *composer) hostCommand(test config.Test, cargo cargo) (unit, error) {
-	spec := &host.Spec{Label: test.Name, Args: test.Host.Command, Timeout: time.Duration(test.Timeout)}
-	if spec.Dir = test.Beside("host.dir", test.Host.Dir); test.Host.Dir == "" {
-		spec.Dir = test.Beside("host.command", ".")
+func hostDir(test config.Test) string {
+	if test.Host.Dir == "" {
+		return test.Beside("host.command", ".")
 	}
+	return test.Beside("host.dir", test.Host.Dir)
+}
+
+func (c *composer) hostCommand(test config.Test, cargo cargo) (unit, error) {
+	spec := &host.Spec{Label: test.Name, Args: test.Host.Command, Dir: hostDir(test), Timeout: time.Duration(test.Timeout)}
 	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
 		return unit{}, test.Errorf("host.dir", "there is no folder %s", spec.Dir)
 	}

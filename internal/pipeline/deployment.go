@@ -35,8 +35,8 @@ const (
 // deployment is one module's part of the application.
 type deployment struct {
 	config.Module
-	// objects are nil if a hook has to run before they can be read.
-	objects []manifest.Object
+	// objects are nil if a hook has to run before they can be read. configs are the ConfigMaps and Secrets among them.
+	objects, configs []manifest.Object
 	// images are the artifacts that it may use.
 	images []string
 	// inputs are what the objects are read from.
@@ -79,7 +79,7 @@ func (p *Plan) planDeployment(module config.Module) (d deployment, err error) {
 			problems.Add(err)
 		}
 	}
-	d.images = manifest.Images(d.objects)
+	d.images, d.configs = manifest.Images(d.objects), manifest.Configs(d.objects)
 	if d.objects == nil || len(module.Releases()) > 0 {
 		d.images = nil
 		for _, artifact := range p.artifacts {
@@ -172,13 +172,16 @@ func (p *Plan) render(ctx context.Context, d deployment, images map[string]strin
 }
 
 func (p *Plan) hooks(ctx context.Context, m config.Module, hooks []config.Hook, sink result.Sink) error {
-	var onHost []config.HostHook
+	return p.hostHooks(ctx, m, onHost(hooks), sink)
+}
+
+func onHost(hooks []config.Hook) (own []config.HostHook) {
 	for _, hook := range hooks {
 		if hook.Host != nil {
-			onHost = append(onHost, *hook.Host)
+			own = append(own, *hook.Host)
 		}
 	}
-	return p.hostHooks(ctx, m, onHost, sink)
+	return own
 }
 
 func (p *Plan) hostHooks(ctx context.Context, m config.Module, hooks []config.HostHook, sink result.Sink) error {
@@ -217,4 +220,12 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 		}
 	}
 	return manifest.Write(out, all)
+}
+
+// configs lists the ConfigMaps and Secrets of every module, as far as they are known before the run.
+func (p *Plan) configs() (configs []manifest.Object) {
+	for _, d := range p.deployments {
+		configs = append(configs, d.configs...)
+	}
+	return configs
 }

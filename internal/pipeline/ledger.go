@@ -17,11 +17,11 @@ type ledger struct {
 	removals []*runner.Removal
 }
 
-// add keeps an earlier removal of the same name too: only one of them may know how.
+// add replaces an earlier removal of the same name: that resource was gone, or this one could not have been created.
 func (l *ledger) add(removal runner.Removal) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.removals = append(l.removals, &removal)
+	l.removals = append(slices.DeleteFunc(l.removals, func(old *runner.Removal) bool { return old.Resource.String() == removal.Resource.String() }), &removal)
 }
 
 func (l *ledger) all() []*runner.Removal {

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -39,6 +40,18 @@ type Session struct {
 	failed map[string]bool
 	// setupKey is that of the steps that have been begun. It is empty if none has.
 	setupKey string
+	// setupPlan has the teardown that goes with those steps, and toUndo that of steps which have to make room.
+	setupPlan, toUndo *Plan
+}
+
+// outdated is a setupKey that no steps have.
+const outdated = "outdated"
+
+// IsUnfinished reports whether the last round found out that another is needed.
+func (s *Session) IsUnfinished() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.setupKey == outdated
 }
 
 // NewSession has the watcher follow what its rounds depend on, and those files.
@@ -97,7 +110,7 @@ func (s *Session) begin(p *Plan) (isFirst bool, warnings []string) {
 	s.last, s.warned = p, p.Warnings
 	s.state.mu.Lock()
 	defer s.state.mu.Unlock()
-	s.state.testsFailed = false
+	s.state.testsFailed, s.state.midway = false, true
 	maps.DeleteFunc(s.state.built, func(image, _ string) bool { return !p.building(image) })
 	return isFirst, warnings
 }
@@ -122,61 +135,19 @@ func (s *Session) outlasts(removal runner.Removal) bool {
 	return stays
 }
 
-// prune removes what the loop deployed and no module declares any more.
-func (x *execution) prune(ctx context.Context, scope *runner.Scope) error {
-	declared := map[string]bool{namespaceResource(x.namespace).String(): true}
-	current := x.deployTasks()
-	x.mu.Lock()
-	for task, resources := range x.declared {
-		if !slices.Contains(current, task) {
-			delete(x.declared, task)
-			delete(x.deployed, task)
-			continue
-		}
-		for _, resource := range resources {
-			declared[resource.String()] = true
-		}
-	}
-	x.mu.Unlock()
-	return x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool {
-		return strings.HasPrefix(removal.Task, deployPrefix) && !declared[removal.Resource.String()]
-	})
-}
-
-// resetSetup makes room for steps that have changed. A teardown step that fails must not block every later round.
-func (x *execution) resetSetup(ctx context.Context, scope *runner.Scope) error {
-	scope.Emit.Progressf("the setup has changed, and is undone first")
-	for _, step := range x.teardown {
-		if err := x.stepWork(step)(ctx, scope); err != nil && ctx.Err() == nil {
-			scope.Emit.Warnf("a teardown step failed: %v", err)
-		}
-	}
-	err := x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool { return strings.HasPrefix(removal.Task, setupPrefix) })
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	clear(x.yielded)
-	return err
-}
-
-// retake first removes what an earlier, unfinished try of the step created, which would be in its way.
-func (x *execution) retake(name string, step work) work {
-	return func(ctx context.Context, scope *runner.Scope) error {
-		if err := x.session.ledger.undo(ctx, scope.Emit, func(removal runner.Removal) bool { return removal.Task == name }); err != nil {
-			return err
-		}
-		return step(ctx, scope)
-	}
-}
-
 // End takes the teardown steps, and removes what the rounds created.
 func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
 	s.state.stopTail()
 	if s.last == nil {
 		return result.Run{}, nil
 	}
-	ending := *s.last
-	ending.session, ending.units, ending.settings.Tail = nil, nil, false
-	x := ending.newExecution(s.state, Output{Sink: sink})
+	s.state.mu.Lock()
+	s.state.midway, s.state.outcomes = false, map[result.Outcome]bool{}
+	for _, test := range s.tests {
+		s.state.outcomes[test.Outcome] = true
+	}
+	s.state.mu.Unlock()
+	x := s.forTeardown(cmp.Or(s.toUndo, s.last), sink)
 	x.stage(diag.Deploy, runner.Task{Name: "undo:loop", Finally: true}, func(_ context.Context, scope *runner.Scope) error {
 		for _, removal := range s.ledger.all() {
 			scope.Defer(removal.Resource, removal.Remove)
@@ -190,5 +161,11 @@ func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error)
 		x.addTeardown([]string{"undo:loop"})
 	}
 	run, err := runner.Run(ctx, x.tasks, runner.Options{Sink: x.Sink})
-	return ending.Masker().Run(run), err
+	return x.Masker().Run(run), err
+}
+
+func (s *Session) forTeardown(p *Plan, sink result.Sink) *execution {
+	steps := *p
+	steps.session, steps.units, steps.settings.Tail = nil, nil, false
+	return steps.newExecution(s.state, Output{Sink: sink})
 }

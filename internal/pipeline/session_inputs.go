@@ -1,21 +1,18 @@
 package pipeline
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/build"
 	"github.com/verify/verify/internal/helm"
-	"github.com/verify/verify/internal/steps"
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
-	"github.com/verify/verify/pkg/result"
 )
 
 func paths(files []string) (inputs []watch.Input) {
@@ -29,7 +26,10 @@ func paths(files []string) (inputs []watch.Input) {
 func (p *Plan) inputs() []watch.Input {
 	inputs := append(paths(p.config.Files), p.session.files...)
 	for _, d := range p.deployments {
-		inputs = slices.Concat(inputs, d.inputs, p.chartInputs(d))
+		inputs = slices.Concat(inputs, d.inputs, p.chartInputs(d), deployHookInputs(d.Module), buildHookInputs(d.Module), imageTestInputs(d.Module))
+	}
+	for _, artifact := range p.toBuild {
+		inputs = append(inputs, artifactHookInputs(artifact)...)
 	}
 	for _, test := range p.selected {
 		inputs = append(inputs, testInputs(test)...)
@@ -51,6 +51,9 @@ func manifestInputs(source config.Source, placement config.Placement) []watch.In
 
 func testInputs(test config.Test) []watch.Input {
 	inputs := append(manifestInputs(test.Source, test.Placement), paths(slices.Sorted(maps.Values(sourcesOf(test))))...)
+	if test.Host != nil {
+		inputs = append(inputs, scriptsIn(hostDir(test), test.Host.Command...)...)
+	}
 	for i, pattern := range test.Watch {
 		inputs = append(inputs, watch.Glob(test.Beside(fmt.Sprint("watch.", i), pattern)))
 	}
@@ -81,91 +84,53 @@ func (p *Plan) stepInputs(list []config.Step) (inputs []watch.Input) {
 	return inputs
 }
 
-// key sums up what a task depends on.
-type key struct {
-	*Plan
-	text bytes.Buffer
-}
-
-func with[T any](k *key, part T) *key {
-	_ = json.NewEncoder(&k.text).Encode(part) // it was read from JSON
-	return k
-}
-
-func (k *key) reading(inputs []watch.Input) *key {
-	for _, input := range inputs {
-		k.text.WriteString(k.digests[input])
-	}
-	return k
-}
-
-// sum takes the caller's variables in if they can have an effect.
-func (k *key) sum(usesEnv bool) string {
-	if usesEnv || bytes.Contains(k.text.Bytes(), []byte("{{")) {
-		with(k, k.settings.Env)
-	}
-	return fmt.Sprintf("%.16x", sha256.Sum256(with(k, k.images).text.Bytes()))
-}
-
-// keys has none for the tasks that depend only on other tasks.
-func (x *execution) keys() map[string]string {
-	keys, fresh := map[string]string{}, func() *key { return &key{Plan: x.Plan} }
-	imageTests := fresh()
-	for i, module := range x.config.Modules {
-		hooks := with(fresh(), module.Build.Hooks).sum(false)
-		keys["before-build:"+x.moduleName(i)], keys["after-build:"+x.moduleName(i)] = hooks, hooks
-		with(imageTests, module.Test)
-	}
-	ofImageTests := imageTests.sum(false)
-	for _, task := range x.tasks {
-		if task.Role == result.Test {
-			keys[task.Name] = ofImageTests
+// scriptsIn finds the scripts that a command names. Any other file there might be one that it writes.
+func scriptsIn(dir string, command ...string) (inputs []watch.Input) {
+	for word := range strings.FieldsSeq(strings.Join(command, " ")) {
+		word = strings.Trim(word, `"';`)
+		info, err := os.Stat(filepath.Join(dir, word))
+		isScript := slices.Contains([]string{".sh", ".bash", ".py", ".js", ".mjs", ".ts", ".rb", ".pl", ".ps1"}, filepath.Ext(word))
+		if err == nil && info.Mode().IsRegular() && (isScript || info.Mode()&0o100 != 0 && word == command[0]) {
+			inputs = append(inputs, watch.Path(filepath.Join(dir, word)))
 		}
 	}
-	for _, artifact := range x.toBuild {
-		shared := artifact.Module.Build
-		shared.Artifacts = nil
-		keys[buildTask(artifact.Image)] = with(with(fresh(), artifact.Artifact), shared).sum(artifact.Docker != nil && len(artifact.Docker.BuildArgs) > 0)
-	}
-	for i, d := range x.deployments {
-		k := with(with(with(fresh(), d.Manifests), d.Deploy), d.objects).reading(x.chartInputs(d))
-		if d.objects == nil {
-			k.reading(d.inputs)
-		}
-		keys[deployPrefix+x.moduleName(i)] = k.sum(false)
-	}
-	keys[pruneTask] = strings.Join(x.deployTasks(), " ")
-	for _, test := range x.selected {
-		keys[test.Name] = with(fresh(), test).reading(testInputs(test)).sum(true)
-	}
-	return keys
+	return inputs
 }
 
-func (p *Plan) setupKey() string {
-	k, hasAction := &key{Plan: p}, false
-	for _, step := range slices.Concat(p.portForwards(), p.setup) {
-		step, _ = step.Expand(p.plannedVars()) // planning has checked it
-		if action, err := selectAction(p.config, step.Action); err == nil {
-			k, hasAction = with(k, action).reading(manifestInputs(action.Source, action.Placement)), true
-		}
-		objects, err := steps.Objects(p.ctx, step, p.plannedVars())
-		// Placeholders can keep a file from being understood.
-		if with(with(k, step), objects); err != nil {
-			k.reading(p.stepInputs([]config.Step{step}))
-		}
+func hookInputs(module config.Module, hooks ...config.HostHook) (inputs []watch.Input) {
+	for _, hook := range hooks {
+		inputs = append(inputs, scriptsIn(module.Resolve("", hook.Dir), hook.Command...)...)
 	}
-	return k.sum(hasAction)
+	return inputs
 }
 
-// toBuildForSetup names the artifacts that the setup runs, or may name in a template.
-func (p *Plan) toBuildForSetup() (images []string) {
-	written, _ := json.Marshal(p.setup) // they were read from JSON
-	for _, artifact := range p.toBuild {
-		if p.setupUses[artifact.Image] || p.setupUses[placeholder] || bytes.Contains(written, []byte(".IMAGE")) {
-			images = append(images, artifact.Image)
+func buildHookInputs(m config.Module) []watch.Input {
+	return hookInputs(m, slices.Concat(m.Build.Hooks.Before, m.Build.Hooks.After)...)
+}
+
+func artifactHookInputs(a build.Artifact) []watch.Input {
+	return hookInputs(a.Module, slices.Concat(a.Hooks.Before, a.Hooks.After)...)
+}
+
+func deployHookInputs(m config.Module) (inputs []watch.Input) {
+	for _, hooks := range []config.Hooks{m.Manifests.Hooks, cmp.Or(m.Deploy.Kubectl, &config.Kubectl{}).Hooks, cmp.Or(m.Deploy.Helm, &config.Helm{}).Hooks} {
+		inputs = append(inputs, hookInputs(m, onHost(slices.Concat(hooks.Before, hooks.After))...)...)
+	}
+	return inputs
+}
+
+func imageTestInputs(m config.Module) (inputs []watch.Input) {
+	for i, test := range m.Test {
+		dir, patterns := m.Resolve(fmt.Sprint("test.", i), cmp.Or(test.Context, ".")), slices.Clone(test.StructureTests)
+		for _, custom := range test.Custom {
+			inputs = append(inputs, scriptsIn(dir, strings.Fields(custom.Command)...)...)
+			patterns = append(patterns, cmp.Or(custom.Dependencies, &config.TestDependencies{}).Paths...)
+		}
+		for _, pattern := range patterns {
+			inputs = append(inputs, watch.Glob(filepath.Join(dir, pattern)))
 		}
 	}
-	return images
+	return inputs
 }
 
 // watchBuild returns what a build reports its inputs to, and what it calls when it has ended.

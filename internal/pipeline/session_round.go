@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -59,12 +60,13 @@ func (r *round) forgetDropped() {
 func (r *round) considerSetup() {
 	key := r.x.setupKey()
 	rebuilt := slices.ContainsFunc(r.x.toBuildForSetup(), func(image string) bool { return r.isReached(buildTask(image)) })
-	if r.setupKey == "" {
-		r.done[resetTask] = ""
-	} else if key != r.setupKey || rebuilt {
+	if r.setupKey != "" && (key != r.setupKey || rebuilt) {
+		r.toUndo = cmp.Or(r.toUndo, r.setupPlan)
 		maps.DeleteFunc(r.done, func(name, _ string) bool { return name == resetTask || strings.HasPrefix(name, setupPrefix) })
 	}
-	r.setupKey = key
+	if r.setupKey, r.setupPlan = key, r.x.Plan; r.toUndo == nil {
+		r.done[resetTask] = ""
+	}
 }
 
 func (r *round) isCurrent(name string) bool {
@@ -90,10 +92,10 @@ func (r *round) isReached(name string) bool {
 	return reached
 }
 
-// stands reports whether the task is a step that has been taken, and does not just look at the application.
+// stands reports whether the task is a step that has been taken, and is not taken again.
 func (r *round) stands(task runner.Task) bool {
 	isStep := task.Role == result.Support && (strings.HasPrefix(task.Name, setupPrefix) || task.Name == resetTask)
-	return isStep && r.isCurrent(task.Name) && !strings.HasSuffix(task.Name, ":wait") && !strings.HasSuffix(task.Name, ":get")
+	return isStep && r.isCurrent(task.Name) && !isRetaken(task.Name)
 }
 
 // pick brings along the tests that the task needs and that have not passed, and a build's hooks.

@@ -25,6 +25,8 @@ type state struct {
 	// outcomes holds those of the tasks that have ended, and testsFailed says that a test is among the unsuccessful.
 	outcomes    map[result.Outcome]bool
 	testsFailed bool
+	// midway says that a session is going on, in which --keep spares nothing.
+	midway bool
 }
 
 func newState() *state {

@@ -49,6 +49,10 @@ func (x *execution) addTasks() {
 		x.addUndeployments()
 		return
 	}
+	// Before the deployments, which mend whatever the undoing takes from them.
+	if x.session != nil {
+		gate = []string{x.stage(diag.Step, runner.Task{Name: resetTask, Needs: gate}, x.resetSetup)}
+	}
 	gate = append(gate, x.addDeployments(gate, imagesReady)...)
 	if len(x.settings.WaitFor) > 0 {
 		gate = []string{x.stage(diag.Deploy, runner.Task{Name: "wait:resources", Needs: gate}, x.waitFor)}
@@ -67,13 +71,10 @@ func (x *execution) addTasks() {
 }
 
 func (x *execution) addSetup(gate []string, imagesReady needsOf) []string {
-	if x.session != nil {
-		gate = []string{x.stage(diag.Step, runner.Task{Name: resetTask, Needs: gate}, x.resetSetup)}
-	}
 	for i, step := range slices.Concat(x.portForwards(), x.setup) {
 		name, take := fmt.Sprintf("%s%d:%s", setupPrefix, i+1, step.Kind()), x.stepWork(step)
 		if x.session != nil {
-			take = x.retake(name, take)
+			take = x.retake(name, step, take)
 		}
 		gate = []string{x.stage(diag.Step, runner.Task{Name: name, Needs: append(gate, imagesReady(x.stepImages()...)...)}, take)}
 	}

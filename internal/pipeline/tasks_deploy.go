@@ -10,6 +10,7 @@ import (
 
 	"github.com/verify/verify/internal/deploy"
 	"github.com/verify/verify/internal/helm"
+	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/objects"
 	"github.com/verify/verify/internal/ready"
 	"github.com/verify/verify/pkg/config"
@@ -33,6 +34,9 @@ func (x *execution) owner(scope *runner.Scope) objects.Owner {
 func (x *execution) spare() (stay bool, err error) {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	if x.midway {
+		return false, nil
+	}
 	if x.deploying == ToStay && len(x.outcomes) == 1 && x.outcomes[result.Passed] {
 		return true, nil
 	}
@@ -96,8 +100,14 @@ func (x *execution) deploy(ctx context.Context, task string, d deployment, scope
 	if err != nil {
 		return err
 	}
+	manifest.Stamp(plain, slices.Concat(x.configs(), plain), x.session != nil)
+	if x.session != nil {
+		if err := x.dropReleases(ctx, task, scope.Emit); err != nil {
+			return err
+		}
+	}
 	var refs []objects.Ref
-	deployer := deploy.Deployer{Owner: x.owner(scope), Helm: helm.Helm{Cluster: x.cluster, Images: images}, Track: func(r objects.Ref) {
+	deployer := deploy.Deployer{Owner: x.owner(scope), Helm: helm.Helm{Cluster: x.cluster, Images: images, Stamp: x.session != nil}, Track: func(r objects.Ref) {
 		refs = append(refs, r)
 		x.track(r)
 	}}
@@ -121,7 +131,7 @@ func (x *execution) deploy(ctx context.Context, task string, d deployment, scope
 	}
 	var declared []result.Resource
 	for _, r := range refs {
-		declared = append(declared, x.objects.Describe(r))
+		declared = append(declared, x.objects.Describe(r), namespaceResource(r.Namespace))
 	}
 	for _, release := range releases {
 		declared = append(declared, deployer.Helm.Describe(release), namespaceResource(release.Namespace))

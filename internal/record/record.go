@@ -58,6 +58,15 @@ func Start(options Options) (r *Recording, err error) {
 	return r, err
 }
 
+// Replace writes the reports of a run that was not recorded, without logs.
+func Replace(options Options, run result.Run) error {
+	r, err := Start(Options{ReportDir: options.ReportDir, JUnit: options.JUnit})
+	if err != nil {
+		return err
+	}
+	return r.reports.Finish(run, report.Ending{})
+}
+
 // Refuse records why there will be no run, and returns that.
 func (r *Recording) Refuse(cause error) error {
 	if err := errors.Join(r.reports.Finish(result.Run{}, report.Ending{Err: cause}), r.closeEvents()); err != nil {

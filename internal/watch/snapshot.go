@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"io"
@@ -47,13 +48,18 @@ type scanner struct {
 
 func (s scanner) scan() *snapshot {
 	s.snapshot = &snapshot{files: make(map[string]file, len(s.before)), folders: map[string]string{}}
+	// Any folder on the way may be moved, or be a link that is pointed elsewhere, but hardly one that we are in.
+	here, start := absolute("."), ""
 	for above := filepath.Dir(s.path); ; above = filepath.Dir(above) {
-		if resolved, err := filepath.EvalSymlinks(above); err == nil || above == filepath.Dir(above) {
+		if resolved, err := filepath.EvalSymlinks(above); err == nil {
 			s.watch(resolved, above)
-			s.visit(s.path, filepath.Join(resolved, s.path[len(above):]), nil)
+			start = cmp.Or(start, filepath.Join(resolved, s.path[len(above):]))
+		}
+		if start != "" && isWithin(here, above) || above == filepath.Dir(above) {
 			break
 		}
 	}
+	s.visit(s.path, start, nil)
 	all := sha256.New()
 	for _, path := range slices.Sorted(maps.Keys(s.files)) {
 		sum := s.files[path].sum

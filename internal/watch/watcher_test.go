@@ -78,7 +78,7 @@ func TestChangesOfContentAreSeenAndNothingElse(t *testing.T) {
 			before := f.watcher.Digest(sources)
 
 			f.write("src/a", "a")
-			for _, name := range []string{"src/.a.swp", "src/a~", "src/.git/index", "src/x.md", "src/vendor/x", "src/reports/x", "k8s/x.txt", "k8s/sub/x.yaml", "other"} {
+			for _, name := range []string{"src/.a.swp", "src/a~", "src/.git/index", "src/x.md", "src/vendor/x", "src/reports/x", "k8s/x.txt", "k8s/sub/x.yaml", "beside"} {
 				f.write(name, "x")
 			}
 			if f.sees(); f.watcher.Digest(sources) != before {
@@ -99,6 +99,11 @@ func TestChangesOfContentAreSeenAndNothingElse(t *testing.T) {
 			f.check(os.Chmod(f.at("src/a"), 0o755))
 			f.check(os.Rename(f.at("k8s"), f.at("old")))
 			f.sees("src/a", "src/new/deep/file", "k8s/app.yaml", "k8s/more.yaml")
+
+			f.write("other/yet/there", "y")
+			f.check(os.Rename(f.at("not"), f.at("gone")))
+			f.check(os.Symlink(f.at("other"), f.at("not")))
+			f.sees("not/yet/there")
 
 			var burst []string
 			for i := range 200 {

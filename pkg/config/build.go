@@ -133,12 +133,19 @@ type ImageTest struct {
 	Image   string `json:"image" doc:"The artifact."`
 	Context string `json:"context" doc:"The folder to run in."`
 	Custom  []struct {
-		Command        string   `json:"command" doc:"A shell command, which sees $IMAGE and $TEST_CONTEXT."`
-		TimeoutSeconds Duration `json:"timeoutSeconds" doc:"How long it may take."`
-		Dependencies   Opaque   `json:"dependencies" use:"ignored" doc:"The command always runs."`
+		Command        string            `json:"command" doc:"A shell command, which sees $IMAGE and $TEST_CONTEXT."`
+		TimeoutSeconds Duration          `json:"timeoutSeconds" doc:"How long it may take."`
+		Dependencies   *TestDependencies `json:"dependencies" doc:"What verify dev watches for it. Other commands always run it."`
 	} `json:"custom" doc:"Commands to run."`
 	StructureTests     []string `json:"structureTests" doc:"Configs for container-structure-test, which must be installed."`
 	StructureTestsArgs []string `json:"structureTestsArgs" doc:"More arguments for it."`
+}
+
+// TestDependencies are the inputs of a custom check.
+type TestDependencies struct {
+	Paths   []string `json:"paths" doc:"Files, folders or globs, from the context."`
+	Ignore  Opaque   `json:"ignore" use:"ignored" doc:"Patterns to leave out of paths."`
+	Command Opaque   `json:"command" use:"ignored" doc:"A command that prints the files."`
 }
 
 // HostHooks are commands on this machine around a stage.

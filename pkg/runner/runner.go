@@ -145,6 +145,10 @@ func (r *run) runTask(ctx context.Context, i int, queued time.Duration) {
 	case unmet != "" && r.results[r.index[unmet]].Outcome != result.Cancelled:
 		ended.Outcome = result.Skipped
 		ended.Diagnosis = &result.Diagnosis{Code: "need-unmet", State: result.Hopeless, Cause: fmt.Sprintf("needs %q, which did not pass", unmet)}
+		// A stage that was itself skipped is no news; the one that stopped it is.
+		if need := r.results[r.index[unmet]]; need.Role != result.Test && need.Outcome == result.Skipped {
+			ended.Diagnosis = need.Diagnosis
+		}
 	case unmet != "" || ctx.Err() != nil:
 		ended.Verdict = result.Verdict{Outcome: result.Cancelled, Diagnosis: whyStopped(ctx)}
 	default:

@@ -1,0 +1,128 @@
+//go:build integration
+
+package integration
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+// shopForBoth is the example as Skaffold can take it: with a base image, and without the test on the host.
+const shopForBoth = `
+apiVersion: skaffold/v4beta13
+kind: Config
+build:
+  artifacts: [{image: shop, ko: {fromImage: "localhost:5000/library/busybox:1.35", main: .}}]
+manifests: {rawYaml: [k8s/*.yaml]}
+verify:
+  - name: in-cluster
+    executionMode: {kubernetesCluster: {}}
+    container:
+      name: in-cluster
+      image: busybox:1.35
+      command: [sh, -c, 'for try in 1 2 3 4 5; do wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+`
+
+// shop is a copy of the example whose program no cache has seen. Go's library is compiled already.
+func (p *project) shop() {
+	p.withBuildTools()
+	p.env = append(p.env, "SKAFFOLD_DEFAULT_REPO=localhost:5000/"+p.namespace, "GOFLAGS=-buildvcs=false")
+	p.check(os.CopyFS(p.dir, os.DirFS("../examples/shop")))
+	p.check(os.Remove(p.dir + "/verify.yaml"))
+	p.write("skaffold.yaml", shopForBoth)
+	p.editShop()
+}
+
+func (p *project) editShop() {
+	p.write("main.go", strings.Replace(p.read("main.go"), "listening on", fmt.Sprint("listening on ", time.Now().UnixNano()), 1))
+}
+
+func BenchmarkPipeline(b *testing.B) {
+	for _, state := range []string{"cold", "unchanged"} {
+		b.Run(state, func(b *testing.B) {
+			runs := func(name string, work func(*project)) contender {
+				return contender{name, func(p *project) func() {
+					if p.shop(); state == "unchanged" {
+						work(p)
+						p.deleteAllPods()
+						coolDown(3)
+					}
+					return func() { work(p) }
+				}}
+			}
+			race(b, *benchRounds, 3,
+				runs("verify", func(p *project) { p.start("run").exits(0) }),
+				runs("skaffold", func(p *project) {
+					p.skaffold("build --file-output built.json", "deploy -a built.json", "verify -a built.json", "delete")
+				}))
+		})
+	}
+}
+
+// devProject has 20,000 files that the loop watches.
+func devProject(b *testing.B) (*project, *devLoop) {
+	p := newSerialProject(b)
+	p.shop()
+	for i := range 20_000 {
+		p.write(fmt.Sprintf("many/%d/%d", i/20, i), "")
+	}
+	p.write("run.sh", "true")
+	p.write("skaffold.yaml", shopForBoth+`
+  - {name: script, files: {/run.sh: run.sh}, container: {image: "busybox:1.35", command: [sh, /run.sh]}, executionMode: {kubernetesCluster: {}}}
+  - {name: watcher, watch: [many], host: {command: ["true"]}}`)
+	l := p.dev()
+	l.until("round 1: 3 passed")
+	return p, l
+}
+
+func BenchmarkDev(b *testing.B) {
+	p, l := devProject(b)
+	defer func() { l.press("q"); l.exits(0) }()
+	// The floor has a namespace of its own, which is emptied between its runs.
+	other := newSerialProject(b)
+	times := map[string][]time.Duration{}
+	take := func(name string, work func()) {
+		coolDown(2)
+		times[name] = append(times[name], timed(work))
+	}
+	for i := range *benchRounds*3 | 1 {
+		take("floor", func() { other.floor(1) })
+		other.deleteAllPods()
+		take("script", func() { p.write("run.sh", fmt.Sprint("true ", i)); l.until(`round \d+: 3 passed`) })
+	}
+	scratch := newSerialProject(b)
+	scratch.shop()
+	for range *benchRounds {
+		scratch.editShop()
+		take("compile", func() {
+			scratch.shell(scratch.dir, "go build -trimpath -o shop .", append(scratch.env, "CGO_ENABLED=0")...)
+		})
+		take("rollout", func() {
+			p.kubectl("rollout", "restart", "deployment/shop")
+			p.kubectl("rollout", "status", "deployment/shop")
+		})
+		take("source", func() { p.editShop(); l.until(`round \d+: 3 passed`) })
+	}
+	medians := map[string]float64{}
+	for _, name := range []string{"floor", "script", "compile", "rollout", "source"} {
+		medians[name] = reportTimes(b, name, times[name]).Seconds()
+	}
+	b.ReportMetric(medians["floor"]+0.5, "script-target-s")
+	b.ReportMetric(medians["compile"]+medians["rollout"]+medians["floor"]+1, "source-target-s")
+
+	coolDown(10)
+	before := l.cpuTicks()
+	time.Sleep(30 * time.Second)
+	b.ReportMetric(float64(l.cpuTicks()-before)*10, "idle-cpu-ms/30s")
+}
+
+// cpuTicks is the process's time on a CPU, in Linux's hundredths of a second.
+func (r *process) cpuTicks() int {
+	var user, system int
+	fields := strings.Fields(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/stat", r.cmd.Process.Pid)))))
+	must(fmt.Sscan(fields[13]+" "+fields[14], &user, &system))
+	return user + system
+}
