@@ -3,11 +3,14 @@
 package integration
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/verify/verify/pkg/result"
 )
 
 // shopForBoth is the example as Skaffold can take it: with a base image, and without the test on the host.
@@ -40,6 +43,19 @@ func (p *project) editShop() {
 	p.write("main.go", strings.Replace(p.read("main.go"), "listening on", fmt.Sprint("listening on ", time.Now().UnixNano()), 1))
 }
 
+// addParts notes where the time of the last run went.
+func (p *project) addParts(parts map[string][]time.Duration) {
+	var lastEnd time.Time
+	for line := range strings.Lines(p.read("events")) {
+		var event result.Event
+		if p.check(json.Unmarshal([]byte(line), &event)); event.Kind == result.TaskEnded {
+			parts[event.Task], lastEnd = append(parts[event.Task], event.Result.Duration), event.Time
+		} else if event.Kind == result.RunEnded {
+			parts["undeploy"] = append(parts["undeploy"], event.Time.Sub(lastEnd))
+		}
+	}
+}
+
 func BenchmarkPipeline(b *testing.B) {
 	for _, state := range []string{"cold", "unchanged"} {
 		b.Run(state, func(b *testing.B) {
@@ -53,11 +69,21 @@ func BenchmarkPipeline(b *testing.B) {
 					return func() { work(p) }
 				}}
 			}
+			parts := map[string][]time.Duration{}
 			race(b, *benchRounds, 3,
-				runs("verify", func(p *project) { p.start("run").exits(0) }),
+				runs("verify", func(p *project) { p.start("run", "--event-log-file=events").exits(0); p.addParts(parts) }),
 				runs("skaffold", func(p *project) {
 					p.skaffold("build --file-output built.json", "deploy -a built.json", "verify -a built.json", "delete")
 				}))
+			for _, part := range []string{"build:shop", "deploy:app", "in-cluster", "undeploy"} {
+				var timedRuns []time.Duration
+				for i, took := range parts[part] {
+					if state == "cold" || i%2 == 1 {
+						timedRuns = append(timedRuns, took)
+					}
+				}
+				reportTimes(b, part, timedRuns)
+			}
 		})
 	}
 }

@@ -188,7 +188,7 @@ func (j *job) local() config.LocalBuild { return *cmp.Or(j.Module.Build.Local, &
 func (j *job) builder() builder {
 	switch {
 	case j.Ko != nil:
-		return &koBuilder{job: j}
+		return newKoBuilder(j)
 	case j.Custom != nil:
 		return customBuilder{j}
 	}

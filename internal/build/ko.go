@@ -30,6 +30,12 @@ type koBuilder struct {
 	*job
 	// baseImages holds each platform's base, so that the cache's key and the build agree on it.
 	baseImages map[string]v1.Image
+	// mains holds each platform's main package, once that has been listed.
+	mains map[string]goPackage
+}
+
+func newKoBuilder(j *job) *koBuilder {
+	return &koBuilder{job: j, baseImages: map[string]v1.Image{}, mains: map[string]goPackage{}}
 }
 
 func (k *koBuilder) targets() []string {
@@ -114,6 +120,7 @@ func (k *koBuilder) list(ctx context.Context, platform string) (main goPackage, 
 	if mains != 1 {
 		return main, nil, fmt.Errorf("%s in %s holds %d main packages; `main` must pick one", pattern, run.Dir, mains)
 	}
+	k.mains[platform] = main
 	return main, all, nil
 }
 
@@ -191,9 +198,11 @@ func (k *koBuilder) build(ctx context.Context) (string, error) {
 	defer func() { _ = os.RemoveAll(scratch) }()
 	var variants []variant
 	for i, platform := range k.targets() {
-		main, _, err := k.list(ctx, platform)
-		if err != nil {
-			return "", err
+		main, listed := k.mains[platform]
+		if !listed {
+			if main, _, err = k.list(ctx, platform); err != nil {
+				return "", err
+			}
 		}
 		run, flags, pattern, _ := k.goCommand(platform) // list has checked it
 		if strings.Contains(pattern, "...") {

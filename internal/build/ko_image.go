@@ -36,9 +36,6 @@ func (k *koBuilder) base(ctx context.Context, platform string) (base v1.Image, e
 	if base = k.baseImages[platform]; base != nil {
 		return base, nil
 	}
-	if k.baseImages == nil {
-		k.baseImages = map[string]v1.Image{}
-	}
 	k.baseImages[platform], err = k.fetch(ctx, from, platform)
 	return k.baseImages[platform], err
 }
@@ -70,7 +67,7 @@ func (k *koBuilder) assemble(ctx context.Context, platform string, main goPackag
 	if kind, err := base.MediaType(); err == nil && kind == types.OCIManifestSchema1 {
 		layerType = types.OCILayer
 	}
-	layer, err := tarball.LayerFromFile(binary+".tar", tarball.WithMediaType(layerType))
+	layer, err := tarball.LayerFromFile(binary+".tar", tarball.WithMediaType(layerType), tarball.WithCompressedCaching)
 	if err != nil {
 		return nil, err
 	}

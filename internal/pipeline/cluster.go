@@ -33,6 +33,7 @@ func openCluster(connection *kube.Connection, settings Settings, masker mask.Mas
 
 // run records Events, if at all, on the targets or else on the Job.
 func (c *cluster) run(ctx context.Context, u unit, targets []corev1.ObjectReference, sink result.Sink) result.Verdict {
+	c.jobs.Prepare(u.job)
 	if blocker := c.gate.Admit(ctx, u.job, sink); ctx.Err() != nil {
 		return result.Verdict{Outcome: result.Cancelled}
 	} else if blocker != nil {

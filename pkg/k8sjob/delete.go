@@ -98,6 +98,10 @@ func (d *deletion) run(ctx context.Context) error {
 			return err
 		}
 		d.awaitAbsence(ctx, pods, pause)
+		// The one pod of a Job without retries is never replaced, once it has run.
+		if v := d.tracker.view(); v.jobGone && isSingleShot(d.job) && len(v.pods) == 1 && v.pods[0].gone && v.pods[0].ended != nil && !isDisturbed(v.pods[0].ended) {
+			return nil
+		}
 		// Listed afresh, since a lagging controller may have made another.
 		if pods, err = d.podsOf(ctx, d.retry, d.job); err != nil {
 			return err

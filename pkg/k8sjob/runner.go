@@ -77,6 +77,13 @@ func (r *Runner) Close() {
 	r.background.Wait()
 }
 
+// Prepare starts the watches that the plan's Job will need, so that Run waits less for them. It is optional.
+func (r *Runner) Prepare(plan *Plan) { r.observe(scopeOf(plan.Job)) }
+
+func scopeOf(job *batchv1.Job) scope {
+	return scope{cmp.Or(job.Namespace, metav1.NamespaceDefault), job.Labels[RunIDLabel]}
+}
+
 // Run creates the plan's Job, sends its output and progress to sink, and returns
 // the verdict once the Job and its pods are gone. If ctx ends first the verdict
 // is Cancelled, and the clean-up still takes place.
@@ -85,12 +92,12 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 		sink = func(result.Event) {}
 	}
 	job := plan.Job.DeepCopy()
-	job.Namespace = cmp.Or(job.Namespace, "default")
+	job.Namespace = scopeOf(job).namespace
 	metav1.SetMetaDataAnnotation(&job.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	run := &jobRun{
 		Runner: r, plan: plan, submitted: job, sink: sink, tracker: newTracker(plan.deciding),
-		observer: r.observe(scope{job.Namespace, job.Labels[RunIDLabel]}), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
+		observer: r.observe(scopeOf(job)), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
 	}
 	run.observer.track(job.Name, run.tracker)
 	defer run.observer.forget(job.Name)
