@@ -12,12 +12,12 @@ setup:
 defaults:
   timeout: 2m
 verify:
-  # A node's routes to a new Service can lag its endpoints by a moment, hence the retries.
+  # A node's routes to a Service can lag its endpoints by a moment, hence the timeout and the retries.
   - name: in-cluster
     executionMode: {kubernetesCluster: {}}
     container:
       image: busybox:1.35
-      command: [sh, -c, 'for try in 1 2 3; do wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+      command: [sh, -c, 'for try in 1 2 3; do wget -T 1 -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
   - name: from-host
     host:
       command: [sh, -c, 'for try in 1 2 3; do curl -fsS "http://$SHOP_ADDR/price/cake" | grep -x 4.25 && exit; sleep 1; done; exit 1']

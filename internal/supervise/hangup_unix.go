@@ -27,7 +27,7 @@ func watchForHangUp(out io.Writer, hungUp func()) (stop func()) {
 			select {
 			case <-done:
 				return
-			case <-time.After(250 * time.Millisecond):
+			case <-time.After(time.Second):
 			}
 			_ = raw.Control(func(fd uintptr) {
 				state := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}} //nolint:gosec // descriptors are small

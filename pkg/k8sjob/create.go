@@ -54,6 +54,9 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 		if ctx.Err() == nil && (exhausted || run.wait.Check(time.Now(), blocker, false)) {
 			return &result.Verdict{Outcome: result.Error, Diagnosis: blocker}
 		}
+		if blocker != nil {
+			run.endTurn()
+		}
 		select {
 		case <-news:
 			backoff = kube.Backoff{}

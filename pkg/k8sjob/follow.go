@@ -14,6 +14,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/patience"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -90,6 +91,10 @@ func (run *jobRun) awaitVerdict(ctx context.Context, observe func(view)) (t tria
 		if now := t.phase(t.blocker); now != phase {
 			phase = now
 			run.sink.Enter(phase)
+		}
+		if phase == result.Running || t.blocker != nil && !diag.Routine(t.blocker) || time.Since(created) > longestTurn ||
+			phase == result.Pulling && time.Since(created) > patience.SettleTime {
+			run.endTurn()
 		}
 		select {
 		case <-run.tracker.changed:

@@ -40,6 +40,7 @@ type Runner struct {
 	client     kubernetes.Interface
 	options    Options
 	logStreams chan struct{}
+	starting   chan struct{}
 	owner      string
 
 	stop       context.CancelFunc
@@ -55,7 +56,10 @@ func NewRunner(config *rest.Config, options Options) (*Runner, error) {
 	}
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
 	ctx, stop := context.WithCancel(context.Background())
-	r := &Runner{config: config, client: client, options: options, logStreams: make(chan struct{}, maxLogStreams), owner: liveness.Owner(), stop: stop}
+	r := &Runner{
+		config: config, client: client, options: options, owner: liveness.Owner(), stop: stop,
+		logStreams: make(chan struct{}, maxLogStreams), starting: make(chan struct{}, maxStarting),
+	}
 	var mu sync.Mutex
 	observers := map[scope]*observer{}
 	r.observe = func(s scope) *observer {
@@ -91,12 +95,17 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 	if sink == nil {
 		sink = func(result.Event) {}
 	}
+	endTurn := r.awaitTurn(ctx, sink)
+	if endTurn == nil {
+		return result.Verdict{Outcome: result.Cancelled}
+	}
+	defer endTurn()
 	job := plan.Job.DeepCopy()
 	job.Namespace = scopeOf(job).namespace
 	metav1.SetMetaDataAnnotation(&job.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, liveness.OwnerAnnotation, r.owner)
 	run := &jobRun{
-		Runner: r, plan: plan, submitted: job, sink: sink, tracker: newTracker(plan.deciding),
+		Runner: r, plan: plan, submitted: job, sink: sink, endTurn: endTurn, tracker: newTracker(plan.deciding),
 		observer: r.observe(scopeOf(job)), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
 	}
 	run.observer.track(job.Name, run.tracker)
@@ -125,6 +134,7 @@ type jobRun struct {
 	sink       result.Sink
 	observer   *observer
 	tracker    *tracker
+	endTurn    func()
 	wait       patience.Waiter
 	companions []*companion
 
