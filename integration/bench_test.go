@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -24,7 +25,7 @@ import (
 )
 
 var (
-	benchRounds = flag.Int("bench.rounds", 5, "how often each contender is timed")
+	benchRounds = flag.Int("bench.rounds", 3, "how often each contender is timed")
 	skaffold    = flag.String("bench.skaffold", "", "the path of Skaffold's binary; without it, Skaffold is left out")
 )
 
@@ -44,6 +45,7 @@ func coolDown(pods int) {
 }
 
 func reportTimes(b *testing.B, name string, times []time.Duration) time.Duration {
+	b.Helper()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(times).Seconds(), name+"-s")
 	b.Logf("%s: median %.3f s, from %.3f to %.3f", name, median(times).Seconds(), slices.Min(times).Seconds(), slices.Max(times).Seconds())
@@ -110,23 +112,32 @@ func (p *project) trivialTests(count int) {
 
 // floor creates the Jobs at once, and returns when the API server has reported every exit.
 func (p *project) floor(count int) {
-	ctx, cancel := context.WithCancel(p.Context())
-	defer cancel()
-	changes := must(p.client.CoreV1().Pods(p.namespace).Watch(ctx, metav1.ListOptions{LabelSelector: "job-name"})).ResultChan()
 	var creating sync.WaitGroup
 	defer creating.Wait()
-	for _, job := range trivialJobs(count) {
-		creating.Go(func() { must(p.client.BatchV1().Jobs(p.namespace).Create(ctx, &job, metav1.CreateOptions{})) })
-	}
+	p.awaitExits(count, func() {
+		for _, job := range trivialJobs(count) {
+			creating.Go(func() { must(p.client.BatchV1().Jobs(p.namespace).Create(p.Context(), &job, metav1.CreateOptions{})) })
+		}
+	})
+}
+
+// awaitExits returns the time from the first pod's appearance to the last exit.
+func (p *project) awaitExits(count int, begin func()) time.Duration {
+	ctx, cancel := context.WithCancel(p.Context())
+	defer cancel()
+	changes := must(p.client.CoreV1().Pods(p.namespace).Watch(ctx, metav1.ListOptions{})).ResultChan()
+	begin()
+	var first time.Time
 	for ended := map[string]bool{}; len(ended) < count; {
 		pod, ok := (<-changes).Object.(*corev1.Pod)
-		if !ok {
+		if first = cmp.Or(first, time.Now()); !ok {
 			p.Fatal("the watch has ended")
 		}
 		if statuses := pod.Status.ContainerStatuses; len(statuses) > 0 && statuses[0].State.Terminated != nil {
 			ended[pod.Name] = true
 		}
 	}
+	return time.Since(first)
 }
 
 // skaffold runs its commands in turn, with the update check and metrics off.
@@ -165,18 +176,27 @@ func BenchmarkWholeRuns(b *testing.B) {
 	}
 }
 
-// BenchmarkSlowAPI has both go through the proxy, so that only the delay differs.
+// BenchmarkSlowAPI has both go through the proxy. It compares the time outside the pod's own life, which varies far more than the difference.
 func BenchmarkSlowAPI(b *testing.B) {
-	delayed := func(name string, delay time.Duration) contender {
-		return contender{name, func(p *project) func() {
+	own := map[time.Duration][]time.Duration{}
+	for range *benchRounds*3 | 1 {
+		for _, delay := range []time.Duration{0, 50 * time.Millisecond} {
+			p := newSerialProject(b)
 			p.through(func(next http.Handler) http.Handler {
 				return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { time.Sleep(delay); next.ServeHTTP(w, r) })
 			})
-			return verifyOn(1).prepare(p)
-		}}
+			p.trivialTests(1)
+			var life time.Duration
+			took := timed(func() {
+				var run *process
+				life = p.awaitExits(1, func() { run = p.start() })
+				run.exits(0)
+			})
+			own[delay] = append(own[delay], took-life)
+			coolDown(1)
+		}
 	}
-	medians := race(b, *benchRounds*6|1, 1, delayed("direct", 0), delayed("50ms", 50*time.Millisecond))
-	b.ReportMetric((medians["50ms"] - medians["direct"]).Seconds(), "more-s")
+	b.ReportMetric((reportTimes(b, "delayed", own[50*time.Millisecond]) - reportTimes(b, "direct", own[0])).Seconds(), "more-s")
 }
 
 func BenchmarkScale(b *testing.B) {
