@@ -73,7 +73,7 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 		}
 		settings.Selection = o.settings.Selection
 	}
-	settings.Looking = cmd.Flags().Lookup("report-dir") == nil
+	settings.Looking = !o.recording
 	settings.Images, err = o.readImages(cmd)
 	return settings, err
 }

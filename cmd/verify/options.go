@@ -26,11 +26,12 @@ type options struct {
 	env                         []string
 	builds, defaultRepo         string
 	images                      []string
-	recording                   bool
-	record                      record.Options
-	output                      string
-	logs                        console.Logs
-	rerunFailed                 bool
+	// recording says that the command runs a plan, and has taken charge of the reports.
+	recording   bool
+	record      record.Options
+	output      string
+	logs        console.Logs
+	rerunFailed bool
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {

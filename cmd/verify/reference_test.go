@@ -24,7 +24,7 @@ func flagRow(flag *pflag.Flag) string {
 	return fmt.Sprintf("| `%s` | %s |", strings.ReplaceAll(name, "|", `\|`), usage)
 }
 
-// TestTheReference lists each flag once, under the commands that share it.
+// TestTheReference lists each flag once, with the commands that share it.
 func TestTheReference(t *testing.T) {
 	root := newRootCommand(&options{}, "verify")
 	var (
@@ -41,24 +41,18 @@ func TestTheReference(t *testing.T) {
 			}
 		})
 	}
-	note("every command", root.PersistentFlags())
+	note("all", root.PersistentFlags())
 	page.WriteString("\n## Commands\n\n| Command | Does |\n|---|---|\n")
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		if !cmd.Hidden {
 			fmt.Fprintf(&page, "| `%s` | %s |\n", strings.ReplaceAll(strings.TrimSuffix(cmd.UseLine(), " [flags]"), "|", `\|`), cmd.Short)
-			note("`"+cmd.Name()+"`", cmd.LocalNonPersistentFlags())
+			note(cmd.Name(), cmd.LocalNonPersistentFlags())
 		}
 	}
-	var groups []string
-	byGroup := map[string][]string{}
+	slices.SortStableFunc(rows, func(a, b string) int { return strings.Compare(a[strings.Index(a, "--"):], b[strings.Index(b, "--"):]) })
+	page.WriteString("\n## Flags\n\n| Flag | Sets | Of |\n|---|---|---|\n")
 	for _, row := range rows {
-		group := strings.Join(users[row], ", ")
-		if byGroup[group] = append(byGroup[group], row); len(byGroup[group]) == 1 {
-			groups = append(groups, group)
-		}
-	}
-	for _, group := range groups {
-		fmt.Fprintf(&page, "\n## Flags of %s\n\n| Flag | |\n|---|---|\n%s\n", group, strings.Join(byGroup[group], "\n"))
+		fmt.Fprintf(&page, "%s %s |\n", row, strings.Join(users[row], ", "))
 	}
 	generated.Check(t, "../../docs/cli.md", page.String())
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -13,11 +11,8 @@ import (
 	"github.com/verify/verify/internal/console"
 	"github.com/verify/verify/internal/debuglog"
 	"github.com/verify/verify/internal/pipeline"
-	"github.com/verify/verify/internal/record"
-	"github.com/verify/verify/internal/supervise"
 	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/version"
-	"github.com/verify/verify/pkg/result"
 )
 
 func newRootCommand(o *options, program string) *cobra.Command {
@@ -75,39 +70,6 @@ Exit codes:
 	}
 	o.addTestFlags(cmd.Flags())
 	return cmd
-}
-
-func (o *options) planAndRun(fill func(plan *pipeline.Plan, args []string) error) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		return o.run(cmd, func() (*pipeline.Plan, error) {
-			plan, err := o.newPlan(cmd)
-			if err != nil {
-				return nil, err
-			}
-			return plan, fill(plan, args)
-		})
-	}
-}
-
-func (o *options) run(cmd *cobra.Command, makePlan func() (*pipeline.Plan, error)) error {
-	o.recording = true
-	recording, err := record.Start(o.record)
-	if err != nil {
-		return err
-	}
-	plan, err := makePlan()
-	if err != nil {
-		return recording.Refuse(err)
-	}
-	supervisor := o.newSupervisor(cmd)
-	if err := debuglog.Route(plan.Masker().Writer(supervisor.Console), o.logLevel); err != nil {
-		return recording.Refuse(err)
-	}
-	return supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) { return recording.Run(ctx, plan, sink) })
-}
-
-func (o *options) newSupervisor(cmd *cobra.Command) *supervise.Supervisor {
-	return supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), console.Options{JSON: o.output == "json", Logs: o.logs, Getenv: os.Getenv})
 }
 
 func printWarnings(cmd *cobra.Command, warnings []string) {

@@ -8,8 +8,8 @@ import (
 
 var notInVariable = regexp.MustCompile(`\W`)
 
-// VariableSuffix is how an image's name appears in the names of its variables.
-func VariableSuffix(name string) string { return "_" + notInVariable.ReplaceAllString(name, "_") }
+// variableSuffix is how an image's name appears in the names of its variables.
+func variableSuffix(name string) string { return "_" + notInVariable.ReplaceAllString(name, "_") }
 
 // AddVars gives templates the parts of each image's reference, under Skaffold's names:
 // suffixed by the image's name, and by its position, with nothing for the first.
@@ -29,7 +29,7 @@ func AddVars(vars map[string]string, images []Built) {
 			"IMAGE_DOMAIN": domain, "IMAGE_REPO_NO_DOMAIN": rest,
 		}
 		for name, value := range parts {
-			vars[name+VariableSuffix(built.Name)] = value
+			vars[name+variableSuffix(built.Name)] = value
 			if i > 0 {
 				name += fmt.Sprint(i + 1)
 			}

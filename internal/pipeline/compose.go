@@ -129,7 +129,7 @@ func (c *composer) action(action config.Action) ([]unit, error) {
 
 func (c *composer) workload(w workload) (u unit, err error) {
 	u = unit{name: w.name}
-	if c.settings.PlaceOf(w.Placement) == InDocker {
+	if c.settings.placeOf(w.Placement) == InDocker {
 		u.container, err = c.dockerContainer(w)
 		return u, err
 	}

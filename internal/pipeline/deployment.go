@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"github.com/verify/verify/internal/manifest"
 	"github.com/verify/verify/internal/template"
 	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/tool"
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
@@ -169,57 +167,6 @@ func (p *Plan) render(ctx context.Context, d deployment, images map[string]strin
 	}
 	manifest.Substitute(objects, images)
 	return manifest.InApplyOrder(objects), p.hooks(ctx, d.Module, d.Manifests.Hooks.After, sink)
-}
-
-func (p *Plan) hooks(ctx context.Context, m config.Module, hooks []config.Hook, sink result.Sink) error {
-	return p.hostHooks(ctx, m, onHost(hooks), sink)
-}
-
-func onHost(hooks []config.Hook) (own []config.HostHook) {
-	for _, hook := range hooks {
-		if hook.Host != nil {
-			own = append(own, *hook.Host)
-		}
-	}
-	return own
-}
-
-func (p *Plan) hostHooks(ctx context.Context, m config.Module, hooks []config.HostHook, sink result.Sink) error {
-	return tool.Runner{Env: p.hookEnv(), Sink: sink}.Hooks(ctx, hooks, func(dir string) string { return m.Resolve("", dir) })
-}
-
-// hookEnv has the variables that Skaffold gives its hooks.
-func (p *Plan) hookEnv() []string {
-	workDir, _ := filepath.Abs(".") // empty if it has been removed
-	return []string{
-		"SKAFFOLD_RUN_ID=" + p.settings.RunID, "SKAFFOLD_WORK_DIR=" + workDir, "SKAFFOLD_DEFAULT_REPO=" + p.registry.DefaultRepo,
-		"SKAFFOLD_KUBE_CONTEXT=" + p.contextName(), "SKAFFOLD_NAMESPACES=" + p.namespace, namespaceVariable + "=" + p.namespace,
-	}
-}
-
-// RenderApplication writes the manifests that would be deployed. It builds nothing.
-func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
-	var all []manifest.Object
-	for _, d := range p.deployments {
-		objects, err := p.render(ctx, d, p.images, sink)
-		if err != nil {
-			return err
-		}
-		all = append(all, objects...)
-		releases, _ := helm.Releases(d.Module, p.helmNamespaces(), p.plannedVars()) // planning has checked them
-		for _, release := range releases {
-			if objects, err = (helm.Helm{Images: p.images}).Template(ctx, release); err != nil {
-				return err
-			}
-			all = append(all, objects...)
-		}
-	}
-	for _, artifact := range p.artifacts {
-		if p.images[artifact.Image] == "" && slices.Contains(manifest.Images(all), artifact.Image) {
-			sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", artifact.Image)
-		}
-	}
-	return manifest.Write(out, all)
 }
 
 // configs lists the ConfigMaps and Secrets of every module, as far as they are known before the run.

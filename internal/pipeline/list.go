@@ -23,10 +23,10 @@ func List(pipeline *config.Pipeline, settings Settings) string {
 		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", name, kind, place, limit, cmp.Or(strings.Join(needs, ", "), "-"), cmp.Or(strings.Join(tags, ", "), "-"))
 	}
 	for _, test := range pipeline.Tests {
-		row(test.Name, "test", settings.PlaceOfTest(test), test.Timeout, test.Needs, test.Tags)
+		row(test.Name, "test", settings.placeOfTest(test), test.Timeout, test.Needs, test.Tags)
 	}
 	for _, action := range pipeline.Actions {
-		row(action.Name, "action", settings.PlaceOf(action.Placement), action.Timeout, nil, nil)
+		row(action.Name, "action", settings.placeOf(action.Placement), action.Timeout, nil, nil)
 	}
 	if len(pipeline.Profiles) > 0 {
 		_, _ = fmt.Fprintf(table, "\nProfiles: %s\n", strings.Join(pipeline.Profiles, ", "))

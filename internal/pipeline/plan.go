@@ -8,84 +8,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/verify/verify/internal/build"
-	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
 	"github.com/verify/verify/internal/image"
 	"github.com/verify/verify/internal/kube"
 	"github.com/verify/verify/internal/manifest"
-	"github.com/verify/verify/internal/textfile"
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
-)
-
-// Settings are the caller's choices.
-type Settings struct {
-	Target    kube.Target
-	Namespace string
-	// Mode, if set, is where every container runs.
-	Mode Place
-	// Env is given to every test. A later variable wins.
-	Env []envfile.Var
-	// Environ is the caller's environment, which only templates and host commands see.
-	Environ  map[string]string
-	RunID    string
-	Keep     k8sjob.Keep
-	Patience time.Duration
-	// Events records each test's start and outcome in the cluster.
-	Events        bool
-	DockerNetwork string
-
-	Selection Selection
-	Suite     Suite
-	// HelperImage and OutputsLimit are as in k8sjob.Spec.
-	HelperImage  string
-	OutputsLimit int64
-	// Looking says that the plan will not be run, and so can do without the values of secrets.
-	Looking bool
-
-	// Images are built already. A later one wins.
-	Images []image.Built
-	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.
-	DefaultRepo  *string
-	GlobalConfig string
-	// Build has the caller's part of the options.
-	Build     build.Options
-	SkipTests bool
-
-	// Ephemeral gives the run a namespace of its own.
-	Ephemeral bool
-	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
-	WaitFor     []string
-	PortForward bool
-	// StatusCheck, unless nil, says whether to wait for what is deployed.
-	StatusCheck *bool
-	// Force lets Undeploying remove what someone else created.
-	Force bool
-	// Tail prints the application's output as it comes.
-	Tail bool
-}
-
-// Suite says how the tests are run together. Its fields are as in runner.Options and runner.Task.
-type Suite struct {
-	Parallel, Repeat      int
-	FailFast, FailOnFlaky bool
-	Timeout               time.Duration
-}
-
-// Place is where a test runs.
-type Place string
-
-// The places.
-const (
-	OnCluster Place = "cluster"
-	InDocker  Place = "local"
-	OnHost    Place = "host"
 )
 
 // Plan is what a run will do. Making one creates nothing and needs no cluster.
@@ -193,87 +126,6 @@ func (p *Plan) supplyImages() (err error) {
 	return nil
 }
 
-// AddTests plans the tests that the names, if any, and the settings select, and those that they need.
-func (p *Plan) AddTests(names []string) error {
-	tests, err := p.selectTests(names)
-	if err != nil {
-		return err
-	}
-	p.selected = tests
-	return p.add(tests, nil)
-}
-
-// TestsFrom names the config whose tests the plan runs. It is empty if it runs none.
-func (p *Plan) TestsFrom() string {
-	if len(p.selected) == 0 {
-		return ""
-	}
-	return p.config.File
-}
-
-// AddAction plans one of the custom actions.
-func (p *Plan) AddAction(name string) error {
-	action, err := selectAction(p.config, name)
-	if err != nil {
-		return err
-	}
-	p.settings.Suite.FailFast = failsFast(action)
-	return p.add(nil, []config.Action{action})
-}
-
-// AddAll plans all that the config holds, which may be nothing, to be looked at rather than run.
-func (p *Plan) AddAll() error { return p.add(p.config.Tests, p.config.Actions) }
-
-// AddAllStages is AddAll, with the steps, and with the builds and deployments that are of a kind that we can do.
-func (p *Plan) AddAllStages() error {
-	var problems textfile.Problems
-	problems.Add(p.AddSteps())
-	problems.Add(p.AddAll())
-	for _, module := range p.config.Modules {
-		if refuseUnsupported(module) == nil {
-			_, err := p.planDeployment(module)
-			problems.Add(err)
-		}
-	}
-	for _, artifact := range p.artifacts {
-		if artifact.Unsupported() == "" {
-			problems.Add(artifact.Check())
-		}
-	}
-	return problems.Err()
-}
-
-// newComposer composes with what is known before the run.
-func (p *Plan) newComposer() *composer {
-	return &composer{Plan: p, images: p.images, vars: p.plannedVars(), env: p.settings.Env, warn: func(name, text string) {
-		p.Warnings = append(p.Warnings, name+": "+text)
-	}}
-}
-
-func (p *Plan) add(tests []config.Test, actions []config.Action) error {
-	c := p.newComposer()
-	var problems textfile.Problems
-	for _, test := range tests {
-		u, err := c.test(test)
-		problems.Add(err)
-		p.units = append(p.units, u)
-	}
-	for _, action := range actions {
-		units, err := c.action(action)
-		problems.Add(err)
-		p.units = append(p.units, units...)
-	}
-	for _, u := range p.units {
-		for _, written := range u.images() {
-			name, version, _ := image.Split(written) // the pull reports a bad name
-			if version != "" && p.artifact(name) != nil && written != p.images[name] {
-				c.warn(u.name, fmt.Sprintf("%s is run as it is written; only the bare name %s stands for the artifact's build", written, name))
-			}
-		}
-	}
-	return problems.Err()
-}
-
 // Cluster is the connection that the plan uses.
 func (p *Plan) Cluster() (*kube.Connection, error) {
 	if errors.Is(p.noCluster, kube.ErrNoCluster) {
@@ -297,26 +149,4 @@ func (p *Plan) Jobs() []*k8sjob.Plan {
 		}
 	}
 	return jobs
-}
-
-// PlaceOf says where the containers of a test or action run.
-func (s Settings) PlaceOf(placement config.Placement) Place {
-	if placement.ExecutionMode.KubernetesCluster != nil {
-		return cmp.Or(s.Mode, OnCluster)
-	}
-	return cmp.Or(s.Mode, InDocker)
-}
-
-// PlaceOfTest also knows of host commands, which --mode does not move.
-func (s Settings) PlaceOfTest(test config.Test) Place {
-	if test.Host != nil {
-		return OnHost
-	}
-	return s.PlaceOf(test.Placement)
-}
-
-// Uses reports whether any test or action of the config runs in that place.
-func (s Settings) Uses(pipeline *config.Pipeline, place Place) bool {
-	return slices.ContainsFunc(pipeline.Tests, func(test config.Test) bool { return s.PlaceOfTest(test) == place }) ||
-		slices.ContainsFunc(pipeline.Actions, func(action config.Action) bool { return s.PlaceOf(action.Placement) == place })
 }

@@ -1,11 +1,17 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/verify/verify/internal/helm"
+	"github.com/verify/verify/internal/manifest"
+	"github.com/verify/verify/pkg/result"
 )
 
 // RenderJobs writes the plan's Jobs as YAML documents.
@@ -36,4 +42,29 @@ func (p *Plan) renderJob(out io.Writer, u unit, shard int) error {
 		_, err = fmt.Fprintf(out, "---\n%s", strings.TrimSuffix(string(document), "status: {}\n"))
 	}
 	return err
+}
+
+// RenderApplication writes the manifests that would be deployed. It builds nothing.
+func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
+	var all []manifest.Object
+	for _, d := range p.deployments {
+		objects, err := p.render(ctx, d, p.images, sink)
+		if err != nil {
+			return err
+		}
+		all = append(all, objects...)
+		releases, _ := helm.Releases(d.Module, p.helmNamespaces(), p.plannedVars()) // planning has checked them
+		for _, release := range releases {
+			if objects, err = (helm.Helm{Images: p.images}).Template(ctx, release); err != nil {
+				return err
+			}
+			all = append(all, objects...)
+		}
+	}
+	for _, artifact := range p.artifacts {
+		if p.images[artifact.Image] == "" && slices.Contains(manifest.Images(all), artifact.Image) {
+			sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", artifact.Image)
+		}
+	}
+	return manifest.Write(out, all)
 }

@@ -2,12 +2,9 @@ package pipeline
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/verify/verify/internal/watch"
 	"github.com/verify/verify/pkg/result"
@@ -53,6 +50,7 @@ func (r *round) forgetDropped() {
 	isDropped := func(name string) bool { _, planned := r.byName[name]; return !planned }
 	maps.DeleteFunc(r.done, func(name, _ string) bool { return isDropped(name) })
 	maps.DeleteFunc(r.reads, func(name string, _ map[watch.Input]string) bool { return isDropped(name) })
+	maps.DeleteFunc(r.failed, func(name string, _ bool) bool { return isDropped(name) })
 	maps.DeleteFunc(r.tests, func(name string, _ result.Task) bool { return isDropped(name) })
 }
 
@@ -190,39 +188,4 @@ func (r *round) withStanding(run result.Run) result.Run {
 		}
 	}
 	return run
-}
-
-// longestHeadStart bounds the wait for a test that is itself held up.
-const longestHeadStart = time.Second
-
-// headStart holds the other tests back until those that failed last time have been submitted.
-type headStart struct {
-	over chan struct{}
-
-	mu      sync.Mutex
-	pending map[string]bool
-}
-
-func (h *headStart) note(e result.Event) {
-	if e.Kind != result.Created && e.Kind != result.TaskEnded && e.Phase != result.Running {
-		return
-	}
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.pending[e.Task] {
-		if delete(h.pending, e.Task); len(h.pending) == 0 {
-			close(h.over)
-		}
-	}
-}
-
-func (h *headStart) delay(run func(context.Context, *runner.Scope) result.Verdict) func(context.Context, *runner.Scope) result.Verdict {
-	return func(ctx context.Context, scope *runner.Scope) result.Verdict {
-		select {
-		case <-h.over:
-		case <-time.After(longestHeadStart):
-		case <-ctx.Done():
-		}
-		return run(ctx, scope)
-	}
 }
