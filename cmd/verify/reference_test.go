@@ -49,7 +49,8 @@ func TestTheReference(t *testing.T) {
 			note(cmd.Name(), cmd.LocalNonPersistentFlags())
 		}
 	}
-	slices.SortStableFunc(rows, func(a, b string) int { return strings.Compare(a[strings.Index(a, "--"):], b[strings.Index(b, "--"):]) })
+	fromLongName := func(row string) string { _, rest, _ := strings.Cut(row, "--"); return rest }
+	slices.SortStableFunc(rows, func(a, b string) int { return strings.Compare(fromLongName(a), fromLongName(b)) })
 	page.WriteString("\n## Flags\n\n| Flag | Sets | Of |\n|---|---|---|\n")
 	for _, row := range rows {
 		fmt.Fprintf(&page, "%s %s |\n", row, strings.Join(users[row], ", "))
