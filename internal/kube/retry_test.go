@@ -34,7 +34,7 @@ func TestClassification(t *testing.T) {
 	}{
 		{status(429, ""), true, false},
 		{status(500, "etcdserver: leader changed"), true, true},
-		{status(500, "failed to create typed patch object"), false, true},
+		{status(500, "failed to create typed patch object"), false, false}, // refused before it is stored
 		{status(502, ""), true, true},
 		{status(503, ""), true, true},
 		{status(504, ""), true, true},
