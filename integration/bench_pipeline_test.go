@@ -26,7 +26,7 @@ verify:
     container:
       name: in-cluster
       image: busybox:1.35
-      command: [sh, -c, 'for try in 1 2 3 4 5; do wget -T 1 -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+      command: [sh, -c, 'for try in 1 2 3 4 5; do timeout 1 wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
 `
 
 // shop is a copy of the example whose program no cache has seen. Go's library is compiled already.

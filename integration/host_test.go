@@ -84,7 +84,7 @@ func TestEventLog(t *testing.T) {
 			got = append(got, fmt.Sprint(event.Result.Outcome, " ", *event.Result.ExitCode))
 		}
 	}
-	p.wantMatches(strings.Join(got, " "), "^progress task-started creating log released task-ended failed 4$")
+	p.wantMatches(strings.Join(got, " "), "^progress run-started task-started creating phase log released attempt-ended task-ended failed 4 run-ended$")
 }
 
 func TestAHostTestsOwnPathFindsItsProgram(t *testing.T) {

@@ -17,7 +17,7 @@ verify:
     executionMode: {kubernetesCluster: {}}
     container:
       image: busybox:1.35
-      command: [sh, -c, 'for try in 1 2 3; do wget -T 1 -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+      command: [sh, -c, 'for try in 1 2 3; do timeout 1 wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
   - name: from-host
     host:
       command: [sh, -c, 'for try in 1 2 3; do curl -fsS "http://$SHOP_ADDR/price/cake" | grep -x 4.25 && exit; sleep 1; done; exit 1']
