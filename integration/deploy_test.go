@@ -64,8 +64,9 @@ func (p *project) deploys(stanza, script string) {
 
 const rawApp = "manifests: {rawYaml: [app.yaml]}"
 
+// The shop's tests do not retry, so this also shows that its Services have routes by then. It runs alone, since a busy node lags more.
 func TestTheShop(t *testing.T) {
-	p := buildProject(t)
+	p := newSerialProject(t).withBuildTools()
 	p.check(os.CopyFS(p.dir, os.DirFS("../examples/shop")))
 	p.run(0, "run").says("building", "2 passed").never("warning")
 	p.wantApplication()

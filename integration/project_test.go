@@ -67,7 +67,7 @@ func newProject(t *testing.T) *project {
 	return newSerialProject(t)
 }
 
-// newSerialProject is for a test that changes the whole cluster.
+// newSerialProject is for a test that changes the whole cluster, or needs it quiet.
 func newSerialProject(t testing.TB) *project {
 	p := &project{TB: t, binary: binary(), dir: t.TempDir(), kubeconfig: os.Getenv("VERIFY_TEST_KUBECONFIG")}
 	if p.kubeconfig == "" {

@@ -12,12 +12,11 @@ setup:
 defaults:
   timeout: 2m
 verify:
-  # A node's routes to a Service can lag its endpoints by a moment, hence the timeout and the retries.
   - name: in-cluster
     executionMode: {kubernetesCluster: {}}
     container:
       image: busybox:1.35
-      command: [sh, -c, 'for try in 1 2 3; do timeout 1 wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+      command: [sh, -c, 'wget -qO- http://shop/price/tea | grep -x 3.50']
   - name: from-host
     host:
-      command: [sh, -c, 'for try in 1 2 3; do curl -fsS "http://$SHOP_ADDR/price/cake" | grep -x 4.25 && exit; sleep 1; done; exit 1']
+      command: [sh, -c, 'curl -fsS "http://$SHOP_ADDR/price/cake" | grep -x 4.25']

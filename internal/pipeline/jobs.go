@@ -103,16 +103,21 @@ func (o JobOptions) placement() (placement config.Placement, err error) {
 // createCompanions waits for workloads alone: a Service, say, may select the Jobs' own pods.
 func (x *execution) createCompanions(ctx context.Context, scope *runner.Scope) error {
 	var workloads []objects.Ref
+	hasService := false
 	owner := x.owner(scope)
 	for _, object := range x.companions {
 		r, err := owner.CreateOrBorrow(ctx, object)
 		if err != nil {
 			return err
 		}
+		hasService = hasService || isService(r)
 		if r.IsWorkload() {
 			workloads = append(workloads, r)
 			x.track(r)
 		}
 	}
-	return ready.Wait(ctx, owner.Client, workloads, ready.Options{})
+	if err := ready.Wait(ctx, owner.Client, workloads, ready.Options{}); err != nil || !hasService || len(workloads) == 0 {
+		return err
+	}
+	return ready.AwaitRoutes(ctx)
 }

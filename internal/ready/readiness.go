@@ -9,9 +9,6 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
@@ -29,7 +26,8 @@ func Readiness(ctx context.Context, c objects.Client, r objects.Ref, object mani
 	case r.Is("", "Pod"):
 		return podReadiness(object)
 	case r.Is("", "Service"):
-		return serviceReadiness(ctx, c, object)
+		unready, _, err := serviceReadiness(ctx, c, object)
+		return unready, err
 	case r.Is("", "PersistentVolumeClaim"):
 		return nil, nil // many bind only once a pod uses them, and that pod is waited for
 	}
@@ -118,23 +116,4 @@ func IsReady(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp == nil && slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReady && c.Status == corev1.ConditionTrue
 	})
-}
-
-func serviceReadiness(ctx context.Context, c objects.Client, object manifest.Object) (*diag.Unready, error) {
-	service, err := objects.As[corev1.Service](object)
-	if err != nil || len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
-		return nil, err
-	}
-	list, err := objects.Call(ctx, c, "list the endpoints of service/"+service.Name, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
-		return c.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name})
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, slice := range list.Items {
-		if slices.ContainsFunc(slice.Endpoints, func(e discoveryv1.Endpoint) bool { return ptr.Deref(e.Conditions.Ready, true) }) {
-			return nil, nil
-		}
-	}
-	return &diag.Unready{Service: true, Status: fmt.Sprint("its selector is ", labels.Set(service.Spec.Selector))}, nil
 }

@@ -29,7 +29,7 @@ type Check func(context.Context, objects.Client, objects.Ref, manifest.Object) (
 
 // Options say what to wait for, and how long.
 type Options struct {
-	// Check defaults to Readiness.
+	// Check defaults to Readiness, after which the nodes get time to route to new endpoints.
 	Check Check
 	// Gone waits until the objects do not exist.
 	Gone bool
@@ -44,13 +44,13 @@ type Options struct {
 
 // Wait returns once all that the refs pick has been seen as awaited.
 func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Options) error {
-	if options.Check == nil {
-		options.Check = Readiness
-	}
 	if options.Limit == 0 {
 		options.Limit = DefaultLimit
 	}
 	w := &wait{Client: c, Options: options, reported: map[string]bool{}}
+	if w.Check == nil {
+		w.Check = w.readiness
+	}
 	waiter := patience.Waiter{Patience: c.Patience, Sink: c.Sink}
 	if options.Patient || options.Tolerant {
 		waiter.Patience = options.Limit
@@ -58,8 +58,11 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 	var worst finding
 	for began, diagnosed := time.Now(), time.Now(); ; {
 		waiting, err := w.look(ctx, &refs)
-		if err != nil || len(waiting) == 0 && !w.watching() {
+		if err != nil {
 			return err
+		}
+		if len(waiting) == 0 && !w.watching() {
+			return sleepUntil(ctx, w.routed)
 		}
 		overdue := time.Since(began) > options.Limit && !w.watching()
 		if len(waiting) > 0 && (overdue || time.Since(diagnosed) >= diagnosePeriod) {
@@ -86,6 +89,8 @@ type wait struct {
 	Options
 	// reported holds the restarts that the user has been told of.
 	reported map[string]bool
+	// routed is when the nodes can be taken to route to the Services seen so far.
+	routed time.Time
 }
 
 func (w *wait) watching() bool { return !w.Since.IsZero() }

@@ -1,0 +1,77 @@
+package ready
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/manifest"
+	"github.com/verify/verify/internal/objects"
+	"github.com/verify/verify/pkg/diag"
+)
+
+const (
+	// routeLag is how long nodes take to route to new endpoints; a request before that can hang for minutes.
+	// kube-proxy writes its rules at most once a second by default, and the API does not show when it has.
+	routeLag = 1100 * time.Millisecond
+	// settledAge is the age of endpoints that need no such wait, with room for clocks that differ.
+	settledAge = 10 * time.Second
+)
+
+// readiness is Readiness, and notes when the nodes will route to a Service.
+func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
+	if !r.Is("", "Service") {
+		return Readiness(ctx, c, r, object)
+	}
+	unready, fresh, err := serviceReadiness(ctx, c, object)
+	if fresh {
+		w.routed = time.Now().Add(routeLag)
+	}
+	return unready, err
+}
+
+// AwaitRoutes gives the nodes the time to route to pods that have just become ready.
+func AwaitRoutes(ctx context.Context) error { return sleepUntil(ctx, time.Now().Add(routeLag)) }
+
+func sleepUntil(ctx context.Context, moment time.Time) error {
+	if left := time.Until(moment); left > 0 && !kube.Sleep(ctx, left) {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// serviceReadiness also reports whether the endpoints have changed so recently that routes may lag.
+func serviceReadiness(ctx context.Context, c objects.Client, object manifest.Object) (unready *diag.Unready, fresh bool, err error) {
+	service, err := objects.As[corev1.Service](object)
+	if err != nil || len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
+		return nil, false, err
+	}
+	list, err := objects.Call(ctx, c, "list the endpoints of service/"+service.Name, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
+		return c.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name})
+	})
+	if err != nil {
+		return nil, false, err
+	}
+	if !slices.ContainsFunc(list.Items, hasReadyEndpoint) {
+		unready = &diag.Unready{Service: true, Status: fmt.Sprint("its selector is ", labels.Set(service.Spec.Selector))}
+	}
+	return unready, slices.ContainsFunc(list.Items, isFresh), nil
+}
+
+func hasReadyEndpoint(slice discoveryv1.EndpointSlice) bool {
+	return slices.ContainsFunc(slice.Endpoints, func(e discoveryv1.Endpoint) bool { return ptr.Deref(e.Conditions.Ready, true) })
+}
+
+func isFresh(slice discoveryv1.EndpointSlice) bool {
+	return slices.ContainsFunc(slice.ManagedFields, func(write metav1.ManagedFieldsEntry) bool {
+		return write.Time != nil && time.Since(write.Time.Time) < settledAge
+	})
+}
