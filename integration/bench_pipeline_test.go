@@ -75,7 +75,7 @@ func BenchmarkPipeline(b *testing.B) {
 				runs("skaffold", func(p *project) {
 					p.skaffold("build --file-output built.json", "deploy -a built.json", "verify -a built.json", "delete")
 				}))
-			for _, part := range []string{"build:shop", "deploy:app", "in-cluster", "undeploy"} {
+			for _, part := range []string{"build:shop", "deploy:app", "wait:services", "in-cluster", "undeploy"} {
 				var timedRuns []time.Duration
 				for i, took := range parts[part] {
 					if state == "cold" || i%2 == 1 {

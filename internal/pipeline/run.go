@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/envfile"
 	"github.com/verify/verify/internal/exit"
@@ -37,6 +38,8 @@ type execution struct {
 	docker    *local.Engine
 	labels    labeller
 	tasks     []runner.Task
+	// settled is when this round's last rollout had its new pods ready. mu guards it.
+	settled time.Time
 }
 
 func (p *Plan) newExecution(s *state, output Output) *execution {

@@ -151,6 +151,11 @@ func (x *execution) awaitDeployed(ctx context.Context, d deployment, refs []obje
 	began := time.Now()
 	err := ready.Wait(ctx, x.objects.For(sink), slices.DeleteFunc(refs, isService), ready.Options{
 		Limit: time.Duration(d.Deploy.Deadline), Patient: d.Deploy.Deadline > 0, Tolerant: d.Deploy.TolerateFailures,
+		OnSettled: func() {
+			x.mu.Lock()
+			defer x.mu.Unlock()
+			x.settled = time.Now()
+		},
 	})
 	if err == nil {
 		sink.Progressf("ready after %.1fs", time.Since(began).Seconds())
@@ -161,7 +166,10 @@ func (x *execution) awaitDeployed(ctx context.Context, d deployment, refs []obje
 func isService(r objects.Ref) bool { return r.Is("", "Service") }
 
 func (x *execution) awaitServices(ctx context.Context, scope *runner.Scope) error {
-	return ready.Wait(ctx, x.objects.For(scope.Emit), x.deployedRefs(isService), ready.Options{})
+	x.mu.Lock()
+	settled := x.settled
+	x.mu.Unlock()
+	return ready.Wait(ctx, x.objects.For(scope.Emit), x.deployedRefs(isService), ready.Options{Settled: settled})
 }
 
 // eventTargets are the deployed workloads, if the run records Events.

@@ -78,7 +78,7 @@ func rolloutReadiness(ctx context.Context, c objects.Client, r objects.Ref, obje
 	case older != nil && manual && older.DeletionTimestamp == nil:
 		return &diag.Unready{Failed: true, Status: "pod " + older.Name + " is of an older revision, and updateStrategy OnDelete will not replace it"}, nil
 	case older != nil:
-		return &diag.Unready{Status: "pod " + older.Name + " of an older revision has not stopped yet"}, nil
+		return &diag.Unready{Status: "pod " + older.Name + " of an older revision has not stopped yet", Draining: unready == nil && older.DeletionTimestamp != nil}, nil
 	case state.Status.ReadyReplicas < state.Spec.Replicas:
 		return &diag.Unready{Status: fmt.Sprintf("%d of %d pods are ready", state.Status.ReadyReplicas, state.Spec.Replicas)}, nil
 	}

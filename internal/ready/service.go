@@ -1,6 +1,7 @@
 package ready
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -32,8 +33,11 @@ func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, o
 		return Readiness(ctx, c, r, object)
 	}
 	unready, fresh, err := serviceReadiness(ctx, c, object)
+	if unready != nil {
+		w.Settled = time.Time{} // its endpoints come later than that
+	}
 	if fresh {
-		w.routed = time.Now().Add(routeLag)
+		w.routed = cmp.Or(w.Settled, time.Now()).Add(routeLag)
 	}
 	return unready, err
 }

@@ -40,6 +40,10 @@ type Options struct {
 	// Since, if set, makes the wait a watch over something else's work. It looks only at
 	// objects created from then on, and ends only with its context or a diagnosis.
 	Since time.Time
+	// OnSettled is called once nothing is awaited but the end of older pods.
+	OnSettled func()
+	// Settled is when that was for the pods of these Services. The time for their routes counts from then.
+	Settled time.Time
 }
 
 // Wait returns once all that the refs pick has been seen as awaited.
@@ -61,6 +65,7 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 		if err != nil {
 			return err
 		}
+		w.noteSettling(waiting)
 		if len(waiting) == 0 && !w.watching() {
 			return sleepUntil(ctx, w.routed)
 		}
@@ -91,6 +96,16 @@ type wait struct {
 	reported map[string]bool
 	// routed is when the nodes can be taken to route to the Services seen so far.
 	routed time.Time
+	// isSettled is whether the last look found nothing but older pods that are stopping.
+	isSettled bool
+}
+
+func (w *wait) noteSettling(waiting []pending) {
+	was := w.isSettled
+	w.isSettled = !slices.ContainsFunc(waiting, func(p pending) bool { return !p.Draining })
+	if w.isSettled && !was && w.OnSettled != nil {
+		w.OnSettled()
+	}
 }
 
 func (w *wait) watching() bool { return !w.Since.IsZero() }

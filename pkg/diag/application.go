@@ -8,6 +8,8 @@ type Unready struct {
 	Name, Status string
 	// Missing says that it does not exist, Failed that it has given up, and Service that it lacks endpoints.
 	Missing, Failed, Service bool
+	// Draining says that its new pods are ready, and older ones only have to stop.
+	Draining bool
 }
 
 // NotReady explains a wait for an object.
