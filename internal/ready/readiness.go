@@ -17,20 +17,24 @@ import (
 	"github.com/verify/verify/pkg/diag"
 )
 
-// Readiness holds when a rollout has finished, a Job has completed, a Service
+// readiness holds when a rollout has finished, a Job has completed, a Service
 // has endpoints, or any other object is current.
-func Readiness(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
+func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
 	switch {
 	case r.Is("batch", "Job"):
 		return jobReadiness(object)
 	case r.Is("", "Pod"):
 		return podReadiness(object)
 	case r.Is("", "Service"):
-		unready, _, err := serviceReadiness(ctx, c, object)
-		return unready, err
+		return w.serviceReadiness(ctx, object)
 	case r.Is("", "PersistentVolumeClaim"):
 		return nil, nil // many bind only once a pod uses them, and that pod is waited for
 	}
+	return Current(ctx, c, r, object)
+}
+
+// Current holds when an object's status has caught up with its spec, and any rollout has finished.
+func Current(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
 	state, err := status.Compute(object)
 	if err != nil {
 		return nil, err

@@ -27,21 +27,6 @@ const (
 	settledAge = 10 * time.Second
 )
 
-// readiness is Readiness, and notes when the nodes will route to a Service.
-func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
-	if !r.Is("", "Service") {
-		return Readiness(ctx, c, r, object)
-	}
-	unready, fresh, err := serviceReadiness(ctx, c, object)
-	if unready != nil {
-		w.Settled = time.Time{} // its endpoints come later than that
-	}
-	if fresh {
-		w.routed = cmp.Or(w.Settled, time.Now()).Add(routeLag)
-	}
-	return unready, err
-}
-
 // AwaitRoutes gives the nodes the time to route to pods that have just become ready.
 func AwaitRoutes(ctx context.Context) error { return sleepUntil(ctx, time.Now().Add(routeLag)) }
 
@@ -52,22 +37,27 @@ func sleepUntil(ctx context.Context, moment time.Time) error {
 	return nil
 }
 
-// serviceReadiness also reports whether the endpoints have changed so recently that routes may lag.
-func serviceReadiness(ctx context.Context, c objects.Client, object manifest.Object) (unready *diag.Unready, fresh bool, err error) {
+// serviceReadiness also notes when the nodes will route to the Service.
+func (w *wait) serviceReadiness(ctx context.Context, object manifest.Object) (*diag.Unready, error) {
 	service, err := objects.As[corev1.Service](object)
 	if err != nil || len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
-		return nil, false, err
+		return nil, err
 	}
-	list, err := objects.Call(ctx, c, "list the endpoints of service/"+service.Name, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
-		return c.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name})
+	list, err := objects.Call(ctx, w.Client, "list the endpoints of service/"+service.Name, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
+		return w.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name})
 	})
 	if err != nil {
-		return nil, false, err
+		return nil, err
 	}
+	var unready *diag.Unready
 	if !slices.ContainsFunc(list.Items, hasReadyEndpoint) {
 		unready = &diag.Unready{Service: true, Status: fmt.Sprint("its selector is ", labels.Set(service.Spec.Selector))}
+		w.Settled = time.Time{} // its endpoints come later than that
 	}
-	return unready, slices.ContainsFunc(list.Items, isFresh), nil
+	if slices.ContainsFunc(list.Items, isFresh) {
+		w.routed = cmp.Or(w.Settled, time.Now()).Add(routeLag)
+	}
+	return unready, nil
 }
 
 func hasReadyEndpoint(slice discoveryv1.EndpointSlice) bool {

@@ -29,7 +29,7 @@ type Check func(context.Context, objects.Client, objects.Ref, manifest.Object) (
 
 // Options say what to wait for, and how long.
 type Options struct {
-	// Check defaults to Readiness, after which the nodes get time to route to new endpoints.
+	// Check defaults to readiness for use, after which the nodes get time to route to new endpoints.
 	Check Check
 	// Gone waits until the objects do not exist.
 	Gone bool

@@ -121,7 +121,7 @@ func hasValue(path string, wanted *string) ready.Check {
 // unlessFailed keeps a wait from sitting out its time on a workload that has given up.
 func unlessFailed(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object, status string) (*diag.Unready, error) {
 	if r.Is("apps", "Deployment") {
-		if unready, err := ready.Readiness(ctx, c, r, object); err != nil || unready != nil && unready.Failed {
+		if unready, err := ready.Current(ctx, c, r, object); err != nil || unready != nil && unready.Failed {
 			return unready, err
 		}
 	}
