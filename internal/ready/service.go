@@ -54,7 +54,7 @@ func (w *wait) serviceReadiness(ctx context.Context, object manifest.Object) (*d
 		unready = &diag.Unready{Service: true, Status: fmt.Sprint("its selector is ", labels.Set(service.Spec.Selector))}
 		w.Settled = time.Time{} // its endpoints come later than that
 	}
-	if slices.ContainsFunc(list.Items, isFresh) {
+	if !w.Direct && slices.ContainsFunc(list.Items, isFresh) {
 		w.routed = cmp.Or(w.Settled, time.Now()).Add(routeLag)
 	}
 	return unready, nil

@@ -44,6 +44,8 @@ type Options struct {
 	OnSettled func()
 	// Settled is when that was for the pods of these Services. The time for their routes counts from then.
 	Settled time.Time
+	// Direct leaves that time out, for a caller that reaches the pods without routes.
+	Direct bool
 }
 
 // Wait returns once all that the refs pick has been seen as awaited.

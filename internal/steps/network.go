@@ -103,7 +103,7 @@ func (t Taker) forward(ctx context.Context, step config.ForwardStep) (address st
 	}
 	// Of the pods that a selector picks, one that is ready is enough.
 	if t.Track(r); r.Name != "" {
-		if err := t.await(ctx, ready.Options{}, r); err != nil {
+		if err := t.await(ctx, ready.Options{Direct: true}, r); err != nil {
 			return "", err
 		}
 	}
