@@ -40,7 +40,7 @@ fuzz:
 	go test ./pkg/config -run NONE -fuzz FuzzLoad -fuzztime 1m $(ARGS)
 
 docs:
-	UPDATE_GOLDEN=1 go test -count=1 ./cmd/verify ./docs -run 'Reference|Diagnoses|Keys'
+	UPDATE_GOLDEN=1 go test -count=1 ./internal/cli ./docs -run 'Reference|Diagnoses|Keys'
 
 fixtures: build
 	integration/run.sh -capture

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/verify/verify/internal/generated"
+	"github.com/verify/verify/internal/testkit/generated"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 )

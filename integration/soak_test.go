@@ -16,8 +16,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	fp "github.com/verify/verify/integration/faultproxy"
-	"github.com/verify/verify/internal/kube"
-	"github.com/verify/verify/internal/pipeline"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 )
@@ -127,10 +127,10 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 			p.Errorf("%s: %s", e.Task, e.Text)
 		}
 	}
-	plan := must(pipeline.New(p.Context(), must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
-		pipeline.Settings{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
+	plan := must(engine.New(p.Context(), must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
+		engine.Settings{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
 	p.check(plan.AddTests(nil))
-	for _, task := range must(plan.Run(p.Context(), pipeline.Output{Sink: sink})).Tasks {
+	for _, task := range must(plan.Run(p.Context(), engine.Output{Sink: sink})).Tasks {
 		want, code := wanted[task.Name], ""
 		if task.Diagnosis != nil {
 			code = task.Diagnosis.Code

@@ -6,7 +6,7 @@ import (
 
 	"github.com/GoogleContainerTools/skaffold/v2/pkg/skaffold/docker"
 
-	"github.com/verify/verify/internal/image"
+	"github.com/verify/verify/internal/source/image"
 )
 
 func TestDefaultRepoRewritesAsSkaffoldDoes(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/verify/verify/internal/template"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // entry is a test or action on its way through the documents that may add to it.

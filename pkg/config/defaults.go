@@ -3,7 +3,7 @@ package config
 import (
 	"slices"
 
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // overlay lays one test's keys over another's. Maps merge and lists are replaced,

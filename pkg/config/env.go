@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/template"
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Var is an environment variable.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // upgrade rewrites the sections of a skaffold/v2beta* document or profile in today's grammar.

@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/suggest"
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // ErrNotFound means that no file was named and the working directory has none.

@@ -8,9 +8,9 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/verify/verify/internal/jobfile"
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/jobfile"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Manifest is the Job in a file that jobManifestPath names.

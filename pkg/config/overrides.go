@@ -5,7 +5,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // normalizeMode reads a mode written without a value as chosen, and overrides

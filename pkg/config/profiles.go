@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/pattern"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/pattern"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // applyProfiles returns the document as its active profiles make it, and their

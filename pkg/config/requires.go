@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/gitcache"
-	"github.com/verify/verify/internal/suggest"
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/gitcache"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // maxRequiresDepth is how long a chain of requires may be.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Schema is a JSON Schema of the config, for editors.

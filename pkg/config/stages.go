@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/graph"
-	"github.com/verify/verify/internal/suggest"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/sys/cycle"
 )
 
 // Module is what one document says about building and deploying.
@@ -221,7 +221,7 @@ func (l *loader) checkArtifacts() {
 			}
 		}
 	}
-	if cycle := graph.Cycle(names, needs); cycle != nil {
+	if cycle := cycle.Cycle(names, needs); cycle != nil {
 		byName[cycle[0]].errorf("requires", "artifacts require each other: %s", strings.Join(cycle, " -> "))
 	}
 }

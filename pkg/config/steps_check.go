@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/verify/verify/internal/suggest"
-	"github.com/verify/verify/internal/template"
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Kind is the key that says what the step does.

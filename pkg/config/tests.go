@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/verify/verify/internal/graph"
-	"github.com/verify/verify/internal/suggest"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/source/yamldoc"
+	"github.com/verify/verify/internal/sys/cycle"
 )
 
 func (l *loader) addTest(e *entry) {
@@ -99,7 +99,7 @@ func (l *loader) checkNeeds() {
 			}
 		}
 	}
-	if cycle := graph.Cycle(names, func(name string) []string { return byName[name].Needs }); cycle != nil {
+	if cycle := cycle.Cycle(names, func(name string) []string { return byName[name].Needs }); cycle != nil {
 		l.Problems.Add(byName[cycle[0]].Errorf("needs", "tests need each other: %s", strings.Join(cycle, " -> ")))
 	}
 }

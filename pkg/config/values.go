@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/verify/verify/internal/textfile"
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Duration is written as a number of seconds, or with units as in 1m30s.

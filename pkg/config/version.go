@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
-	"github.com/verify/verify/internal/yamldoc"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 const (

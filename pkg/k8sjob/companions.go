@@ -11,8 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/verify/verify/internal/kube"
-	"github.com/verify/verify/internal/liveness"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -35,7 +35,7 @@ type store[T metav1.Object] interface {
 
 func newCompanion[T metav1.Object](run *jobRun, kind string, objects store[T], object T) *companion {
 	namespace, name := run.submitted.Namespace, object.GetName()
-	object.SetAnnotations(map[string]string{liveness.OwnerAnnotation: run.owner, liveness.CreatedAnnotation: liveness.Created("run", kind, name)})
+	object.SetAnnotations(map[string]string{marks.OwnerAnnotation: run.owner, marks.CreatedAnnotation: marks.Created("run", kind, name)})
 	return &companion{
 		Resource: result.Resource{Kind: kind, Namespace: namespace, Name: name, Remove: fmt.Sprintf("%s delete %s %s", run.kubectl(namespace), kind, name)},
 		create: func(ctx context.Context) (types.UID, error) {

@@ -12,8 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/verify/verify/internal/archive"
-	"github.com/verify/verify/internal/suggest"
+	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/sys/archive"
 )
 
 // Compose makes the Job that spec describes. It is pure, and its errors are *SpecError.

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
-	"github.com/verify/verify/internal/podsecurity"
+	"github.com/verify/verify/internal/cluster/podsecurity"
 )
 
 const (

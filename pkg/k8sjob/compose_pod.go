@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/verify/verify/internal/podsecurity"
+	"github.com/verify/verify/internal/cluster/podsecurity"
 )
 
 func (c *composer) mergePod() error {

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 	"sigs.k8s.io/yaml"
 
-	"github.com/verify/verify/internal/proptest"
+	"github.com/verify/verify/internal/testkit/proptest"
 )
 
 func raw(text string) json.RawMessage {

@@ -8,7 +8,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )

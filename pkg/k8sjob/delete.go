@@ -14,8 +14,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/verify/verify/internal/kube"
-	"github.com/verify/verify/internal/patience"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )

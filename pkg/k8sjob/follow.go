@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/verify/verify/internal/patience"
+	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )

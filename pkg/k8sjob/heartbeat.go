@@ -10,8 +10,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/verify/verify/internal/kube"
-	"github.com/verify/verify/internal/liveness"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 )
 
 const heartbeatPeriod = 15 * time.Second
@@ -25,10 +25,10 @@ func (r *Runner) beat(ctx context.Context, o *observer) {
 		if job == nil {
 			continue
 		}
-		patch := fmt.Sprintf(`{"metadata":{"uid":%q,"annotations":{%q:%q}}}`, job.UID, liveness.HeartbeatAnnotation, liveness.Heartbeat(count, lease))
+		patch := fmt.Sprintf(`{"metadata":{"uid":%q,"annotations":{%q:%q}}}`, job.UID, marks.HeartbeatAnnotation, marks.Heartbeat(count, lease))
 		err := kube.Retry{}.Do(ctx, func(ctx context.Context) error {
 			_, err := r.client.BatchV1().Jobs(job.Namespace).Patch(ctx, job.Name, types.MergePatchType, []byte(patch),
-				metav1.PatchOptions{FieldManager: liveness.HeartbeatManager})
+				metav1.PatchOptions{FieldManager: marks.HeartbeatManager})
 			return err
 		})
 		if apierrors.IsForbidden(err) && count == 1 {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"pgregory.net/rapid"
 
-	"github.com/verify/verify/internal/proptest"
+	"github.com/verify/verify/internal/testkit/proptest"
 	"github.com/verify/verify/pkg/result"
 )
 

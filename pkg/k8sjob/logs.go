@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/verify/verify/internal/patience"
-	"github.com/verify/verify/internal/podlog"
+	"github.com/verify/verify/internal/cluster/podlog"
+	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/result"
 )
 

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/pkg/diag"
 )
 

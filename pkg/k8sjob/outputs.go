@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/util/exec"
 
-	"github.com/verify/verify/internal/archive"
-	"github.com/verify/verify/internal/kube"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/archive"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )

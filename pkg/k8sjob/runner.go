@@ -13,9 +13,9 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
-	"github.com/verify/verify/internal/kube"
-	"github.com/verify/verify/internal/liveness"
-	"github.com/verify/verify/internal/patience"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -57,7 +57,7 @@ func NewRunner(config *rest.Config, options Options) (*Runner, error) {
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
 	ctx, stop := context.WithCancel(context.Background())
 	r := &Runner{
-		config: config, client: client, options: options, owner: liveness.Owner(), stop: stop,
+		config: config, client: client, options: options, owner: marks.Owner(), stop: stop,
 		logStreams: make(chan struct{}, maxLogStreams), starting: make(chan struct{}, maxStarting),
 	}
 	var mu sync.Mutex
@@ -102,8 +102,8 @@ func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict
 	defer endTurn()
 	job := plan.Job.DeepCopy()
 	job.Namespace = scopeOf(job).namespace
-	metav1.SetMetaDataAnnotation(&job.ObjectMeta, liveness.OwnerAnnotation, r.owner)
-	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, liveness.OwnerAnnotation, r.owner)
+	metav1.SetMetaDataAnnotation(&job.ObjectMeta, marks.OwnerAnnotation, r.owner)
+	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, marks.OwnerAnnotation, r.owner)
 	run := &jobRun{
 		Runner: r, plan: plan, submitted: job, sink: sink, endTurn: endTurn, tracker: newTracker(plan.deciding),
 		observer: r.observe(scopeOf(job)), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},

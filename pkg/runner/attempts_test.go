@@ -12,7 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/verify/verify/internal/proptest"
+	"github.com/verify/verify/internal/testkit/proptest"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
 )

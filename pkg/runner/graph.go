@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/verify/verify/internal/graph"
+	"github.com/verify/verify/internal/sys/cycle"
 )
 
 // indexGraph maps names to positions, and refuses a graph that could not run to its end.
@@ -24,7 +24,7 @@ func indexGraph(tasks []Task) (map[string]int, error) {
 			}
 		}
 	}
-	if cycle := graph.Cycle(names, func(name string) []string { return tasks[index[name]].Needs }); cycle != nil {
+	if cycle := cycle.Cycle(names, func(name string) []string { return tasks[index[name]].Needs }); cycle != nil {
 		return nil, fmt.Errorf("tasks need each other: %s", strings.Join(cycle, " -> "))
 	}
 	return index, nil

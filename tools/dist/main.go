@@ -86,7 +86,7 @@ func (r release) build(platform string) (name string, archive []byte, err error)
 	if system == "windows" {
 		program, pack, suffix = "verify.exe", r.zipFile, ".zip"
 	}
-	flags := fmt.Sprintf("-s -w -X 'github.com/verify/verify/internal/version.stamp=%s %s'", r.version, r.commit)
+	flags := fmt.Sprintf("-s -w -X 'github.com/verify/verify/internal/sys/version.stamp=%s %s'", r.version, r.commit)
 	build := exec.CommandContext(context.Background(), "go", "build", "-trimpath", "-buildvcs=false", "-ldflags", flags, "-o", filepath.Join(scratch, program), "./cmd/verify")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch), os.Stderr
 	if err := build.Run(); err != nil {

@@ -1,0 +1,185 @@
+// Package dev runs a pipeline again whenever its inputs change.
+package dev
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/klog/v2"
+
+	"github.com/verify/verify/internal/app/record"
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/output/eventlog"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/result"
+)
+
+// brokenPause is how often a broken config is tried again, since the file that will mend it may not be known.
+const brokenPause = 2 * time.Second
+
+// Options configure a loop.
+type Options struct {
+	// Plan reads the config afresh.
+	Plan func(*engine.Session) (*engine.Plan, error)
+	// Files are inputs that the config does not name.
+	Files   []string
+	Poll    bool
+	Keys    <-chan Key
+	Record  record.Options
+	Console *console.Console
+	// Outputs are where the Console prints.
+	Outputs []fs.FileInfo
+}
+
+type loop struct {
+	Options
+	sink    result.Sink
+	watcher *watch.Watcher
+	session *engine.Session
+
+	rounds int
+	// standing is the last round that ran, and broken says why there has been none since.
+	standing result.Run
+	broken   error
+}
+
+// Run returns, once it is told to quit or ctx ends, the tests as they stand and the clean-up.
+func Run(ctx context.Context, options Options) (result.Run, error) {
+	l, began := &loop{Options: options, sink: options.Console.Event}, time.Now()
+	if path := options.Record.EventLog; path != "" {
+		log, err := eventlog.Create(path)
+		if err != nil {
+			return result.Run{}, err
+		}
+		defer func() {
+			if err := log.Close(); err != nil {
+				result.Sink(options.Console.Event).Warnf("%v", err)
+			}
+		}()
+		l.sink, l.Record.EventLog = log.Tee(l.sink), ""
+	}
+	watching, stopWatching := context.WithCancel(ctx)
+	l.watcher = watch.Start(watching, watch.Options{Poll: options.Poll, Own: options.Record.Paths(), Outputs: options.Outputs, FellBack: func(err error) {
+		l.sink.Warnf("files are polled, since they cannot be watched: %v", err)
+	}})
+	l.session = engine.NewSession(l.watcher, options.Files)
+	for next := (trigger{at: began}); !next.quit; {
+		next = l.round(ctx, next)
+	}
+	stopWatching()
+	for range l.watcher.Changes { //nolint:revive // it is closed once the watcher has stopped
+	}
+	return l.end(context.WithoutCancel(ctx), began)
+}
+
+// round returns what starts the next, once this one has ended and cleaned up.
+func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
+	if cause.key != 0 {
+		l.session.Rerun(cause.key == RerunAll)
+	}
+	running, supersede := context.WithCancelCause(ctx)
+	defer supersede(nil)
+	ended := make(chan struct{})
+	go func() { defer close(ended); l.play(running, cause) }()
+	var retry <-chan time.Time
+	for wait := ended; ; {
+		select {
+		case <-wait:
+			if wait = nil; l.broken != nil {
+				retry = time.After(brokenPause)
+			} else if l.session.IsUnfinished() && ctx.Err() == nil {
+				return cause
+			}
+			continue
+		case <-retry:
+			next = trigger{at: time.Now(), retry: true}
+		case change := <-l.watcher.Changes:
+			next = trigger{at: change.At, paths: change.Paths}
+		case key := <-l.Keys:
+			next = trigger{at: time.Now(), key: key, quit: key == Quit}
+		case <-ctx.Done():
+		}
+		if next.quit = next.quit || ctx.Err() != nil; wait != nil && !next.quit {
+			next.paths = slices.Compact(slices.Sorted(slices.Values(append(next.paths, cause.paths...))))
+		}
+		supersede(errors.New(next.interruption()))
+		<-ended
+		return next
+	}
+}
+
+func (l *loop) play(ctx context.Context, cause trigger) {
+	plan, err := l.session.Plan(l.Plan)
+	if cause.retry && l.isNoNews(err) {
+		return
+	}
+	var run result.Run
+	recording, startErr := record.Start(l.Record)
+	switch {
+	case startErr != nil:
+		err = startErr
+	case err != nil:
+		err = recording.Refuse(err)
+	default:
+		run, err = recording.Run(ctx, plan, l.sink)
+	}
+	if cause.retry && l.isNoNews(err) {
+		return
+	}
+	l.rounds++
+	round := console.Round{Title: fmt.Sprint("round ", l.rounds), Run: run, Cause: cause.String(), Broken: err}
+	if l.broken = err; err == nil {
+		l.standing = run
+	}
+	if ctx.Err() != nil && slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome == result.Cancelled }) {
+		round.Interrupted = context.Cause(ctx).Error()
+	}
+	round.Took, round.FromSave = time.Since(cause.at), len(cause.paths) > 0
+	if l.Console.Round(round); l.rounds == 1 && ctx.Err() == nil {
+		l.sink.Progressf("watching for changes; Enter reruns all tests, f the failed ones, q quits")
+	}
+	logUsage()
+}
+
+func (l *loop) isNoNews(err error) bool {
+	return err != nil && l.broken != nil && err.Error() == l.broken.Error()
+}
+
+// logUsage lets -v show whether a long loop grows.
+func logUsage() {
+	if log := klog.Background().V(2); log.Enabled() {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		log.Info("Round ended", "goroutines", runtime.NumGoroutine(), "heapKiB", memory.HeapAlloc>>10)
+	}
+}
+
+func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
+	if l.standing.Started.IsZero() {
+		return l.standing, l.broken
+	}
+	l.sink.Progressf("quitting, and removing what the loop created")
+	run, err := l.session.End(ctx, l.sink)
+	if l.broken != nil {
+		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
+		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{
+			Outcome: result.Error, Diagnosis: &result.Diagnosis{Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Mend it; the outcomes are those of an earlier config."},
+		}})
+	}
+	troubled := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome.Bad() || len(task.Leftovers) > 0 })
+	run.Tasks, run.Started, run.Duration = append(l.standing.Tasks, run.Tasks...), began, time.Since(began)
+	if troubled {
+		if err := record.Replace(l.Record, run); err != nil {
+			l.sink.Warnf("%v", err)
+		}
+	}
+	return run, err
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/app/clean"
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/executor/docker/daemon"
+	"github.com/verify/verify/internal/sys/exit"
+	"github.com/verify/verify/pkg/config"
+)
+
+func newCleanCommand(o *options) *cobra.Command {
+	var (
+		choice        clean.Options
+		allNamespaces bool
+	)
+	cmd := &cobra.Command{
+		Use:   "clean",
+		Short: "Remove what dead runs have left in the cluster or in Docker",
+		Long: `Removes the Jobs and pods of runs that are provably dead: the run's process was on
+this machine and has ended, or its heartbeat has stopped. Other runs are listed and
+left alone, unless --run-id names one. It looks in Docker if the config runs
+containers there, or with --mode local.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("run-id") && o.settings.RunID == "" {
+				return errors.New("--run-id is empty; leave the flag out to clean every dead run")
+			}
+			loaded, err := o.loadOptionalConfig(cmd)
+			if err != nil {
+				return err
+			}
+			choice.RunID = o.settings.RunID
+			inDocker := o.settings.Mode == engine.InDocker || o.settings.Uses(loaded, engine.InDocker)
+			if inDocker {
+				err = cleanDocker(cmd, choice)
+			}
+			if !inDocker || o.settings.Uses(loaded, engine.OnCluster) {
+				err = errors.Join(o.cleanCluster(cmd, loaded, choice, allNamespaces), err)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&choice.DryRun, "dry-run", false, "only say what would be removed")
+	flags.StringVar(&o.settings.RunID, "run-id", "", "remove the run with this `id`, even without proof that it is dead")
+	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "spare runs that were active within this time")
+	flags.BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look in every namespace")
+	o.addPatienceFlag(flags)
+	o.addModeFlag(flags)
+	return cmd
+}
+
+func (o *options) cleanCluster(cmd *cobra.Command, loaded *config.Pipeline, choice clean.Options, allNamespaces bool) error {
+	plan, err := o.planFor(cmd, loaded)
+	if err != nil {
+		return err
+	}
+	cluster, err := plan.Cluster()
+	if err != nil {
+		return err
+	}
+	if !allNamespaces {
+		choice.Namespace = plan.Namespace()
+	}
+	cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
+	choice.Retry = kube.Retry{Patience: max(o.settings.Patience, time.Nanosecond), Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
+	return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))
+}
+
+func cleanDocker(cmd *cobra.Command, choice clean.Options) error {
+	engine, err := daemon.Open(daemon.Options{})
+	if err != nil {
+		return exit.With(exit.Trouble, err)
+	}
+	defer engine.Close()
+	return exit.With(exit.Trouble, clean.Docker(cmd.Context(), engine, choice, cmd.OutOrStdout()))
+}

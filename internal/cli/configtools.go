@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/app/scaffold"
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/pkg/config"
+)
+
+func newLintCommand(o *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint",
+		Short: "Check the config and the files that it names; needs no cluster",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			plan, err := o.newPlan(cmd)
+			if err != nil {
+				return err
+			}
+			if err := plan.AddAllStages(); err != nil {
+				return err
+			}
+			printWarnings(cmd, plan.Warnings)
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), plan.Describe())
+			return err
+		},
+	}
+	o.addPlanFlags(cmd.Flags())
+	return cmd
+}
+
+func newListCommand(o *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "List the tests, actions and profiles; needs no cluster",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			loaded, err := o.loadConfig(cmd)
+			if err != nil {
+				return err
+			}
+			printWarnings(cmd, loaded.Warnings)
+			_, err = fmt.Fprint(cmd.OutOrStdout(), console.Clean(engine.List(loaded, o.settings)))
+			return err
+		},
+	}
+	o.addModeFlag(cmd.Flags())
+	return cmd
+}
+
+func newSchemaCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "schema",
+		Short: "Print the config's JSON Schema, for editors",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			schema, err := config.Schema()
+			if err == nil {
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", schema)
+			}
+			return err
+		},
+	}
+}
+
+func newInitCommand(o *options) *cobra.Command {
+	return &cobra.Command{
+		Use:   "init",
+		Short: "Write a verify.yaml from what this folder holds; never overwrites",
+		Long: `Writes a verify.yaml, or the file that -f names, from the Dockerfiles, Go programs,
+manifests, kustomizations and charts under this folder. Beside a skaffold.yaml it
+writes one that requires that.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return scaffold.Init(o.config.File, cmd.OutOrStdout()) },
+	}
+}

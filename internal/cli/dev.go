@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/app/dev"
+	"github.com/verify/verify/internal/cli/debuglog"
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/output/mask"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/result"
+)
+
+func newDevCommand(o *options) *cobra.Command {
+	var poll bool
+	cmd := &cobra.Command{
+		Use:   "dev [TEST...]",
+		Short: "Run the pipeline, and again on every change",
+		Long: `Runs the pipeline, keeps the application and its port-forwards up, and redoes what
+each saved change reaches. Enter reruns all tests, f the failed ones, and q quits,
+which takes the teardown steps and removes what the loop created.`,
+		ValidArgsFunction: o.complete(testNames),
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if o.config.File == "-" || o.builds == "-" {
+				return errors.New("dev reads its files again and again, so they cannot come from stdin")
+			}
+			o.portForward, o.recording = cmp.Or(o.portForward, "true"), true
+			supervisor := o.newSupervisor(cmd)
+			log := &mask.Switch{Out: supervisor.Console}
+			if err := debuglog.Route(log, o.logLevel); err != nil {
+				return err
+			}
+			keys, restore := dev.ReadKeys(cmd.InOrStdin())
+			defer restore()
+			loop := dev.Options{
+				Poll: poll, Keys: keys, Record: o.record, Console: supervisor.Console, Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
+				Files: slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
+				Plan: func(session *engine.Session) (*engine.Plan, error) {
+					plan, err := o.planRound(cmd, session)
+					if err != nil {
+						return nil, err
+					}
+					log.Use(plan.Masker())
+					return plan, addWholePipeline(plan, names)
+				},
+			}
+			return supervisor.Run(func(ctx context.Context, _ result.Sink) (result.Run, error) { return dev.Run(ctx, loop) })
+		},
+	}
+	o.addTestFlags(cmd.Flags())
+	cmd.Flags().BoolVar(&poll, "poll", false, "look for changes again and again, for mounts that do not announce them")
+	return cmd
+}
+
+func (o *options) planRound(cmd *cobra.Command, session *engine.Session) (*engine.Plan, error) {
+	loaded, err := o.loadConfig(cmd)
+	// Required repositories are fetched for the first round only.
+	if o.config.Sync == config.SyncAlways {
+		o.config.Sync = config.SyncMissing
+	}
+	if err != nil {
+		return nil, err
+	}
+	settings, err := o.runSettings(cmd, loaded)
+	if err != nil {
+		return nil, err
+	}
+	return session.NewPlan(cmd.Context(), loaded, settings)
+}
+
+func filesAmong(writers ...io.Writer) (files []fs.FileInfo) {
+	for _, writer := range writers {
+		if file, ok := writer.(*os.File); ok {
+			if info, err := file.Stat(); err == nil {
+				files = append(files, info)
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,133 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/output/lastrun"
+	"github.com/verify/verify/internal/source/envfile"
+	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/pkg/config"
+)
+
+func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	choice := o.config
+	choice.Stdin, choice.Env, choice.Command = cmd.InOrStdin(), environ(), cmd.Name()
+	choice.KubeContext, choice.CurrentContext = o.settings.Target.Context, sync.OnceValue(o.settings.Target.ContextName)
+	choice.NoAutoActivation, choice.NoPropagation = !o.autoActivation, !o.propagation
+	// These commands tell what a plain verify would do.
+	if name := cmd.Name(); name == "lint" || name == "list" || name == "doctor" || name == "clean" || cmd.Flags().Changed("tests") {
+		choice.Command = "verify"
+	}
+	loaded, err := config.Load(cmd.Context(), choice)
+	if err != nil {
+		return nil, err
+	}
+	loaded.Warnings = append(loaded.Warnings, noEffectWarnings(cmd.Flags())...)
+	if name := cmd.Name(); name != "verify" && slices.Contains(testNames(loaded), name) {
+		loaded.Warnings = append(loaded.Warnings, fmt.Sprintf("this is the command %s; the test of that name is `verify -- %[1]s`", name))
+	}
+	if _, err := os.Stat("verify.yaml"); err == nil && loaded.File != "verify.yaml" && loaded.File == os.Getenv("SKAFFOLD_FILENAME") {
+		loaded.Warnings = append(loaded.Warnings, "SKAFFOLD_FILENAME names "+loaded.File+", so verify.yaml is not read")
+	}
+	return loaded, nil
+}
+
+// loadOptionalConfig is for commands that take at most their cluster and needs from the config.
+func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	loaded, err := o.loadConfig(cmd)
+	if errors.Is(err, config.ErrNotFound) {
+		return &config.Pipeline{}, nil
+	}
+	return loaded, err
+}
+
+func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (settings engine.Settings, err error) {
+	settings = o.settings
+	// A zero patience would be taken for the default.
+	settings.Patience, settings.Environ = max(settings.Patience, time.Nanosecond), environ()
+	if cmd.Flags().Changed("default-repo") {
+		settings.DefaultRepo = &o.defaultRepo
+	}
+	if cmd.Flags().Changed("push") {
+		settings.Build.Push = &o.push
+	}
+	if cmd.Flags().Changed("status-check") {
+		settings.StatusCheck = &o.statusCheck
+	}
+	settings.Build.NoCache, settings.PortForward = !o.cache, o.portForward != "" && o.portForward != "off" && o.portForward != "false"
+	if settings.Env, err = o.readEnv(); err != nil {
+		return settings, err
+	}
+	// Read once, so that the selection does not shrink from round to round.
+	if o.rerunFailed && settings.Selection.Failed == nil {
+		if o.settings.Selection.Failed, err = lastrun.Unpassed(loaded.File); err != nil {
+			return settings, err
+		}
+		settings.Selection = o.settings.Selection
+	}
+	settings.Looking = !o.recording
+	settings.Images, err = o.readImages(cmd)
+	return settings, err
+}
+
+func (o *options) readEnv() ([]envfile.Var, error) {
+	var env []envfile.Var
+	for _, path := range o.envFiles {
+		variables, err := envfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		env = append(env, variables...)
+	}
+	for _, text := range o.env {
+		variable, err := envfile.ParseFlag(text)
+		if err != nil {
+			return nil, fmt.Errorf("--env: %w", err)
+		}
+		env = append(env, variable)
+	}
+	return env, nil
+}
+
+func (o *options) readImages(cmd *cobra.Command) (images []image.Built, err error) {
+	if o.builds == "-" && o.config.File == "-" {
+		return nil, errors.New("-f and -a cannot both read stdin")
+	}
+	if o.builds != "" {
+		if images, err = image.ReadBuilds(cmd.Context(), o.builds, cmd.InOrStdin()); err != nil {
+			return nil, err
+		}
+	}
+	for _, text := range o.images {
+		built, err := image.ParseFlag(text)
+		if err != nil {
+			return nil, err
+		}
+		images = append(images, built)
+	}
+	return images, nil
+}
+
+func (o *options) newPlan(cmd *cobra.Command) (*engine.Plan, error) {
+	loaded, err := o.loadConfig(cmd)
+	if err != nil {
+		return nil, err
+	}
+	return o.planFor(cmd, loaded)
+}
+
+func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*engine.Plan, error) {
+	settings, err := o.runSettings(cmd, loaded)
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(cmd.Context(), loaded, settings)
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/source/jobfile"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/pkg/config"
+)
+
+type jobOptions struct {
+	engine.JobOptions
+	image, name string
+	helmTests   bool
+}
+
+func newJobCommand(o *options) *cobra.Command {
+	var job jobOptions
+	cmd := &cobra.Command{
+		Use:   "job (FILE | - | --image IMAGE [-- COMMAND...])",
+		Short: "Run Jobs as tests, with no config",
+		Long: `Runs every Job and Pod in a manifest side by side, or one Job from an image. The manifest's
+other objects are created first, and removed afterwards. No config is read.`,
+		Example: `  verify job --image busybox -- wget -qO- http://shop
+  verify job k8s/migrate.yaml --timeout 5m
+  helm get hooks shop | verify job - --helm-tests`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return o.run(cmd, func() (*engine.Plan, error) {
+				plan, err := o.planFor(cmd, &config.Pipeline{Warnings: noEffectWarnings(cmd.Flags())})
+				if err != nil {
+					return nil, err
+				}
+				return plan, job.addTo(plan, cmd, args)
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&job.image, "image", "", "the `image` to run, in place of a manifest")
+	flags.StringVar(&job.name, "name", "", "the test's `name`, with --image (default the image's)")
+	flags.BoolVar(&job.helmTests, "helm-tests", false, "take only Helm's test hooks, in order of weight")
+	flags.StringVar(&job.Overrides, "overrides", "", "a `patch` on each Job, as JSON or YAML")
+	flags.Var(choice(&job.OverrideType, "merge", "strategic", "json"), "override-type", "the kind of that patch (default merge)")
+	flags.StringVar(&job.ServiceAccount, "service-account", "", "the service `account` that the pods run as")
+	flags.Var(choice(&job.PodSecurity, config.Restricted), "pod-security", "fill in what that Pod Security Standard demands")
+	flags.StringSliceVar(&job.Sidecars, "sidecars", nil, "`containers` that do not decide the verdict")
+	flags.StringSliceVar(&job.Outputs, "outputs", nil, "`folders` to copy out of each Job")
+	flags.Var(count(&job.Retries, 0), "retries", "how many more attempts a Job that does not pass gets")
+	o.addJobFlags(flags)
+	o.addRunFlags(flags)
+	o.addSuiteFlags(flags)
+	return cmd
+}
+
+func (j jobOptions) addTo(plan *engine.Plan, cmd *cobra.Command, args []string) error {
+	switch {
+	case j.image != "" && (j.helmTests || len(args) > 0 && cmd.ArgsLenAtDash() != 0):
+		return errors.New("--image takes no manifest; put the command after --")
+	case j.image != "":
+		return plan.AddImage(j.name, j.image, args, j.JobOptions)
+	case len(args) != 1:
+		return errors.New("give one manifest, - for stdin, or --image; see `verify job --help`")
+	case j.name != "":
+		return errors.New("--name goes with --image; a manifest's Jobs have their own")
+	}
+	file, err := textfile.Open(cmd.Context(), args[0], cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	input, err := jobfile.Read(file, j.helmTests)
+	if err != nil {
+		return err
+	}
+	return plan.AddJobs(input, j.JobOptions)
+}

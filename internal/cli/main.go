@@ -1,0 +1,71 @@
+// Package cli has the commands, their flags and their exit codes.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/verify/verify/internal/app/record"
+	"github.com/verify/verify/internal/output/ci"
+	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/internal/sys/exit"
+)
+
+// Main runs the command that the process was started with, and exits with its code.
+func Main() {
+	os.Exit(int(run(context.Background(), os.Args[0], os.Args[1:], os.Stdin, os.Stdout, os.Stderr)))
+}
+
+func run(ctx context.Context, program string, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
+	o := &options{}
+	root := newRootCommand(o, program)
+	if edits := os.Getenv(helm.EditsVariable); edits != "" && len(args) == 0 {
+		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(edits, stdin, stdout) }}
+	}
+	root.SetArgs(withLogLevel(args))
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !o.recording && cmd.Flags().Lookup("report-dir") != nil {
+		refuseInReports(args, err)
+	}
+	if err != nil && err.Error() != "" {
+		_, _ = fmt.Fprintln(stderr, console.Clean(describe(err)))
+		if ci.Detect(os.Getenv) == ci.GitHub {
+			_, _ = io.WriteString(stderr, ci.ProblemAnnotations(err, os.Getenv("GITHUB_WORKSPACE")))
+		}
+	}
+	return exit.Of(err)
+}
+
+// describe leaves FILE:LINE:COLUMN at the start of the line, where editors look for it.
+func describe(err error) string {
+	if problem, ok := errors.AsType[*textfile.Problem](err); ok && problem.Pos.File != nil && strings.HasPrefix(err.Error(), problem.Pos.String()) {
+		return err.Error()
+	}
+	return "verify: " + err.Error()
+}
+
+// refuseInReports keeps a mistyped flag from leaving an earlier run's reports standing.
+func refuseInReports(args []string, cause error) {
+	var paths record.Options
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags, flags.Usage = true, func() {}
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&paths.ReportDir, "report-dir", "", "")
+	flags.StringVar(&paths.JUnit, "junit", "", "")
+	_, _ = flags.Parse(args), setFromEnvironment(flags) // cause is the error to show
+	if recording, err := record.Start(paths); err == nil {
+		_ = recording.Refuse(cause)
+	}
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/verify/verify/internal/cli/debuglog"
+	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/sys/version"
+)
+
+func newRootCommand(o *options, program string) *cobra.Command {
+	root := newVerifyCommand(o)
+	if root.Version = version.String(); strings.HasPrefix(filepath.Base(program), "kubectl-") {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl verify"}
+	}
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := applyEnvironment(cmd); err != nil && cmd.Name() != cobra.ShellCompRequestCmd {
+			return err
+		}
+		return debuglog.Route(cmd.ErrOrStderr(), o.logLevel)
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	root.SetGlobalNormalizationFunc(flagAliases)
+	o.addGlobalFlags(root.PersistentFlags())
+	cobra.CheckErr(errors.Join(
+		root.RegisterFlagCompletionFunc("profile", o.complete(profileNames)), root.RegisterFlagCompletionFunc("module", o.complete(moduleNames))))
+
+	// So that `skaffold verify` needs only its first word changed.
+	again := newVerifyCommand(o)
+	again.Hidden = true
+	root.AddCommand(again, newRunCommand(o), newDevCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
+		newJobCommand(o), newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
+		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o), newVersionCommand())
+	return root
+}
+
+func newVerifyCommand(o *options) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "verify [TEST...]",
+		Short: "Run a pipeline's tests",
+		Long: `Runs the tests of verify.yaml or skaffold.yaml side by side, streams their logs,
+says why any of them did not pass, and removes all that it created. It tests what is
+deployed already, and builds only the images that tests need; ` + "`verify run`" + ` does it all.
+
+Exit codes:
+  0      every selected test passed
+  1      a test ran and failed
+  2      bad flags, config or manifest, or no test selected; nothing was created
+  3      no test failed, but something could not be built, deployed, started, judged or removed
+  128+n  stopped by signal n, after cleaning up`,
+		Example: `  verify                    run every test
+  verify smoke -n staging   run one test, and those that it needs
+  verify 'api-*' --tags fast --report-dir reports
+  verify -- render          run a test that is named like a command`,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: o.complete(testNames),
+		RunE: o.planAndRun(func(plan *engine.Plan, names []string) error {
+			return textfile.Join(plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(engine.Used))
+		}),
+	}
+	o.addTestFlags(cmd.Flags())
+	return cmd
+}
+
+func printWarnings(cmd *cobra.Command, warnings []string) {
+	for _, warning := range warnings {
+		cmd.PrintErrln(console.Clean("verify: warning: " + warning))
+	}
+}

@@ -1,0 +1,136 @@
+package objects
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/sys/patience"
+)
+
+const (
+	// podGrace is how long the pods of a deleted workload get to stop. Many would sit out their 30 s.
+	podGrace int64 = 1
+	// leastDeletePatience leaves time for a namespace, whatever the client's patience is.
+	leastDeletePatience = 45 * time.Second
+)
+
+// Delete removes that very object, by its UID, and returns once it and its pods are gone.
+func (c Client) Delete(ctx context.Context, r Ref, object manifest.Object) error {
+	awaitGone := c.WatchDeletion(ctx, r, object)
+	options := kube.DeleteOptions(object.GetUID())
+	if r.Is("", "Pod") && c.Hurry {
+		options.GracePeriodSeconds = new(podGrace)
+	}
+	if _, err := Call(ctx, c, "delete "+r.String(), func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, kube.UnlessGone(c.resource(r).Delete(ctx, r.Name, options))
+	}); err != nil {
+		return err
+	}
+	return awaitGone()
+}
+
+// WatchDeletion comes before an object's deletion, while its pods can still be traced to it.
+// The function that it returns waits until the object and they are gone.
+func (c Client) WatchDeletion(ctx context.Context, r Ref, object manifest.Object) (awaitGone func() error) {
+	var owners []types.UID
+	if r.IsWorkload() {
+		owners, _ = c.Controllers(ctx, r, object, false) // remains explains
+	}
+	if r.Is("apps", "StatefulSet") && field(object, "spec", "volumeClaimTemplates") != nil &&
+		field(object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") != "Delete" {
+		c.Sink.Warnf("the volume claims of %s stay, as they may hold older data; persistentVolumeClaimRetentionPolicy or --ephemeral-namespace removes them", r)
+	}
+	return func() error {
+		return c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, &owners) })
+	}
+}
+
+func (c Client) awaitGone(ctx context.Context, left func() (string, error)) error {
+	told := false
+	for began := time.Now(); ; {
+		remains, err := left()
+		switch waited := time.Since(began); {
+		case err != nil || remains == "":
+			return err
+		case waited > max(c.Patience, leastDeletePatience):
+			return fmt.Errorf("still there after %s: %s", waited.Round(time.Second), remains)
+		case waited > patience.SettleTime && !told:
+			told = true
+			c.Sink.Progressf("waiting for the deletion of %s", remains)
+		}
+		if !kube.Sleep(ctx, PollPause(began)) {
+			return ctx.Err()
+		}
+	}
+}
+
+// PollPause is short at first, when most waits end.
+func PollPause(began time.Time) time.Duration {
+	return min(50*time.Millisecond+time.Since(began)/20, time.Second)
+}
+
+// remains names something that is left of the object, or is empty. owners gathers what made its pods.
+func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, owners *[]types.UID) (string, error) {
+	found, err := c.Find(ctx, r)
+	if err != nil {
+		return "", err
+	}
+	if len(found) > 0 && found[0].GetUID() == object.GetUID() {
+		if r.Is("", "Namespace") && c.Hurry {
+			c.hurryNamespace(ctx, r.Name)
+		}
+		if finalizers := found[0].GetFinalizers(); len(finalizers) > 0 {
+			return fmt.Sprintf("%s (held by finalizer %s)", r, strings.Join(finalizers, ", ")), nil
+		}
+		return r.String(), nil
+	}
+	if !r.IsWorkload() || r.Is("", "Pod") {
+		return "", nil
+	}
+	// Without the right to see them, its dependents are left to the garbage collector.
+	if sets, _ := c.Controllers(ctx, r, object, false); r.Is("apps", "Deployment") && len(sets) > 0 {
+		*owners = append(*owners, sets...)
+		return "a ReplicaSet of " + r.String(), nil
+	}
+	remains := ""
+	pods, _ := c.Selected(ctx, r, object)
+	for _, pod := range pods {
+		if isOwnedBy(pod, *owners) {
+			c.hurry(ctx, pod)
+			remains = "pod/" + pod.Name
+		}
+	}
+	return remains, nil
+}
+
+func (c Client) hurryNamespace(ctx context.Context, name string) {
+	if list, err := c.Typed.CoreV1().Pods(name).List(ctx, metav1.ListOptions{}); err == nil {
+		for i := range list.Items {
+			c.hurry(ctx, &list.Items[i])
+		}
+	}
+}
+
+// hurry is for a pod whose owner has been deleted. If it fails, the wait is just longer.
+// The short grace comes first, so that its containers stop soon. A kubelet sits out a
+// longer one that it has begun, so the pod is then taken out of the API.
+func (c Client) hurry(ctx context.Context, pod *corev1.Pod) {
+	for _, grace := range []int64{podGrace, 0} {
+		if begun := pod.DeletionGracePeriodSeconds; !c.Hurry || begun != nil && *begun <= grace {
+			continue
+		}
+		options := kube.DeleteOptions(pod.UID)
+		options.GracePeriodSeconds = &grace
+		_, _ = kube.Attempt(ctx, func(ctx context.Context) error {
+			return c.Typed.CoreV1().Pods(pod.Namespace).Delete(ctx, pod.Name, options)
+		})
+	}
+}

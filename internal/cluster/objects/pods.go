@@ -1,0 +1,154 @@
+package objects
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/verify/verify/internal/source/manifest"
+)
+
+// IsWorkload reports whether the kind is a built-in one that is or runs pods.
+func (r Ref) IsWorkload() bool {
+	return r.GroupVersionKind.Group == "apps" && r.Kind() != "ControllerRevision" || r.Is("batch", "Job") || r.Is("", "ReplicationController") || r.Is("", "Pod")
+}
+
+// SelectorOf gives the selector of a workload or Service, or a pod's labels. It is nil if there is none.
+func SelectorOf(r Ref, object manifest.Object) (*metav1.LabelSelector, error) {
+	if r.IsWorkload() && r.GroupVersionKind.Group != "" {
+		workload, err := As[appsv1.ReplicaSet](&unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"selector": field(object, "spec", "selector")}}})
+		return workload.Spec.Selector, err
+	}
+	plain, _, _ := unstructured.NestedStringMap(object.Object, "spec", "selector") // another shape is no selector that we know
+	if r.Is("", "Pod") {
+		plain = object.GetLabels()
+	}
+	if len(plain) == 0 {
+		return nil, nil
+	}
+	return &metav1.LabelSelector{MatchLabels: plain}, nil
+}
+
+func field(object manifest.Object, path ...string) any {
+	value, _, _ := unstructured.NestedFieldNoCopy(object.Object, path...) // nil if absent
+	return value
+}
+
+// Selected lists the pods that a workload's or Service's selector picks, or the pod itself.
+func (c Client) Selected(ctx context.Context, r Ref, object manifest.Object) ([]*corev1.Pod, error) {
+	if r.Is("", "Pod") {
+		pod, err := As[corev1.Pod](object)
+		return []*corev1.Pod{pod}, err
+	}
+	selector, err := labelSelector(r, object)
+	if selector == nil {
+		return nil, err
+	}
+	list, err := Call(ctx, c, "list the pods of "+r.String(), func(ctx context.Context) (*corev1.PodList, error) {
+		return c.Typed.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	})
+	if err != nil {
+		return nil, err
+	}
+	pods := make([]*corev1.Pod, len(list.Items))
+	for i := range pods {
+		pods[i] = &list.Items[i]
+	}
+	return pods, nil
+}
+
+func labelSelector(r Ref, object manifest.Object) (labels.Selector, error) {
+	selector, err := SelectorOf(r, object)
+	if err != nil || selector == nil {
+		return nil, err
+	}
+	return metav1.LabelSelectorAsSelector(selector)
+}
+
+// Controllers gives the UIDs of what creates the workload's pods. With current, a Deployment's older ReplicaSets are left out.
+func (c Client) Controllers(ctx context.Context, r Ref, object manifest.Object, current bool) ([]types.UID, error) {
+	selector, err := labelSelector(r, object)
+	if !r.Is("apps", "Deployment") || selector == nil {
+		return []types.UID{object.GetUID()}, err
+	}
+	list, err := Call(ctx, c, "list the ReplicaSets of "+r.String(), func(ctx context.Context) (*appsv1.ReplicaSetList, error) {
+		return c.Typed.AppsV1().ReplicaSets(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+	})
+	if err != nil {
+		return nil, err
+	}
+	const revision = "deployment.kubernetes.io/revision"
+	var uids []types.UID
+	for i, set := range list.Items {
+		if metav1.IsControlledBy(&list.Items[i], object) && (!current || set.Annotations[revision] == object.GetAnnotations()[revision]) {
+			uids = append(uids, set.UID)
+		}
+	}
+	return uids, nil
+}
+
+// PodsOf lists the pods of a workload's current revision.
+func (c Client) PodsOf(ctx context.Context, r Ref, object manifest.Object) ([]*corev1.Pod, error) {
+	if !r.IsWorkload() {
+		return nil, nil
+	}
+	pods, err := c.Selected(ctx, r, object)
+	if err != nil || r.Is("", "Pod") {
+		return pods, err
+	}
+	controllers, err := c.Controllers(ctx, r, object, true)
+	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
+		return !isOwnedBy(pod, controllers) || !isCurrent(r, object, pod)
+	}), err
+}
+
+// OlderPod is a pod of an earlier revision of the workload that may still be running, or nil.
+func (c Client) OlderPod(ctx context.Context, r Ref, object manifest.Object) (*corev1.Pod, error) {
+	pods, podsErr := c.Selected(ctx, r, object)
+	all, allErr := c.Controllers(ctx, r, object, false)
+	current, currentErr := c.Controllers(ctx, r, object, true)
+	for _, pod := range pods {
+		over := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+		if !over && isOwnedBy(pod, all) && (!isOwnedBy(pod, current) || !isCurrent(r, object, pod)) {
+			return pod, currentErr
+		}
+	}
+	return nil, cmp.Or(podsErr, allErr, currentErr)
+}
+
+func isOwnedBy(pod *corev1.Pod, controllers []types.UID) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && slices.Contains(controllers, owner.UID)
+}
+
+func isCurrent(r Ref, object manifest.Object, pod *corev1.Pod) bool {
+	switch {
+	case r.Is("apps", "StatefulSet"):
+		return pod.Labels[appsv1.ControllerRevisionHashLabelKey] == field(object, "status", "updateRevision")
+	case r.Is("apps", "DaemonSet"):
+		return pod.Labels["pod-template-generation"] == object.GetAnnotations()[appsv1.DeprecatedTemplateGeneration]
+	}
+	return true
+}
+
+// Events lists those of a namespace. It is empty if they may not be read.
+func (c Client) Events(ctx context.Context, namespace string) []*corev1.Event {
+	list, err := Call(ctx, c, "list Events", func(ctx context.Context) (*corev1.EventList, error) {
+		return c.Typed.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{})
+	})
+	if err != nil {
+		return nil
+	}
+	events := make([]*corev1.Event, len(list.Items))
+	for i := range events {
+		events[i] = &list.Items[i]
+	}
+	return events
+}

@@ -1,0 +1,155 @@
+package ready
+
+import (
+	"context"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/pkg/result"
+)
+
+const (
+	recentLines = 40
+	recentBytes = 64 << 10
+	// shownPods is how many of a workload's pods have their output shown.
+	shownPods = 5
+	// The same for reports, which take what the node has of each log.
+	attachedPods = 20
+	attachLimit  = 30 * time.Second
+)
+
+// tail is the end of a container's log, or of its previous run's. It is empty if that cannot be read.
+func tail(ctx context.Context, c objects.Client, pod *corev1.Pod, container string, previous bool, count int64) []string {
+	var tail []string
+	output := lines.New(func(text string, _ bool) { tail = append(tail, text) })
+	text, err := kube.Fetch(ctx, kube.Retry{}, func(ctx context.Context) ([]byte, error) {
+		options := &corev1.PodLogOptions{Container: container, Previous: previous, TailLines: &count, LimitBytes: new(int64(recentBytes))}
+		return c.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
+	})
+	if err == nil && !strings.HasPrefix(string(text), "unable to retrieve container logs") {
+		_, _ = output.Write(text)
+	}
+	output.Flush()
+	return tail
+}
+
+// lastLines is the output of the first container of the pod, which may be nil, that is in trouble and has any.
+func lastLines(ctx context.Context, c objects.Client, pod *corev1.Pod, count int64) []string {
+	if pod == nil {
+		return nil
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		for _, previous := range []bool{false, true} {
+			if !status.Ready {
+				if found := tail(ctx, c, pod, status.Name, previous, count); len(found) > 0 {
+					return found
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// HasPods reports whether the kind is a workload or a Service.
+func HasPods(r objects.Ref) bool { return r.IsWorkload() || r.Is("", "Service") }
+
+// podsBehind lists up to most pods of each workload among refs, and of each Service, and gives those objects too.
+func podsBehind(ctx context.Context, c objects.Client, refs []objects.Ref, most int) (pods []*corev1.Pod, owners []manifest.Object) {
+	// Workloads first, so that a pod is shown under its own.
+	for _, workloads := range []bool{true, false} {
+		for _, r := range refs {
+			if !HasPods(r) || r.IsWorkload() != workloads {
+				continue
+			}
+			found, _ := c.Find(ctx, r) // what cannot be read cannot be shown
+			for _, object := range found {
+				selected, _ := c.Selected(ctx, r.One(object), object)
+				for _, pod := range selected[:min(len(selected), most)] {
+					if !slices.ContainsFunc(pods, func(other *corev1.Pod) bool { return other.UID == pod.UID }) {
+						pods = append(pods, pod)
+					}
+				}
+			}
+			owners = append(owners, found...)
+		}
+	}
+	return pods, owners
+}
+
+// Show sends the recent output and the Warning events of the workloads among refs, and of those behind its Services.
+func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
+	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
+	pods, owners := podsBehind(ctx, c, refs, shownPods)
+	for _, pod := range pods {
+		subjects[pod.UID] = true
+		showPod(ctx, c, pod)
+	}
+	for _, owner := range owners {
+		subjects[owner.GetUID()], namespaces[owner.GetNamespace()] = true, true
+	}
+	for namespace := range namespaces {
+		for _, event := range c.Events(ctx, namespace) {
+			if event.Type == corev1.EventTypeWarning && subjects[event.InvolvedObject.UID] {
+				c.Sink.Warnf("%s/%s: %s: %s", strings.ToLower(event.InvolvedObject.Kind), event.InvolvedObject.Name, event.Reason, event.Message)
+			}
+		}
+	}
+}
+
+func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
+	for _, status := range pod.Status.ContainerStatuses {
+		label := "pod/" + pod.Name
+		if len(pod.Status.ContainerStatuses) > 1 {
+			label += "/" + status.Name
+		}
+		for _, previous := range []bool{true, false} {
+			if previous && (status.RestartCount == 0 || status.State.Running == nil) {
+				continue
+			}
+			for _, line := range tail(ctx, c, pod, status.Name, previous, recentLines) {
+				c.Sink(result.Event{Kind: result.ApplicationLog, Source: label + map[bool]string{true: " before its restart"}[previous], Text: line})
+			}
+		}
+	}
+}
+
+// Attach sends the whole logs of the same pods, for reports.
+func Attach(ctx context.Context, c objects.Client, refs []objects.Ref) {
+	ctx, cancel := context.WithTimeout(ctx, attachLimit)
+	defer cancel()
+	pods, _ := podsBehind(ctx, c, refs, attachedPods)
+	for _, pod := range pods {
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			if status.LastTerminationState.Terminated != nil && status.State.Waiting == nil {
+				attach(ctx, c, pod, corev1.PodLogOptions{Container: status.Name, Previous: true}, ".previous.log")
+			}
+			if status.State.Waiting == nil || status.RestartCount > 0 {
+				attach(ctx, c, pod, corev1.PodLogOptions{Container: status.Name}, ".log")
+			}
+		}
+	}
+}
+
+func attach(ctx context.Context, c objects.Client, pod *corev1.Pod, options corev1.PodLogOptions, suffix string) {
+	file := result.ApplicationFolder + pod.Name + "." + options.Container + suffix
+	output := lines.New(func(text string, partial bool) {
+		c.Sink(result.Event{Kind: result.Attachment, Source: file, Text: text, Partial: partial})
+	})
+	stream, err := c.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, &options).Stream(ctx)
+	if err == nil {
+		_, err = io.Copy(output, stream)
+		_ = stream.Close()
+	}
+	if output.Flush(); err != nil {
+		c.Sink.Warnf("the report may lack lines of container %q of pod %s: %v", options.Container, pod.Name, err)
+	}
+}

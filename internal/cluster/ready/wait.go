@@ -1,0 +1,172 @@
+// Package ready waits for objects, and says what keeps them from being ready.
+package ready
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/patience"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// DefaultLimit is how long a wait takes at most, unless told otherwise.
+const DefaultLimit = 10 * time.Minute
+
+// diagnosePeriod is how often pods and Events are read while nothing is ready.
+const diagnosePeriod = 500 * time.Millisecond
+
+// Check returns nil if the object is as awaited.
+type Check func(context.Context, objects.Client, objects.Ref, manifest.Object) (*diag.Unready, error)
+
+// Options say what to wait for, and how long.
+type Options struct {
+	// Check defaults to readiness for use, after which the nodes get time to route to new endpoints.
+	Check Check
+	// Gone waits until the objects do not exist.
+	Gone bool
+	// Limit defaults to DefaultLimit.
+	Limit time.Duration
+	// Patient waits until then for what may heal, and Tolerant even for what is hopeless.
+	Patient, Tolerant bool
+	// Since, if set, makes the wait a watch over something else's work. It looks only at
+	// objects created from then on, and ends only with its context or a diagnosis.
+	Since time.Time
+	// OnSettled is called once nothing is awaited but the end of older pods.
+	OnSettled func()
+	// Settled is when that was for the pods of these Services. The time for their routes counts from then.
+	Settled time.Time
+	// Direct leaves that time out, for a caller that reaches the pods without routes.
+	Direct bool
+}
+
+// Wait returns once all that the refs pick has been seen as awaited.
+func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Options) error {
+	if options.Limit == 0 {
+		options.Limit = DefaultLimit
+	}
+	w := &wait{Client: c, Options: options, reported: map[string]bool{}}
+	if w.Check == nil {
+		w.Check = w.readiness
+	}
+	waiter := patience.Waiter{Patience: c.Patience, Sink: c.Sink}
+	if options.Patient || options.Tolerant {
+		waiter.Patience = options.Limit
+	}
+	var worst finding
+	for began, diagnosed := time.Now(), time.Now(); ; {
+		waiting, err := w.look(ctx, &refs)
+		if err != nil {
+			return err
+		}
+		w.noteSettling(waiting)
+		if len(waiting) == 0 && !w.watching() {
+			return sleepUntil(ctx, w.routed)
+		}
+		overdue := time.Since(began) > options.Limit && !w.watching()
+		if len(waiting) > 0 && (overdue || time.Since(diagnosed) >= diagnosePeriod) {
+			worst, diagnosed = w.diagnose(ctx, waiting), time.Now()
+			if options.Tolerant && worst.State == result.Hopeless {
+				worst.State = result.MayHeal
+			}
+			if overdue {
+				worst.Diagnosis = diag.OutOfTime(diag.Ending{Timeout: options.Limit}, false, worst.Diagnosis).Diagnosis
+				worst.Cause = strings.Replace(worst.Cause, " before it started", "", 1)
+			}
+			if overdue || waiter.Check(time.Now(), worst.Diagnosis, false) {
+				return &fault.Error{Diagnosis: worst.Diagnosis, LastLines: lastLines(ctx, c, worst.pod, 20)}
+			}
+		}
+		if !kube.Sleep(ctx, objects.PollPause(began)) {
+			return ctx.Err()
+		}
+	}
+}
+
+type wait struct {
+	objects.Client
+	Options
+	// reported holds the restarts that the user has been told of.
+	reported map[string]bool
+	// routed is when the nodes can be taken to route to the Services seen so far.
+	routed time.Time
+	// isSettled is whether the last look found nothing but older pods that are stopping.
+	isSettled bool
+}
+
+func (w *wait) noteSettling(waiting []pending) {
+	was := w.isSettled
+	w.isSettled = !slices.ContainsFunc(waiting, func(p pending) bool { return !p.Draining })
+	if w.isSettled && !was && w.OnSettled != nil {
+		w.OnSettled()
+	}
+}
+
+func (w *wait) watching() bool { return !w.Since.IsZero() }
+
+// pending is an object that is not as awaited. object is nil if it is missing.
+type pending struct {
+	diag.Unready
+	ref    objects.Ref
+	object manifest.Object
+}
+
+// look drops the refs that are done, and describes the rest.
+func (w *wait) look(ctx context.Context, refs *[]objects.Ref) (waiting []pending, err error) {
+	*refs = slices.DeleteFunc(slices.Clone(*refs), func(r objects.Ref) bool {
+		if err != nil {
+			return false
+		}
+		var own []pending
+		own, err = w.lookAt(ctx, r)
+		waiting = append(waiting, own...)
+		return len(own) == 0 && !w.watching()
+	})
+	return waiting, err
+}
+
+func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, err error) {
+	found, err := w.Find(ctx, r)
+	found = slices.DeleteFunc(found, func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) })
+	switch {
+	case err != nil || (w.Gone || w.watching()) && len(found) == 0:
+		return nil, err
+	case w.Gone:
+		return []pending{{Unready: diag.Unready{Name: r.String(), Status: "it still exists"}}}, nil
+	case len(found) == 0:
+		return []pending{{Unready: diag.Unready{Name: r.String(), Missing: true}}}, nil
+	}
+	for _, object := range found {
+		unready, err := w.Check(ctx, w.Client, r.One(object), object)
+		if err != nil {
+			return nil, err
+		} else if unready != nil {
+			unready.Name = r.One(object).String()
+			waiting = append(waiting, pending{*unready, r.One(object), object})
+		} else if pods, err := w.PodsOf(ctx, r.One(object), object); err == nil {
+			w.reportRestarts(r.One(object), pods)
+		}
+	}
+	return waiting, nil
+}
+
+func (w *wait) reportRestarts(r objects.Ref, pods []*corev1.Pod) {
+	for _, pod := range pods {
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			key := pod.Name + "/" + status.Name
+			if last := status.LastTerminationState.Terminated; last != nil && !w.reported[key] {
+				w.reported[key] = true
+				w.Sink.Warnf("%s is ready, but container %q of pod %s crashed before that (restarts: %d, last exit code %d)",
+					r, status.Name, pod.Name, status.RestartCount, last.ExitCode)
+			}
+		}
+	}
+}

@@ -1,0 +1,123 @@
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/moby/moby/api/pkg/stdcopy"
+	"github.com/moby/moby/api/types/events"
+	"github.com/moby/moby/client"
+
+	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// ending is how a container ended. Its outcome is Cancelled if the context ended first.
+type ending struct {
+	verdict result.Verdict
+	started bool
+}
+
+func failure(action string, err error) ending {
+	return ending{verdict: result.Verdict{Outcome: result.Error, Diagnosis: refused(action, err)}}
+}
+
+// follow starts the container and reads its output. Attached before the start, it
+// misses no line, whatever the engine's log driver.
+func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.Sink) ending {
+	streams, closeStreams := context.WithCancel(context.WithoutCancel(ctx))
+	defer closeStreams()
+	// From the start of time, so that what happens before the subscription takes effect is replayed.
+	happenings := e.client.Events(streams, client.EventsListOptions{Since: "1", Filters: client.Filters{}.Add("container", id)})
+	attached, err := e.client.ContainerAttach(streams, id, client.ContainerAttachOptions{Stream: true, Stdout: true, Stderr: true})
+	if err != nil {
+		return failure("attach to the container", err)
+	}
+	defer attached.Close()
+	output := lines.ToSink(spec.Label, sink)
+	copied := make(chan error, 1)
+	go func() {
+		errorOutput := output.Twin()
+		_, err := stdcopy.StdCopy(output, errorOutput, attached.Reader)
+		output.Flush()
+		errorOutput.Flush()
+		copied <- err
+	}()
+	finishOutput := func(limit time.Duration) error {
+		defer time.AfterFunc(limit, attached.Close).Stop()
+		return <-copied
+	}
+	if ctx.Err() != nil {
+		_ = finishOutput(0)
+		return ending{verdict: result.Verdict{Outcome: result.Cancelled}}
+	}
+	exit := diag.Exit{Subject: fmt.Sprintf("container %q", spec.Container.Name)}
+	if limit := spec.Container.Resources.Limits.Memory(); !limit.IsZero() {
+		exit.MemoryLimit = limit.String()
+	}
+	if _, err := call(ctx, func(ctx context.Context) (client.ContainerStartResult, error) {
+		return e.client.ContainerStart(ctx, id, client.ContainerStartOptions{})
+	}); err != nil {
+		if _ = finishOutput(0); isUnreachable(err) {
+			return failure("start the container", err)
+		}
+		exit.Code, exit.Reason, exit.Message = 128, "StartError", engineMessage(err)
+		return ending{verdict: diag.Judge(exit)}
+	}
+
+	sink.Enter(result.Running)
+	killed, err := awaitDeath(ctx, happenings, &exit)
+	if err != nil {
+		_ = finishOutput(200 * time.Millisecond)
+		ended := failure("follow the container", err)
+		if ctx.Err() != nil {
+			ended.verdict = result.Verdict{Outcome: result.Cancelled}
+		}
+		ended.started, ended.verdict.LastLines = true, output.Tail()
+		return ended
+	}
+	if err := finishOutput(callLimit); err != nil {
+		sink.Warnf("the log of %s may be missing lines: %v", exit.Subject, err)
+	}
+	exit.LastLines = output.Tail()
+	if exit.Code == 0 && exit.Reason == "OOMKilled" {
+		sink.Warnf("%s exited 0, but one of its processes was killed for its use of memory", exit.Subject)
+	}
+	if killed {
+		stopped := diag.Ended(diag.Ending{Stopped: true}, diag.Facts{})
+		return ending{verdict: result.Verdict{Outcome: result.Error, Diagnosis: stopped, LastLines: exit.LastLines}, started: true}
+	}
+	return ending{verdict: diag.Judge(exit), started: true}
+}
+
+// awaitDeath goes by the engine's events, because only they tell an exit from a
+// `docker stop`, to which a test may well answer with exit 0.
+func awaitDeath(ctx context.Context, happenings client.EventsResult, exit *diag.Exit) (killed bool, err error) {
+	for {
+		select {
+		case <-ctx.Done():
+			return false, ctx.Err()
+		case err := <-happenings.Err:
+			return false, cmp.Or(err, io.EOF)
+		case event := <-happenings.Messages:
+			switch event.Action {
+			case events.ActionKill:
+				killed = true
+			case events.ActionOOM:
+				exit.Reason = "OOMKilled"
+			case events.ActionDie, "died": // the latter is Podman's
+				code := cmp.Or(event.Actor.Attributes["exitCode"], event.Actor.Attributes["containerExitCode"])
+				if exit.Code, err = strconv.Atoi(code); err != nil {
+					return false, fmt.Errorf("the engine reports the exit code %q", code)
+				}
+				return killed, nil
+			default:
+			}
+		}
+	}
+}

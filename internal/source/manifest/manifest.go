@@ -1,0 +1,175 @@
+// Package manifest reads Kubernetes objects from files and kustomizations, and puts built images into them.
+package manifest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/yaml"
+
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
+)
+
+// Object is of any kind, so it has no Go type of its own.
+type Object = *unstructured.Unstructured
+
+// Files lists the files that a path, folder, glob or URL stands for, which is at least one.
+func Files(pattern string) ([]string, error) {
+	if textfile.IsURL(pattern) {
+		return []string{pattern}, nil
+	}
+	matches := []string{pattern}
+	if _, err := os.Stat(pattern); err != nil {
+		if matches, err = doublestar.FilepathGlob(pattern); err != nil {
+			return nil, fmt.Errorf("%s: %w", pattern, err)
+		}
+	}
+	var files []string
+	for _, match := range slices.Sorted(slices.Values(matches)) {
+		err := filepath.WalkDir(match, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && (path == pattern || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path))) &&
+				!slices.Contains(files, path) && !strings.HasPrefix(entry.Name(), ".#") { // an editor's lock
+				files = append(files, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s matches no manifest", pattern)
+	}
+	return files, nil
+}
+
+// Read reads the objects of all that a pattern stands for. edit, if set, changes each file's text first.
+func Read(ctx context.Context, pattern string, edit func(string) (string, error)) ([]Object, error) {
+	names, err := Files(pattern)
+	if err != nil {
+		return nil, err
+	}
+	var all []Object
+	for _, name := range names {
+		file, err := textfile.Open(ctx, name, nil)
+		if err == nil && edit != nil {
+			if file.Text, err = edit(file.Text); err != nil {
+				err = fmt.Errorf("%s: %w", name, err)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+		objects, err := Parse(file)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
+}
+
+// Parse reads values as kubectl does, and replaces each List by its items.
+func Parse(file *textfile.File) ([]Object, error) {
+	var objects []Object
+	decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(file.Text), 4096)
+	for index := 0; ; index++ {
+		var raw runtime.RawExtension
+		object := &unstructured.Unstructured{}
+		err := decoder.Decode(&raw)
+		switch {
+		case errors.Is(err, io.EOF):
+			return objects, nil
+		case err == nil && raw.Raw == nil:
+			index--
+			continue
+		case err == nil:
+			err = object.UnmarshalJSON(raw.Raw)
+		}
+		if err == nil {
+			objects, err = appendObject(objects, object)
+		}
+		if err != nil {
+			return nil, place(file, index, err)
+		}
+	}
+}
+
+func appendObject(objects []Object, object Object) ([]Object, error) {
+	if object.IsList() {
+		err := object.EachListItem(func(item runtime.Object) (err error) {
+			if item, ok := item.(Object); ok {
+				objects, err = appendObject(objects, item)
+			}
+			return err
+		})
+		return objects, err
+	}
+	if object.GetAPIVersion() == "" || object.GetKind() == "" || object.GetName() == "" {
+		return nil, errIncomplete
+	}
+	// What `kubectl get -o yaml` adds would keep the object from being created.
+	for _, field := range []string{"uid", "resourceVersion", "managedFields", "creationTimestamp", "generation"} {
+		unstructured.RemoveNestedField(object.Object, "metadata", field)
+	}
+	return append(objects, object), nil
+}
+
+var errIncomplete = errors.New("an object needs an apiVersion, a kind and a metadata.name")
+
+// place reads the file again with the parser that keeps positions.
+func place(file *textfile.File, index int, err error) error {
+	documents, syntaxErr := yamldoc.Parse(file)
+	if syntaxErr != nil {
+		return syntaxErr
+	}
+	if runtime.IsMissingKind(err) {
+		err = errIncomplete
+	}
+	if index < len(documents) {
+		return documents[index].Pos.Errorf("%v", err)
+	}
+	return file.At(0).Errorf("%v", err)
+}
+
+// Write writes objects as YAML documents.
+func Write(out io.Writer, objects []Object) error {
+	for _, object := range objects {
+		document, err := yaml.Marshal(object)
+		if err != nil {
+			return err
+		}
+		if _, err := fmt.Fprintf(out, "---\n%s", document); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// InApplyOrder puts first what others need in order to be admitted, and otherwise keeps the order.
+func InApplyOrder(objects []Object) []Object {
+	rank := func(object Object) int {
+		switch object.GetKind() {
+		case "Namespace", "CustomResourceDefinition":
+			return 0
+		case "ServiceAccount", "Secret", "ConfigMap", "PriorityClass", "RuntimeClass", "LimitRange", "ResourceQuota":
+			return 1
+		case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration":
+			return 3 // their servers are not up yet
+		}
+		return 2
+	}
+	return slices.SortedStableFunc(slices.Values(objects), func(a, b Object) int { return rank(a) - rank(b) })
+}

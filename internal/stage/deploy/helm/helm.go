@@ -1,0 +1,157 @@
+// Package helm installs releases through the helm command, version 3.13 or later.
+package helm
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/tool"
+	"github.com/verify/verify/pkg/result"
+)
+
+// Helm runs the command.
+type Helm struct {
+	// Cluster may be nil for Template.
+	Cluster *kube.Connection
+	// Images replace their names in what is installed.
+	Images map[string]string
+	// Stamp has pods replaced when their ConfigMaps or Secrets change.
+	Stamp bool
+}
+
+func (h Helm) command(r Release, args ...string) []string {
+	command := slices.Concat([]string{"helm"}, args, r.flags.Global)
+	if r.Namespace != "" {
+		command = append(command, "--namespace", r.Namespace)
+	}
+	if h.Cluster != nil && h.Cluster.Context != kube.InCluster {
+		command = append(command, "--kube-context", h.Cluster.Context)
+	}
+	if h.Cluster != nil && h.Cluster.Kubeconfig != "" {
+		command = append(command, "--kubeconfig", h.Cluster.Kubeconfig)
+	}
+	return command
+}
+
+func (h Helm) output(ctx context.Context, run tool.Runner, r Release, args ...string) (string, error) {
+	out, err := run.Output(ctx, h.command(r, args...)...)
+	if failure, ok := errors.AsType[*fault.Error](err); ok && len(failure.LastLines) > 0 {
+		failure.Err = fmt.Errorf("release %s: %w: %s", r.Name, failure.Err, strings.Join(failure.LastLines, " "))
+	}
+	return out, err
+}
+
+// Exists reports whether the release does, in any state, with that label if one is given.
+func (h Helm) Exists(ctx context.Context, r Release, label string) (bool, error) {
+	out, err := h.output(ctx, tool.Runner{}, r, "list", "--short", "--deployed", "--failed", "--pending", "--uninstalling", "--uninstalled", "--selector", label)
+	return slices.Contains(strings.Fields(out), r.Name), err
+}
+
+// Install fails if the release exists, so that two runs cannot both take it for theirs. labels are as for --labels.
+func (h Helm) Install(ctx context.Context, r Release, labels string) error {
+	return h.deploy(ctx, r, slices.Concat([]string{"install"}, r.flags.Install, []string{"--labels", labels}))
+}
+
+// Upgrade upgrades a release that exists. Given no values, Helm keeps the earlier ones, unless they are ours to forget.
+func (h Helm) Upgrade(ctx context.Context, r Release, ours bool) error {
+	args := slices.Concat([]string{"upgrade"}, r.flags.Upgrade)
+	if ours && !strings.Contains(strings.Join(args, " "), "reuse-values") {
+		args = append(args, "--reset-values")
+	}
+	return h.deploy(ctx, r, args)
+}
+
+func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
+	scratch, err := os.MkdirTemp("", "verify-helm-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	run := tool.Runner{Stdin: strings.NewReader(r.overrides)}
+	if len(h.Images) > 0 || h.Stamp {
+		var renderer string
+		if renderer, run.Env, err = postRenderer(ctx, scratch, edits{h.Images, h.Stamp}); err != nil {
+			return err
+		}
+		args = append(args, "--post-renderer", renderer)
+	}
+	if r.wait {
+		args = append(args, "--wait")
+	}
+	if err := h.buildDependencies(ctx, r); err != nil {
+		return err
+	}
+	_, err = h.output(ctx, run, r, slices.Concat(args, r.chartArgs)...)
+	return err
+}
+
+func (h Helm) buildDependencies(ctx context.Context, r Release) error {
+	chart, _ := yamldoc.ReadFile(filepath.Join(r.dependenciesOf, "Chart.yaml")) // helm reports a broken chart
+	if r.dependenciesOf == "" || len(chart) == 0 || len(chart[0].Get("dependencies").Elements()) == 0 {
+		return nil
+	}
+	_, err := h.output(ctx, tool.Runner{}, r, slices.Concat([]string{"dependency", "build", r.dependenciesOf}, r.flags.DepBuild)...)
+	return err
+}
+
+// Part is a part of a release, named as helm get names it.
+type Part string
+
+// The parts.
+const (
+	Manifest Part = "manifest"
+	Hooks    Part = "hooks"
+)
+
+// Objects lists those of a part of a release that exists.
+func (h Helm) Objects(ctx context.Context, r Release, part Part) ([]manifest.Object, error) {
+	out, err := h.output(ctx, tool.Runner{}, r, "get", string(part), r.Name)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := manifest.Parse(&textfile.File{Name: "release " + r.Name, Text: out})
+	for _, object := range objects {
+		object.SetNamespace(cmp.Or(object.GetNamespace(), r.Namespace))
+	}
+	return objects, err
+}
+
+// Template renders the release without a cluster.
+func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error) {
+	if err := h.buildDependencies(ctx, r); err != nil {
+		return nil, err
+	}
+	out, err := h.output(ctx, tool.Runner{Stdin: strings.NewReader(r.overrides)}, r,
+		slices.Concat([]string{"template", fmt.Sprint("--skip-tests=", r.skipTests)}, r.flags.Template, r.chartArgs)...)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := manifest.Parse(&textfile.File{Name: "release " + r.Name, Text: out})
+	manifest.Substitute(objects, h.Images)
+	return objects, err
+}
+
+// Uninstall does not wait for the release's pods.
+func (h Helm) Uninstall(ctx context.Context, r Release) error {
+	_, err := h.output(ctx, tool.Runner{}, r, "uninstall", r.Name)
+	return err
+}
+
+// ReleaseKind is the Kind that Describe gives.
+const ReleaseKind = "Helm release"
+
+// Describe is the release as a user is told of it.
+func (h Helm) Describe(r Release) result.Resource {
+	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: strings.Join(h.command(r, "uninstall", r.Name), " ")}
+}

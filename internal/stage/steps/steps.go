@@ -1,0 +1,183 @@
+// Package steps takes the steps of setup and teardown that act on a cluster.
+package steps
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/ready"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/pkg/config"
+)
+
+// Taker takes one step, whose templates have been expanded.
+type Taker struct {
+	objects.Owner
+	Step config.Step
+	// Vars fill the templates in files.
+	Vars   map[string]string
+	Images map[string]string
+	// Track is told of each object that the step creates or waits for.
+	Track func(objects.Ref)
+	// Unbuilt refuses images that should have been built and were not.
+	Unbuilt func(names []string) error
+}
+
+// Take returns the value of the step's variable, if it sets one.
+func (t Taker) Take(ctx context.Context) (value string, err error) {
+	switch s := t.Step; {
+	case s.Create != nil:
+		return "", t.put(ctx, *s.Create, t.Create)
+	case s.Apply != nil:
+		return "", t.put(ctx, *s.Apply, t.Apply)
+	case s.Get != nil:
+		return t.get(ctx, *s.Get)
+	case s.Delete != nil:
+		return "", t.delete(ctx, *s.Delete)
+	case s.Run != nil:
+		return "", t.run(ctx, *s.Run)
+	case s.Expose != nil:
+		return "", t.expose(ctx, *s.Expose)
+	case s.Forward != nil:
+		return t.forward(ctx, *s.Forward)
+	case s.Wait != nil:
+		return "", t.wait(ctx, *s.Wait)
+	case s.Event != nil:
+		return "", t.event(ctx, *s.Event)
+	}
+	return "", fmt.Errorf("%s is not a step on a cluster", t.Step.Kind())
+}
+
+// Objects reads those that the step names by file or inline, and is empty for other steps.
+func Objects(ctx context.Context, step config.Step, vars map[string]string) ([]manifest.Object, error) {
+	source := cmp.Or(step.Create, step.Apply)
+	if d := step.Delete; d != nil {
+		source = &config.Objects{File: d.File, Inline: d.Inline, Literal: d.Literal, Namespace: d.Namespace}
+	}
+	if source == nil || source.File == "" && source.Inline == nil {
+		return nil, nil
+	}
+	found, err := read(ctx, step, *source, vars)
+	if problem, placed := errors.AsType[*textfile.Problem](err); err != nil && (!placed || problem.Pos.File.Name == "") {
+		if placed {
+			err = errors.New(problem.Message)
+		}
+		return nil, step.Errorf(step.Kind(), "%w", err)
+	} else if err == nil && len(found) == 0 {
+		return nil, step.Errorf(step.Kind(), "there is no object in it")
+	}
+	for _, object := range found {
+		object.SetNamespace(cmp.Or(object.GetNamespace(), source.Namespace))
+	}
+	return found, err
+}
+
+func read(ctx context.Context, step config.Step, source config.Objects, vars map[string]string) ([]manifest.Object, error) {
+	if source.Inline == nil {
+		edit := func(text string) (string, error) { return template.Expand(text, vars) }
+		if source.Literal {
+			edit = nil
+		}
+		return manifest.Read(ctx, step.Beside(step.Kind(), source.File), edit)
+	}
+	text := string(*source.Inline)
+	switch text[0] {
+	case '[':
+		text = `{"apiVersion": "v1", "kind": "List", "items": ` + text + `}`
+	case '"':
+		if err := json.Unmarshal(*source.Inline, &text); err != nil {
+			return nil, err
+		}
+	}
+	return manifest.Parse(&textfile.File{Text: text})
+}
+
+type putter func(context.Context, manifest.Object) (objects.Ref, error)
+
+func (t Taker) put(ctx context.Context, step config.Objects, put putter) error {
+	found, err := Objects(ctx, t.Step, t.Vars)
+	if err != nil {
+		return err
+	}
+	return t.putAll(ctx, found, put, step.Wait == nil || *step.Wait)
+}
+
+func (t Taker) putAll(ctx context.Context, all []manifest.Object, put putter, wait bool) error {
+	if err := t.Unbuilt(manifest.Images(all)); err != nil {
+		return err
+	}
+	manifest.Substitute(all, t.Images)
+	var refs []objects.Ref
+	for _, object := range manifest.InApplyOrder(all) {
+		r, err := put(ctx, object)
+		if err != nil {
+			return err
+		}
+		t.Track(r)
+		refs = append(refs, r)
+	}
+	if !wait {
+		return nil
+	}
+	return t.await(ctx, ready.Options{}, refs...)
+}
+
+// await lets a step's own timeout replace the patience with what may heal.
+func (t Taker) await(ctx context.Context, options ready.Options, refs ...objects.Ref) error {
+	options.Limit, options.Patient = time.Duration(t.Step.Timeout), t.Step.Timeout > 0
+	return ready.Wait(ctx, t.Client, refs, options)
+}
+
+func (t Taker) resolve(ctx context.Context, target config.Target) (objects.Ref, error) {
+	return t.Resolve(ctx, target.Resource, target.Selector, target.Namespace)
+}
+
+func (t Taker) delete(ctx context.Context, step config.DeleteStep) error {
+	listed, err := Objects(ctx, t.Step, t.Vars)
+	if err != nil {
+		return err
+	}
+	if len(listed) == 0 {
+		r, err := t.resolve(ctx, step.Target)
+		if err != nil {
+			return err
+		}
+		return t.deleteAll(ctx, r)
+	}
+	for _, object := range slices.Backward(manifest.InApplyOrder(listed)) {
+		r, err := t.RefOf(ctx, object)
+		if err == nil {
+			err = t.deleteAll(ctx, r)
+		}
+		// Without its definition, no object of a kind exists.
+		if err != nil && !meta.IsNoMatchError(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t Taker) deleteAll(ctx context.Context, r objects.Ref) error {
+	found, err := t.Find(ctx, r)
+	if err != nil {
+		return err
+	}
+	t.Patience, t.Hurry = cmp.Or(time.Duration(t.Step.Timeout), t.Patience), false
+	for _, object := range found {
+		if err := t.Delete(ctx, r.One(object), object); err != nil {
+			return err
+		}
+		t.Sink.Progressf("deleted %s", r.One(object))
+	}
+	return nil
+}

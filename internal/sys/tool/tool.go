@@ -1,0 +1,84 @@
+// Package tool runs the programs that building and deploying lean on.
+package tool
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/internal/sys/process"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/result"
+)
+
+// Runner runs programs in one folder and environment.
+type Runner struct {
+	Dir string
+	// Env is added to the caller's environment.
+	Env []string
+	// Sink, if set, gets the output of Run as progress.
+	Sink  result.Sink
+	Stdin io.Reader
+}
+
+// Shell is the arguments that run a command line.
+func Shell(command string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd.exe", "/C", command}
+	}
+	return []string{"sh", "-c", command}
+}
+
+// Run shows the program's output. A failure carries the end of it.
+func (r Runner) Run(ctx context.Context, args ...string) error { return r.run(ctx, args, nil) }
+
+// Output returns the program's stdout, trimmed, and shows nothing.
+func (r Runner) Output(ctx context.Context, args ...string) (string, error) {
+	var stdout bytes.Buffer
+	r.Sink = nil
+	err := r.run(ctx, args, &stdout)
+	return strings.TrimSpace(stdout.String()), err
+}
+
+func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error {
+	output := lines.New(func(text string, _ bool) {
+		if r.Sink != nil && strings.TrimSpace(text) != "" {
+			r.Sink.Progressf("| %s", text)
+		}
+	})
+	ended, err := process.Command{Args: args, Dir: r.Dir, Env: r.Env, Output: output, Stdout: stdout, Stdin: r.Stdin}.Run(ctx)
+	output.Flush()
+	name := strings.Join(args[:min(len(args), 2)], " ")
+	if len(args) == 3 && slices.Equal(args, Shell(args[2])) {
+		name = args[2]
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("cannot run %s: %w", args[0], err)
+	case ended.Stopped:
+		return fmt.Errorf("`%.80s` was stopped: %w", name, context.Cause(ctx))
+	case ended.Code != 0:
+		return &fault.Error{Err: fmt.Errorf("`%.80s` exited with code %d", name, ended.Code), ExitCode: &ended.Code, LastLines: output.Tail()}
+	}
+	return nil
+}
+
+// Hooks runs those of the hooks that are for this system, in order. resolve gives a hook's folder.
+func (r Runner) Hooks(ctx context.Context, hooks []config.HostHook, resolve func(dir string) string) error {
+	for _, hook := range hooks {
+		if len(hook.Command) == 0 || len(hook.OS) > 0 && !slices.Contains(hook.OS, runtime.GOOS) {
+			continue
+		}
+		r.Dir = resolve(hook.Dir)
+		if err := r.Run(ctx, hook.Command...); err != nil {
+			return fmt.Errorf("a hook failed: %w", err)
+		}
+	}
+	return nil
+}
