@@ -61,7 +61,7 @@ func (r *recorder) finish(ctx context.Context, verdict result.Verdict) {
 
 func (r *recorder) record(ctx context.Context, event kube.Event) {
 	r.pending.Go(func() {
-		if err := kube.Record(context.WithoutCancel(ctx), r.client, kube.Retry{}, event); err != nil {
+		if err := kube.CreateEvent(context.WithoutCancel(ctx), r.client, kube.Retry{}, event); err != nil {
 			r.sink.Warnf("cannot record Event %s on %s %s: %v", event.Reason, event.On.Kind, event.On.Name, err)
 		}
 	})

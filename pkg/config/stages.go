@@ -221,7 +221,7 @@ func (l *loader) checkArtifacts() {
 			}
 		}
 	}
-	if cycle := cycle.Cycle(names, needs); cycle != nil {
-		byName[cycle[0]].errorf("requires", "artifacts require each other: %s", strings.Join(cycle, " -> "))
+	if loop := cycle.Find(names, needs); loop != nil {
+		byName[loop[0]].errorf("requires", "artifacts require each other: %s", strings.Join(loop, " -> "))
 	}
 }

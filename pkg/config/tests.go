@@ -99,7 +99,7 @@ func (l *loader) checkNeeds() {
 			}
 		}
 	}
-	if cycle := cycle.Cycle(names, func(name string) []string { return byName[name].Needs }); cycle != nil {
-		l.Problems.Add(byName[cycle[0]].Errorf("needs", "tests need each other: %s", strings.Join(cycle, " -> ")))
+	if loop := cycle.Find(names, func(name string) []string { return byName[name].Needs }); loop != nil {
+		l.Problems.Add(byName[loop[0]].Errorf("needs", "tests need each other: %s", strings.Join(loop, " -> ")))
 	}
 }

@@ -24,8 +24,8 @@ func indexGraph(tasks []Task) (map[string]int, error) {
 			}
 		}
 	}
-	if cycle := cycle.Cycle(names, func(name string) []string { return tasks[index[name]].Needs }); cycle != nil {
-		return nil, fmt.Errorf("tasks need each other: %s", strings.Join(cycle, " -> "))
+	if loop := cycle.Find(names, func(name string) []string { return tasks[index[name]].Needs }); loop != nil {
+		return nil, fmt.Errorf("tasks need each other: %s", strings.Join(loop, " -> "))
 	}
 	return index, nil
 }

@@ -39,7 +39,7 @@ func (o Options) Paths() []string {
 // Recording is of one run. It ends with Refuse or Run.
 type Recording struct {
 	options Options
-	reports *report.Recorder
+	reports *report.Writer
 	events  *eventlog.Log
 	masker  mask.Masker
 	sink    result.Sink

@@ -25,8 +25,8 @@ func NodeReference(name string) corev1.ObjectReference {
 	return corev1.ObjectReference{APIVersion: "v1", Kind: "Node", Name: name, UID: types.UID(name)}
 }
 
-// Record creates the Event directly: client-go's recorder drops some, and cannot wait for delivery.
-func Record(ctx context.Context, client kubernetes.Interface, retry Retry, e Event) error {
+// CreateEvent creates the Event directly: client-go's recorder drops some, and cannot wait for delivery.
+func CreateEvent(ctx context.Context, client kubernetes.Interface, retry Retry, e Event) error {
 	const longest = 1024
 	now := metav1.Now()
 	event := &corev1.Event{

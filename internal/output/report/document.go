@@ -83,7 +83,7 @@ type attemptEntry struct {
 	Tail string `json:"-"`
 }
 
-func (r *Recorder) document(run result.Run, ending Ending, writeFailure error) *document {
+func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *document {
 	doc := &document{
 		Generator: "verify", SchemaVersion: schemaVersion, Outcome: run.Outcome(), RunID: ending.RunID,
 		Started: run.Started, Duration: run.Duration, Stopped: ending.Stopped,
@@ -110,14 +110,14 @@ func (r *Recorder) document(run result.Run, ending Ending, writeFailure error) *
 	return doc
 }
 
-func (r *Recorder) describe(err error) string {
+func (r *Writer) describe(err error) string {
 	if err == nil {
 		return ""
 	}
 	return cmp.Or(r.mask(err.Error()), "unknown error")
 }
 
-func (r *Recorder) taskEntry(task result.Task, merging *merger) *taskEntry {
+func (r *Writer) taskEntry(task result.Task, merging *merger) *taskEntry {
 	entry := &taskEntry{
 		Name: task.Name, Role: task.Role, verdict: verdictOf(task.Verdict), Origin: task.Origin,
 		Started: task.Started, Duration: task.Duration, Queued: task.Queued, Shards: task.Shards, Attempts: []attemptEntry{},

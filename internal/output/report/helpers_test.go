@@ -89,7 +89,7 @@ func runOf(tasks ...result.Task) result.Run {
 	return result.Run{Tasks: tasks, Started: at(0), Duration: time.Minute}
 }
 
-func start(t *testing.T, options Options, run result.Run) *Recorder {
+func start(t *testing.T, options Options, run result.Run) *Writer {
 	t.Helper()
 	r, err := Open(options)
 	must(t, err)
@@ -120,7 +120,7 @@ func record(t *testing.T, options Options, run result.Run, ending Ending) {
 	must(t, r.Finish(run, ending))
 }
 
-func addOutputs(t *testing.T, r *Recorder, task string, try result.Try, files map[string]string) string {
+func addOutputs(t *testing.T, r *Writer, task string, try result.Try, files map[string]string) string {
 	t.Helper()
 	dir, err := r.OutputsDir(task, try)
 	must(t, err)

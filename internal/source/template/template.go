@@ -9,10 +9,9 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"slices"
 	"strings"
+	"sync"
 	"text/template"
-	"text/template/parse"
 
 	"github.com/Masterminds/sprig/v3"
 )
@@ -24,69 +23,70 @@ func (e *UnsetError) Error() string {
 	return fmt.Sprintf("the variable %s is not set; set it, or write {{default \"value\" .%[1]s}}", e.Name)
 }
 
-var missingKey = regexp.MustCompile(`map has no entry for key "([^"]*)"`)
-
-// Expand fills text in from vars. A variable may be unset only where the template
-// tests for that, with if, with, default or the like.
-func Expand(text string, vars map[string]string) (string, error) {
-	if !strings.Contains(text, "{{") {
-		return text, nil
-	}
-	functions := sprig.TxtFuncMap()
-	functions["cmd"] = output
-	functions["env"] = func(name string) string { return vars[name] }
-	functions["expandenv"] = func(text string) string { return os.Expand(text, func(name string) string { return vars[name] }) }
-	parsed, err := template.New("").Funcs(functions).Option("missingkey=error").Parse(text)
-	if err != nil {
-		return "", fmt.Errorf("invalid template: %s", strings.TrimPrefix(err.Error(), "template: :"))
-	}
-	known := map[string]string{}
-	allowUnset(parsed.Root, false, known)
-	maps.Copy(known, vars)
-	var out strings.Builder
-	if err := parsed.Execute(&out, known); err != nil {
-		if m := missingKey.FindStringSubmatch(err.Error()); m != nil {
-			return "", &UnsetError{m[1]}
-		}
-		return "", err
-	}
-	return out.String(), nil
+// Template is a text that has been parsed.
+type Template struct {
+	parsed    *template.Template
+	variables variables
 }
 
-// allowUnset gives an empty value to each variable that stands where emptiness is expected.
-func allowUnset(node parse.Node, expected bool, vars map[string]string) {
-	branch := func(b parse.BranchNode) {
-		allowUnset(b.Pipe, true, vars)
-		allowUnset(b.List, false, vars)
-		allowUnset(b.ElseList, false, vars)
+// In reports whether a text holds a template.
+func In(text string) bool { return strings.Contains(text, "{{") }
+
+var functions = sync.OnceValue(func() template.FuncMap {
+	all := sprig.TxtFuncMap()
+	all["cmd"] = output
+	return all
+})
+
+// Parse reads a template without evaluating any of it.
+func Parse(text string) (*Template, error) {
+	parsed, err := template.New("").Funcs(functions()).Option("missingkey=error").Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("invalid template: %s", strings.TrimPrefix(err.Error(), "template: :"))
 	}
-	switch node := node.(type) {
-	case *parse.ListNode:
-		if node != nil {
-			for _, child := range node.Nodes {
-				allowUnset(child, false, vars)
-			}
-		}
-	case *parse.ActionNode:
-		allowUnset(node.Pipe, false, vars)
-	case *parse.IfNode:
-		branch(node.BranchNode)
-	case *parse.WithNode:
-		branch(node.BranchNode)
-	case *parse.PipeNode:
-		expected = expected || slices.ContainsFunc(node.Cmds, func(c *parse.CommandNode) bool {
-			return slices.Contains([]string{"default", "coalesce", "empty", "or"}, c.Args[0].String())
-		})
-		for _, command := range node.Cmds {
-			for _, argument := range command.Args {
-				allowUnset(argument, expected, vars)
-			}
-		}
-	case *parse.FieldNode:
-		if expected {
-			vars[node.Ident[0]] = ""
-		}
+	return &Template{parsed: parsed, variables: findVariables(parsed)}, nil
+}
+
+// Uses says what the template's value depends on.
+func (t *Template) Uses() Uses { return t.variables.Uses }
+
+var missingKey = regexp.MustCompile(`map has no entry for key "([^"]*)"`)
+
+// Execute fills the template in from vars. A variable may be unset only where the template
+// tests for that, with if, with, default or the like. It is not for concurrent use.
+func (t *Template) Execute(vars map[string]string) (string, error) {
+	lookUp := func(name string) string { return vars[name] }
+	t.parsed.Funcs(template.FuncMap{
+		"env":       lookUp,
+		"expandenv": func(text string) string { return os.Expand(text, lookUp) },
+	})
+	data := map[string]string{}
+	for _, name := range t.variables.optional {
+		data[name] = ""
 	}
+	maps.Copy(data, vars)
+
+	var out strings.Builder
+	err := t.parsed.Execute(&out, data)
+	if err == nil {
+		return out.String(), nil
+	}
+	if match := missingKey.FindStringSubmatch(err.Error()); match != nil {
+		return "", &UnsetError{match[1]}
+	}
+	return "", err
+}
+
+// Expand parses and executes a text whose variables all exist by now.
+func Expand(text string, vars map[string]string) (string, error) {
+	if !In(text) {
+		return text, nil
+	}
+	parsed, err := Parse(text)
+	if err != nil {
+		return "", err
+	}
+	return parsed.Execute(vars)
 }
 
 func output(name string, args ...string) (string, error) {

@@ -154,7 +154,7 @@ func (t Taker) event(ctx context.Context, step config.EventStep) error {
 	for _, object := range found {
 		action := "record an Event on " + r.One(object).String()
 		event := kube.Event{On: objects.Reference(object), Warning: string(step.Type) == corev1.EventTypeWarning, Reason: step.Reason, Message: step.Message}
-		if err := kube.Record(ctx, t.Typed, t.Retry(action), event); err != nil {
+		if err := kube.CreateEvent(ctx, t.Typed, t.Retry(action), event); err != nil {
 			return fault.Refused(action, err)
 		}
 	}

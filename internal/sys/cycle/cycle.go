@@ -3,8 +3,8 @@ package cycle
 
 import "slices"
 
-// Cycle returns a path that ends where it began, or nil if there is none.
-func Cycle(names []string, needs func(name string) []string) []string {
+// Find returns a path that ends where it began, or nil if there is none.
+func Find(names []string, needs func(name string) []string) []string {
 	const open, closed = 1, 2
 	state := make(map[string]int, len(names))
 	var path []string

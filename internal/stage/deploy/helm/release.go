@@ -58,8 +58,8 @@ func inOrder(module config.Module) (ordered []config.ReleaseEntry, err error) {
 	for _, entry := range entries {
 		names, needs[entry.Name] = append(names, entry.Name), entry.DependsOn
 	}
-	if cycle := cycle.Cycle(names, func(name string) []string { return needs[name] }); cycle != nil {
-		return nil, module.Errorf(entries[0].Key, "releases depend on each other: %s", strings.Join(cycle, " -> "))
+	if loop := cycle.Find(names, func(name string) []string { return needs[name] }); loop != nil {
+		return nil, module.Errorf(entries[0].Key, "releases depend on each other: %s", strings.Join(loop, " -> "))
 	}
 	for len(entries) > 0 {
 		next := slices.IndexFunc(entries, func(entry config.ReleaseEntry) bool {

@@ -19,7 +19,7 @@ type Options struct {
 	Dir string
 	// JUnit receives the JUnit report.
 	JUnit string
-	// Mask hides secrets in text that the Recorder reads or derives itself. It may be nil.
+	// Mask hides secrets in text that the Writer reads or derives itself. It may be nil.
 	Mask func(string) string
 	// Warn is told, during Finish, of a task whose outputs belie its verdict. It may be nil.
 	Warn func(task, text string)
@@ -34,8 +34,8 @@ type Ending struct {
 	Err error
 }
 
-// Recorder records one run. Its methods may be called concurrently.
-type Recorder struct {
+// Writer writes the reports of one run. Its methods may be called concurrently.
+type Writer struct {
 	targets []target
 	mask    func(string) string
 	warn    func(task, text string)
@@ -58,12 +58,12 @@ type attemptRecord struct {
 }
 
 // Open checks that the reports can be written, and removes those of an earlier run.
-func Open(options Options) (*Recorder, error) {
+func Open(options Options) (*Writer, error) {
 	targets, err := prepare(options)
 	if err != nil {
 		return nil, err
 	}
-	r := &Recorder{targets: targets, mask: options.Mask, warn: options.Warn, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
+	r := &Writer{targets: targets, mask: options.Mask, warn: options.Warn, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
 	if r.mask == nil {
 		r.mask = func(text string) string { return text }
 	}
@@ -71,7 +71,7 @@ func Open(options Options) (*Recorder, error) {
 }
 
 // Event is a result.Sink.
-func (r *Recorder) Event(e result.Event) {
+func (r *Writer) Event(e result.Event) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if e.Kind == result.RunStarted {
@@ -105,7 +105,7 @@ func (r *Recorder) Event(e result.Event) {
 	}
 }
 
-func (r *Recorder) attempt(task string, try result.Try) *attemptRecord {
+func (r *Writer) attempt(task string, try result.Try) *attemptRecord {
 	key := attemptKey{task, try.Label()}
 	if r.attempts[key] == nil {
 		r.attempts[key] = &attemptRecord{}
@@ -115,7 +115,7 @@ func (r *Recorder) attempt(task string, try result.Try) *attemptRecord {
 
 // OutputsDir creates the folder that an attempt's outputs are copied into.
 // Without Options.Dir, that of a task's only attempt holds the marker file already.
-func (r *Recorder) OutputsDir(task string, try result.Try) (string, error) {
+func (r *Writer) OutputsDir(task string, try result.Try) (string, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.store.tasks[task] == nil {
@@ -135,7 +135,7 @@ func (r *Recorder) OutputsDir(task string, try result.Try) (string, error) {
 
 // Finish writes every report that it can, and returns whatever could not be written since Open.
 // A run whose record is known to be incomplete is not reported as passed.
-func (r *Recorder) Finish(run result.Run, ending Ending) error {
+func (r *Writer) Finish(run result.Run, ending Ending) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.finished = true
