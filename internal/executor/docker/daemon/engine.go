@@ -55,6 +55,12 @@ func Open(options Options) (*Engine, error) {
 	return &Engine{options: options, client: c, pulls: map[string]*pull{}}, nil
 }
 
+// NewRound returns an Engine that shares e's client but remembers no pulls and no network.
+// Closing either of them ends the connection of both.
+func (e *Engine) NewRound() *Engine {
+	return &Engine{options: e.options, client: e.client, pulls: map[string]*pull{}}
+}
+
 // Close ends the connection.
 func (e *Engine) Close() { _ = e.client.Close() }
 
