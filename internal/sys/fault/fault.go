@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -37,9 +38,11 @@ func Refused(action string, err error) error {
 
 // Verdict is that of a stage's task which returned err.
 func Verdict(ctx context.Context, stage diag.Stage, err error) result.Verdict {
-	switch {
+	switch panicked := safe.As(err); {
 	case err == nil:
 		return result.Verdict{Outcome: result.Passed}
+	case panicked != nil:
+		return panicked.Verdict()
 	case ctx.Err() != nil:
 		return result.Verdict{Outcome: result.Cancelled}
 	}
