@@ -73,7 +73,7 @@ func admissionRules() []rule[refusal] {
 		},
 		{
 			Rule{
-				"quota-queued", result.Progressing, "A ResourceQuota is used up while other tests of this run hold some of it.",
+				codeQuotaQueued, result.Progressing, "A ResourceQuota is used up while other tests of this run hold some of it.",
 				"Wait, or raise the quota to run more tests at once.",
 			},
 			func(r refusal) *finding {

@@ -44,6 +44,7 @@ func blockedContainer(s starting) *result.Diagnosis {
 // and so is worth a mention only if it lasts.
 func Routine(d *result.Diagnosis) bool {
 	return slices.Contains([]string{
-		"pod-awaited", "pod-not-created", "scheduler-silent", "kubelet-silent", "starting", codePulling, "pod-held-open", "not-ready", "object-missing", "service-no-endpoints",
+		"pod-awaited", "pod-not-created", "scheduler-silent", "kubelet-silent", "starting", codePulling, codePodHeldOpen,
+		"not-ready", "object-missing", "service-no-endpoints",
 	}, d.Code)
 }

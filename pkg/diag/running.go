@@ -44,7 +44,7 @@ func runningRules() []rule[Facts] {
 		},
 		{
 			Rule{
-				"probe-failing", result.MayHeal, "A probe keeps a container from counting as started or ready, and something waits for that.",
+				codeProbeFailing, result.MayHeal, "A probe keeps a container from counting as started or ready, and something waits for that.",
 				"Check the probe's port, path or command, and the container's output.",
 			},
 			func(f Facts) *finding {
@@ -61,7 +61,7 @@ func runningRules() []rule[Facts] {
 		},
 		{
 			Rule{
-				"pod-held-open", result.MayHeal, "The test has ended, but another container keeps its pod running. Only a Job with several pods or retries waits for that.",
+				codePodHeldOpen, result.MayHeal, "The test has ended, but another container keeps its pod running. Only a Job with several pods or retries waits for that.",
 				"Make it a native sidecar (an init container with `restartPolicy: Always`), or set `mesh: off` if it is a mesh proxy.",
 			},
 			func(f Facts) *finding {

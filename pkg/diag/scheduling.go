@@ -73,7 +73,7 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{"capacity-queued", result.Progressing, "The nodes are full, partly with this run's other tests.", "Wait, or lower the tests' requests to run more at once."},
+			Rule{codeCapacityQueued, result.Progressing, "The nodes are full, partly with this run's other tests.", "Wait, or lower the tests' requests to run more at once."},
 			func(p pending) *finding {
 				return found("queued behind this run's other tests for room on a node").citing(p.message).
 					when(p.Siblings.HaveNodes && (shortage.MatchString(p.message) || strings.Contains(p.message, "anti-affinity")))

@@ -34,12 +34,7 @@ func OutOfTime(e Ending, started bool, blocker *result.Diagnosis) result.Verdict
 	case started && blocker != nil:
 		d.Evidence = append([]string{blocker.Cause}, blocker.Evidence...)
 	case blocker != nil:
-		blocked := *blocker
-		blocked.Cause = fmt.Sprintf("%s before it started: %s", d.Cause, blocker.Cause)
-		if blocker.State == result.Progressing {
-			blocked.Fix = "Allow more time; the limit includes scheduling and pulling."
-		}
-		d = &blocked
+		d = blockedUntil(d.Cause+" before it started", blocker)
 	case !started:
 		d.Cause += " before it started"
 	}
@@ -47,6 +42,25 @@ func OutOfTime(e Ending, started bool, blocker *result.Diagnosis) result.Verdict
 		return result.Verdict{Outcome: result.Failed, Diagnosis: d}
 	}
 	return result.Verdict{Outcome: result.Error, Diagnosis: d}
+}
+
+// WaitTimedOut explains a wait for objects that reached its limit. blocker is what it was waiting for, if that is known.
+func WaitTimedOut(limit time.Duration, blocker *result.Diagnosis) *result.Diagnosis {
+	d := Ended(Ending{Timeout: limit}, Facts{})
+	if blocker == nil {
+		return d
+	}
+	return blockedUntil(d.Cause, blocker)
+}
+
+// blockedUntil is the blocker's diagnosis, led by the words for the limit that ended the wait.
+func blockedUntil(limit string, blocker *result.Diagnosis) *result.Diagnosis {
+	d := *blocker
+	d.Cause = fmt.Sprintf("%s: %s", limit, blocker.Cause)
+	if blocker.State == result.Progressing {
+		d.Fix = "Allow more time; the limit includes scheduling and pulling."
+	}
+	return &d
 }
 
 type ending struct {

@@ -46,7 +46,7 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 				return nil
 			}
 			blocker = diag.Refused(action, err, run.observer.siblings(run.tracker, ""))
-			if news, pause, exhausted = released, backoff.Next(), kube.Transient(err); blocker.Code == "quota-queued" {
+			if news, pause, exhausted = released, backoff.Next(), kube.Transient(err); diag.QueuedForQuota(blocker) {
 				pause = resyncPeriod
 				run.sink.Enter(result.Queued)
 			}

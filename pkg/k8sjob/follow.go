@@ -138,7 +138,7 @@ func (run *jobRun) diagnose(v view) (blocker *result.Diagnosis, busy bool) {
 		}
 		d := diag.Blocked(facts)
 		// The copy has limits of its own, and the helper exits after it.
-		if d != nil && d.Code == "pod-held-open" && run.plan.outputs.dir != "" && statusOf(pod, OutputsContainer).State.Running != nil {
+		if diag.PodHeldOpen(d) && run.plan.outputs.dir != "" && statusOf(pod, OutputsContainer).State.Running != nil {
 			continue
 		}
 		blocker, busy = diag.Worst(blocker, d), busy || facts.Siblings.HaveNodes

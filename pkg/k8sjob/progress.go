@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
+	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -18,7 +19,7 @@ func (v view) phase(blocker *result.Diagnosis) result.Phase {
 	switch {
 	case slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.started }):
 		return result.Running
-	case blocker != nil && strings.HasSuffix(blocker.Code, "queued"):
+	case diag.Queued(blocker):
 		return result.Queued
 	case !slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.latest.Spec.NodeName != "" }):
 		return result.Scheduling

@@ -76,7 +76,7 @@ func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (f
 		if facts.Pod = pod; pod.DeletionTimestamp != nil {
 			continue
 		}
-		if d := diag.Worst(unstartable(facts), diag.Blocked(facts)); d != nil && (p.ref.Kind() != "Job" || d.Code != "probe-failing") {
+		if d := diag.Worst(unstartable(facts), diag.Blocked(facts)); d != nil && (p.ref.Kind() != "Job" || !diag.ProbeFailing(d)) {
 			findings = append(findings, finding{d, pod})
 		}
 	}

@@ -4,7 +4,6 @@ package ready
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -78,8 +77,7 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 				worst.State = result.MayHeal
 			}
 			if overdue {
-				worst.Diagnosis = diag.OutOfTime(diag.Ending{Timeout: options.Limit}, false, worst.Diagnosis).Diagnosis
-				worst.Cause = strings.Replace(worst.Cause, " before it started", "", 1)
+				worst.Diagnosis = diag.WaitTimedOut(options.Limit, worst.Diagnosis)
 			}
 			if overdue || waiter.Check(time.Now(), worst.Diagnosis, false) {
 				return &fault.Error{Diagnosis: worst.Diagnosis, LastLines: lastLines(ctx, c, worst.pod, 20)}

@@ -67,7 +67,7 @@ func junitOf(doc *document) *junitRoot {
 func taskCase(class string, task *taskEntry) junitCase {
 	outcome := task.Outcome
 	switch {
-	case outcome == result.Cancelled && task.Diagnosis != nil && task.Diagnosis.Code == "fail-fast":
+	case result.Verdict(task.verdict).StoppedByFailFast():
 		outcome = result.Skipped
 	case outcome == result.Failed && task.Role != result.Test:
 		outcome = result.Error

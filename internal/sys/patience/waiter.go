@@ -38,7 +38,7 @@ type Waiter struct {
 func (w *Waiter) Check(now time.Time, d *result.Diagnosis, busy bool) (giveUp bool) {
 	if w.counting {
 		w.spent += now.Sub(w.checked)
-	} else if w.current != nil && w.current.Code == "quota-queued" {
+	} else if diag.QueuedForQuota(w.current) {
 		w.queued += now.Sub(w.checked)
 	}
 	if d == nil {
