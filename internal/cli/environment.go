@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/envfile"
 )
 
@@ -48,7 +49,7 @@ func environ() map[string]string {
 // command line wins, except that a list gets the values of both, as in Skaffold.
 func setFromEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name, value, found := variableFor(flag.Name)
+		name, value, found := variableFor(flag)
 		if !found || flag.Name == "help" || flag.Name == "version" || hasNoEffect(flag) {
 			return
 		}
@@ -67,16 +68,26 @@ func setFromEnvironment(flags *pflag.FlagSet) (err error) {
 }
 
 // variableFor passes over an empty variable, except where empty is a choice.
-func variableFor(flag string) (name, value string, found bool) {
-	for _, prefix := range []string{"VERIFY_", "SKAFFOLD_"} {
-		// Skaffold's flags of these names belong to other commands, and mean something else.
-		if prefix == "SKAFFOLD_" && (flag == "output" || flag == "image" || flag == "name") {
-			continue
-		}
-		name = prefix + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
-		if value, found = os.LookupEnv(name); value != "" || found && (flag == "default-repo" || flag == "run-id") {
+func variableFor(flag *pflag.Flag) (name, value string, found bool) {
+	emptyIsAChoice := flag.Name == "default-repo" || flag.Name == "run-id"
+	for _, prefix := range prefixesFor(flag) {
+		name = prefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+		value, found = os.LookupEnv(name)
+		if value != "" || found && emptyIsAChoice {
 			return name, value, true
 		}
 	}
 	return "", "", false
+}
+
+func prefixesFor(flag *pflag.Flag) []string {
+	switch {
+	case kube.IsOverrideFlag(flag):
+		// VERIFY_TOKEN or VERIFY_SERVER may well be meant for the user's tests, and must not redirect the run.
+		return []string{"VERIFY_KUBE_"}
+	case flag.Name == "output" || flag.Name == "image" || flag.Name == "name":
+		// Skaffold's flags of these names belong to other commands, and mean something else.
+		return []string{"VERIFY_"}
+	}
+	return []string{"VERIFY_", "SKAFFOLD_"}
 }

@@ -37,8 +37,7 @@ type options struct {
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.config.File, "filename", "f", "", "the config `file` or URL, or - for stdin (default verify.yaml, else skaffold.yaml)")
 	flags.StringVarP(&o.settings.Namespace, "namespace", "n", "", "the `namespace` to run in (default the config's, else the context's)")
-	flags.StringVar(&o.settings.Target.Kubeconfig, "kubeconfig", "", "the kubeconfig `file`")
-	flags.StringVar(&o.settings.Target.Context, "kube-context", "", "the kube `context`; --context works too")
+	o.settings.Target.AddFlags(flags)
 	flags.StringVarP(&o.logLevel, "verbosity", "v", "warning", "the diagnostic log's `level`: warning, info, debug or trace; -v alone is debug")
 	flags.StringSliceVarP(&o.config.Profiles, "profile", "p", nil, "the `profiles` to activate; a leading - turns one off")
 	flags.StringSliceVarP(&o.config.Modules, "module", "m", nil, "use only the `configs` with these names, and those that they require")

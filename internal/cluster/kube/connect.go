@@ -6,16 +6,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"k8s.io/client-go/kubernetes"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // kubeconfigs that use OIDC
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/verify/verify/internal/source/suggest"
 )
@@ -24,39 +22,32 @@ import (
 var ErrNoCluster = errors.New("no cluster is configured: there is no current kube context and this is not a pod; " +
 	"set KUBECONFIG, or pass --kubeconfig or --kube-context")
 
-// InCluster stands for the context of a pod's own cluster.
-const InCluster = "in-cluster"
-
-// Target picks a cluster. Empty fields have kubectl's defaults.
-type Target struct {
-	Kubeconfig string
-	Context    string
-}
+// These stand for the context of a Connection that has none.
+const (
+	// InCluster is for a pod's own cluster.
+	InCluster = "in-cluster"
+	// NoContext is for a cluster that only --server or --cluster names.
+	NoContext = "(none)"
+)
 
 // Connection is how to reach a Target.
 type Connection struct {
 	Config *rest.Config
 	Client kubernetes.Interface
-	// Context is the name of the kube context, or InCluster.
+	// Context is the name of the kube context, or InCluster, or NoContext.
 	Context string
 	// Namespace is the context's, or the pod's own.
 	Namespace string
-	// Flags make a kubectl or verify command reach the same cluster later.
+	// Flags make a kubectl or verify command reach the same cluster later. They hold no token.
 	Flags string
 	// Kubeconfig is the file that the caller named, if any.
 	Kubeconfig string
-}
 
-func (t Target) loader() clientcmd.ClientConfig {
-	rules := clientcmd.NewDefaultClientConfigLoadingRules()
-	rules.ExplicitPath, rules.MigrationRules = t.Kubeconfig, nil
-	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: t.Context})
-}
-
-// ContextName is the context that t selects, or empty if there is none.
-func (t Target) ContextName() string {
-	raw, _ := t.loader().RawConfig() // Resolve reports a broken kubeconfig, if a cluster is needed at all
-	return cmp.Or(t.Context, raw.CurrentContext)
+	target Target
+	// user is the name of the context's entry among the kubeconfig's users.
+	user string
+	// inPod says that Config comes from the pod that this process runs in.
+	inPod bool
 }
 
 // Resolve reads the kubeconfig. It sends no request.
@@ -66,47 +57,88 @@ func (t Target) Resolve() (*Connection, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
-	name := cmp.Or(t.Context, raw.CurrentContext)
-	if _, known := raw.Contexts[name]; name != "" && !known {
-		return nil, fmt.Errorf("the kubeconfig has no context %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(raw.Contexts))))
+	name := cmp.Or(t.chosenContext(), raw.CurrentContext)
+	context, server, err := t.lookUp(raw, name)
+	if err != nil {
+		return nil, err
 	}
-	connection := &Connection{Context: cmp.Or(name, InCluster), Flags: t.flags(name), Kubeconfig: t.Kubeconfig}
-	if connection.Config, err = loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+
+	c := &Connection{Flags: t.kubectlFlags(name), Kubeconfig: t.Kubeconfig, target: t, user: context.AuthInfo}
+	// Where nothing names a server, kubectl's loader would try localhost:8080.
+	if server == "" {
+		c.Context, c.inPod = cmp.Or(name, InCluster), true
+		c.Config, err = podConfig(t.given())
+	} else {
+		c.Context = cmp.Or(name, NoContext)
+		c.Config, err = loader.ClientConfig()
+	}
+	if errors.Is(err, ErrNoCluster) {
+		return nil, err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	}
+
+	// In a pod, the loader would prefer the pod's namespace to that of a context which names none.
+	c.Namespace = cmp.Or(context.Namespace, "default")
+	if c.Context == InCluster {
+		c.Namespace, _, err = loader.Namespace()
+		if err != nil {
+			return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+		}
+	}
+	c.Client, err = NewClient(c.Config)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	}
+	return c, nil
+}
+
+// lookUp finds the named context and the server to use. Each is empty if there is none.
+func (t Target) lookUp(raw clientcmdapi.Config, name string) (context clientcmdapi.Context, server string, err error) {
+	if found := raw.Contexts[name]; found != nil {
+		context = *found
+	} else if name != "" {
+		hint := suggest.Hint(name, slices.Sorted(maps.Keys(raw.Contexts)))
+		return context, "", fmt.Errorf("the kubeconfig has no context %q%s", name, hint)
+	}
+
+	o := t.given()
+	if cluster := raw.Clusters[cmp.Or(o.cluster, context.Cluster)]; cluster != nil {
+		server = cluster.Server
+	} else if o.cluster != "" {
+		hint := suggest.Hint(o.cluster, slices.Sorted(maps.Keys(raw.Clusters)))
+		return context, "", fmt.Errorf("the kubeconfig has no cluster %q%s", o.cluster, hint)
+	}
+	server = cmp.Or(o.server, server)
+	if server == "" && o.cluster != "" {
+		return context, "", fmt.Errorf("cluster %q of the kubeconfig has no server", o.cluster)
+	}
+	return context, server, nil
+}
+
+// podConfig is the pod's own account with the overrides. client-go's fallback to that account would drop --as without a word.
+func podConfig(o overrides) (*rest.Config, error) {
+	config, err := rest.InClusterConfig()
+	if errors.Is(err, rest.ErrNotInCluster) || errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoCluster
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
-	if connection.Namespace, _, err = loader.Namespace(); err != nil {
-		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	if err != nil {
+		return nil, err
 	}
-	if connection.Client, err = NewClient(connection.Config); err != nil {
-		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
-	}
-	// In a pod, client-go would prefer the pod's namespace to that of a context which names none.
-	if name != "" && os.Getenv("KUBERNETES_SERVICE_HOST") != "" {
-		connection.Namespace = cmp.Or(raw.Contexts[name].Namespace, "default")
-	}
-	return connection, nil
+	o.applyTo(config)
+	return config, nil
 }
 
-func (t Target) flags(context string) string {
-	var flags string
-	if t.Kubeconfig != "" {
-		flags += " --kubeconfig " + shellWord(t.Kubeconfig)
+func (o overrides) applyTo(config *rest.Config) {
+	if o.token != "" {
+		config.BearerToken, config.BearerTokenFile = o.token, ""
 	}
-	if context != "" {
-		flags += " --context " + shellWord(context)
+	if o.caFile != "" || o.insecure {
+		config.CAFile, config.Insecure = o.caFile, o.insecure
 	}
-	return strings.TrimSpace(flags)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	config.ServerName = o.tlsServerName
+	config.Impersonate = rest.ImpersonationConfig{UserName: o.user, Groups: o.groups}
 }
 
 // NewClient makes a client for use with Retry and Feed. It has no throttle of

@@ -30,22 +30,27 @@ type Helm struct {
 	Stamp bool
 }
 
-func (h Helm) command(r Release, args ...string) []string {
-	command := slices.Concat([]string{"helm"}, args, r.flags.Global)
+// command is a helm command line without the flags that choose the cluster.
+func command(r Release, args ...string) []string {
+	line := slices.Concat([]string{"helm"}, args, r.flags.Global)
 	if r.Namespace != "" {
-		command = append(command, "--namespace", r.Namespace)
+		line = append(line, "--namespace", r.Namespace)
 	}
-	if h.Cluster != nil && h.Cluster.Context != kube.InCluster {
-		command = append(command, "--kube-context", h.Cluster.Context)
-	}
-	if h.Cluster != nil && h.Cluster.Kubeconfig != "" {
-		command = append(command, "--kubeconfig", h.Cluster.Kubeconfig)
-	}
-	return command
+	return line
 }
 
 func (h Helm) output(ctx context.Context, run tool.Runner, r Release, args ...string) (string, error) {
-	out, err := run.Output(ctx, h.command(r, args...)...)
+	line := command(r, args...)
+	if h.Cluster != nil {
+		access, err := h.Cluster.HelmAccess()
+		if err != nil {
+			return "", err
+		}
+		defer access.Close()
+		line = append(line, access.Flags...)
+		run.Env = slices.Concat(run.Env, access.Env)
+	}
+	out, err := run.Output(ctx, line...)
 	if failure, ok := errors.AsType[*fault.Error](err); ok && len(failure.LastLines) > 0 {
 		failure.Err = fmt.Errorf("release %s: %w: %s", r.Name, failure.Err, strings.Join(failure.LastLines, " "))
 	}
@@ -153,5 +158,9 @@ const ReleaseKind = "Helm release"
 
 // Describe is the release as a user is told of it.
 func (h Helm) Describe(r Release) result.Resource {
-	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: strings.Join(h.command(r, "uninstall", r.Name), " ")}
+	remove := command(r, "uninstall", r.Name)
+	if h.Cluster != nil {
+		remove = append(remove, h.Cluster.HelmFlags()...)
+	}
+	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: kube.ShellJoin(remove)}
 }
