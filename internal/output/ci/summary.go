@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -44,27 +45,7 @@ func headline(run result.Run, stopped bool) string {
 	if stopped {
 		verdict = "stopped"
 	}
-	counts, flaky := map[result.Outcome]int{}, 0
-	for _, task := range run.Tasks {
-		if task.Role != result.Support {
-			counts[task.Outcome]++
-			if task.Flaky && task.Outcome == result.Passed {
-				flaky++
-			}
-		}
-	}
-	totals := fmt.Sprintf("%d passed", counts[result.Passed])
-	add := func(count int, format string) {
-		if count > 0 {
-			totals += fmt.Sprintf(format, count)
-		}
-	}
-	add(flaky, " (%d flaky)")
-	add(counts[result.Failed], ", %d failed")
-	add(counts[result.Error], ", %d in error")
-	add(counts[result.Skipped], ", %d skipped")
-	add(counts[result.Cancelled], ", %d cancelled")
-	return fmt.Sprintf("\n## verify: %s\n\n%s in %s\n\n", verdict, totals, clock(run.Duration))
+	return fmt.Sprintf("\n## verify: %s\n\n%s in %s\n\n", verdict, tally.Of(run), clock(run.Duration))
 }
 
 func details(run result.Run) string {

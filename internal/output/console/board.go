@@ -10,6 +10,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -23,8 +24,9 @@ type board struct {
 	active []*activity
 	byKey  map[attemptKey]*activity
 	// unit names what is counted: the tests, or the tasks of a run that has none.
-	unit             string
-	total, done, bad int
+	unit        string
+	total, done int
+	ended       tally.Totals
 	// tasksLeft is 0 during the clean-up.
 	tasksLeft int
 }
@@ -78,7 +80,7 @@ func (b *board) note(e result.Event) {
 
 func (b *board) start(planned []result.Planned) {
 	b.began, b.byKey, b.unit = time.Now(), map[attemptKey]*activity{}, "tests"
-	b.total, b.done, b.bad, b.tasksLeft = 0, 0, 0, len(planned)
+	b.total, b.done, b.ended, b.tasksLeft = 0, 0, tally.Totals{}, len(planned)
 	for _, task := range planned {
 		if task.Role == result.Test {
 			b.total++
@@ -93,9 +95,7 @@ func (b *board) count(task *result.Task) {
 	if b.tasksLeft--; task.Role == result.Test || b.unit == "tasks" {
 		b.done++
 	}
-	if task.Outcome.Bad() {
-		b.bad++
-	}
+	b.ended.Add(*task)
 }
 
 // pressing lists up to most attempts, those that are blocked first, and counts the rest by state.
@@ -155,8 +155,8 @@ func (b *board) progress(barWidth int, paint palette) string {
 	spinner, took := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"), time.Since(b.began)
 	filled, colour := barWidth*b.done/b.total, green
 	text := fmt.Sprintf("%d/%d %s", b.done, b.total, b.unit)
-	if b.bad > 0 {
-		colour, text = red, text+", "+paint.in(red, fmt.Sprint(b.bad, " not passed"))
+	if bad := b.ended.Bad(); bad > 0 {
+		colour, text = red, text+", "+paint.in(red, fmt.Sprint(bad, " not passed"))
 	}
 	if b.tasksLeft == 0 {
 		text += ", cleaning up"

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -41,7 +42,7 @@ func (c *Console) Round(r Round) {
 		}
 	}
 	c.printCards(own)
-	verdict := fmt.Sprintf("%s (%d of %d run)", l.in(colourOf(r.Run.Outcome()), totals(r.Run)), ran, tests)
+	verdict := fmt.Sprintf("%s (%d of %d run)", l.in(colourOf(r.Run.Outcome()), tally.Of(r.Run).String()), ran, tests)
 	timing := " in " + clock(r.Took)
 	if r.FromSave {
 		timing = ", " + clock(r.Took) + " from save to verdict"

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -77,7 +78,7 @@ func (l look) overview(run result.Run) string {
 		}
 	}
 	_ = table.Flush() // a Builder takes everything
-	fmt.Fprintf(&b, "\n%s in %s\n", l.in(colourOf(run.Outcome()), totals(run)), clock(run.Duration))
+	fmt.Fprintf(&b, "\n%s in %s\n", l.in(colourOf(run.Outcome()), tally.Of(run).String()), clock(run.Duration))
 	return b.String()
 }
 
@@ -127,39 +128,6 @@ func writeResources(b *strings.Builder, task result.Task) {
 	for _, left := range task.Leftovers {
 		fmt.Fprintf(b, "\nCLEAN-UP FAILED %s (%s)\n  reason:     %s\n  remove:     %s\n", left.Resource, task.Name, left.Cause, left.Resource.Remove)
 	}
-}
-
-func totals(run result.Run) string {
-	counts := map[result.Outcome]int{}
-	flaky, leftovers, losses, stages := 0, 0, 0, 0
-	for _, task := range run.Tasks {
-		leftovers, losses = leftovers+len(task.Leftovers), losses+min(len(task.Losses), 1)
-		if task.Role != result.Support {
-			counts[task.Outcome]++
-		} else if task.Outcome == result.Error {
-			stages++
-		}
-		if task.Flaky && task.Outcome == result.Passed {
-			flaky++
-		}
-	}
-	parts := []string{fmt.Sprintf("%d passed", counts[result.Passed])}
-	if flaky > 0 {
-		parts[0] += fmt.Sprintf(" (%d flaky)", flaky)
-	}
-	add := func(count int, word string) {
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, word))
-		}
-	}
-	add(counts[result.Failed], "failed")
-	add(counts[result.Error], "in error")
-	add(counts[result.Skipped], "skipped")
-	add(counts[result.Cancelled], "cancelled")
-	add(stages, "in error around the tests")
-	add(losses, "with outputs lost")
-	add(leftovers, "not cleaned up")
-	return strings.Join(parts, ", ")
 }
 
 func clock(d time.Duration) string {

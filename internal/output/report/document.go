@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -35,6 +36,7 @@ type document struct {
 	// Tasks are the tests and stages, in the order of the run.
 	Tasks           []*taskEntry `json:"-"`
 	ApplicationTail string       `json:"-"`
+	Tally           tally.Totals `json:"-"`
 }
 
 // verdict is result.Verdict with flaky always present.
@@ -91,6 +93,7 @@ func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *do
 		Tests: []*taskEntry{}, Stages: []*taskEntry{},
 		Application:     r.store.applicationFiles.paths(result.Attachment),
 		ApplicationTail: harmless(r.applicationTail.text(true), r.mask),
+		Tally:           tally.Of(run),
 	}
 	switch {
 	case ending.Stopped != "":

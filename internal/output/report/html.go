@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verify/verify/internal/output/tally"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -99,7 +100,7 @@ func renderHTML(w io.Writer, doc *document) error {
 }
 
 func pageOf(doc *document) page {
-	p := page{document: doc, Style: template.CSS(pageStyle), Totals: totalsOf(doc)} //nolint:gosec // it is compiled in
+	p := page{document: doc, Style: template.CSS(pageStyle), Totals: totalsOf(doc.Tally)} //nolint:gosec // it is compiled in
 	for i, task := range doc.Tasks {
 		view := viewOf(task, doc)
 		view.Index = i
@@ -144,30 +145,17 @@ func viewOf(task *taskEntry, doc *document) taskView {
 	return view
 }
 
-func totalsOf(doc *document) []total {
-	counts := map[result.Outcome]int{}
-	var flaky, stages, leftovers, losses int
-	for _, task := range doc.Tasks {
-		if task.Role != result.Support {
-			counts[task.Outcome]++
-		} else if task.Outcome.Bad() {
-			stages++
-		}
-		if task.Flaky {
-			flaky++
-		}
-		leftovers, losses = leftovers+len(task.Leftovers), losses+len(task.Losses)
-	}
+func totalsOf(counts tally.Totals) []total {
 	return slices.DeleteFunc([]total{
-		{counts[result.Failed], "failed", "failed"},
-		{counts[result.Error], "in error", "error"},
-		{stages, "in error around the tests", "error"},
-		{leftovers, "not cleaned up", "error"},
-		{losses, "not copied", "error"},
-		{counts[result.Cancelled], "cancelled", "cancelled"},
-		{counts[result.Skipped], "skipped", "skipped"},
-		{counts[result.Passed], "passed", "passed"},
-		{flaky, "flaky", "flaky"},
+		{counts.Failed, "failed", "failed"},
+		{counts.Errors, "in error", "error"},
+		{counts.Stages, "in error around the tests", "error"},
+		{counts.Leftovers, "not cleaned up", "error"},
+		{counts.OutputsLost, "with outputs lost", "error"},
+		{counts.Cancelled, "cancelled", "cancelled"},
+		{counts.Skipped, "skipped", "skipped"},
+		{counts.Passed, "passed", "passed"},
+		{counts.Flaky, "flaky", "flaky"},
 	}, func(t total) bool { return t.Count == 0 })
 }
 

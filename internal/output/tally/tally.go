@@ -1,0 +1,85 @@
+// Package tally counts how a run's tasks ended, the same way for every output.
+package tally
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/verify/verify/pkg/result"
+)
+
+// Totals sums tasks up.
+type Totals struct {
+	// These count the tests and goals by outcome.
+	Passed, Failed, Errors, Skipped, Cancelled int
+	// Flaky counts those of Passed that did not pass every time.
+	Flaky int
+	// Stages counts the supporting tasks that went wrong.
+	Stages int
+	// OutputsLost counts the tasks whose outputs were not all copied.
+	OutputsLost int
+	// Leftovers counts the resources that were not removed.
+	Leftovers int
+}
+
+// Of counts the tasks of a run.
+func Of(run result.Run) Totals {
+	var totals Totals
+	for _, task := range run.Tasks {
+		totals.Add(task)
+	}
+	return totals
+}
+
+// Add counts one more task.
+func (t *Totals) Add(task result.Task) {
+	t.Leftovers += len(task.Leftovers)
+	if len(task.Losses) > 0 {
+		t.OutputsLost++
+	}
+	if task.Role == result.Support {
+		if task.Outcome.Bad() {
+			t.Stages++
+		}
+		return
+	}
+	switch task.Outcome {
+	case result.Passed:
+		t.Passed++
+		if task.Flaky {
+			t.Flaky++
+		}
+	case result.Failed:
+		t.Failed++
+	case result.Skipped:
+		t.Skipped++
+	case result.Cancelled:
+		t.Cancelled++
+	case result.Error:
+		t.Errors++
+	}
+}
+
+// Bad counts the tasks of any role that went wrong themselves.
+func (t Totals) Bad() int { return t.Failed + t.Errors + t.Stages }
+
+// String reads like "3 passed (1 flaky), 2 failed".
+func (t Totals) String() string {
+	parts := []string{fmt.Sprintf("%d passed", t.Passed)}
+	if t.Flaky > 0 {
+		parts[0] += fmt.Sprintf(" (%d flaky)", t.Flaky)
+	}
+	add := func(count int, words string) {
+		if count > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", count, words))
+		}
+	}
+	add(t.Failed, "failed")
+	add(t.Errors, "in error")
+	add(t.Skipped, "skipped")
+	add(t.Cancelled, "cancelled")
+	add(t.Stages, "in error around the tests")
+	add(t.OutputsLost, "with outputs lost")
+	add(t.Leftovers, "not cleaned up")
+	return strings.Join(parts, ", ")
+}
