@@ -18,6 +18,7 @@ import (
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/internal/sys/exit"
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // Main runs the command that the process was started with, and exits with its code.
@@ -31,12 +32,13 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 	if edits := os.Getenv(helm.EditsVariable); edits != "" && len(args) == 0 {
 		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(edits, stdin, stdout) }}
 	}
-	root.SetArgs(withLogLevel(args))
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && !o.recording && cmd.Flags().Lookup("report-dir") != nil {
+	cmd, err := execute(ctx, root, withLogLevel(args))
+	// A panic may have cut a recording short.
+	unrecorded := !o.recording || safe.As(err) != nil
+	if err != nil && unrecorded && cmd.Flags().Lookup("report-dir") != nil {
 		refuseInReports(args, err)
 	}
 	if err != nil && err.Error() != "" {
@@ -48,8 +50,30 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 	return exit.Of(err)
 }
 
+// execute returns the command that was picked. A panic in it, or in a goroutine that it started, becomes its error.
+func execute(ctx context.Context, root *cobra.Command, args []string) (cmd *cobra.Command, err error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	ctx = safe.WithHandler(ctx, func(p *safe.Panic) { stop(p) })
+	root.SetArgs(args)
+	if p := safe.Catch(func() { cmd, err = root.ExecuteContextC(ctx) }); p != nil {
+		picked, _, _ := root.Find(args) // it falls back to the root
+		return picked, p
+	}
+	// A supervised run has reported the panic that stopped it.
+	if p := safe.As(context.Cause(ctx)); p != nil && !isReported(err) {
+		return cmd, p
+	}
+	return cmd, err
+}
+
+func isReported(err error) bool { return errors.Is(err, exit.Trouble) && err.Error() == "" }
+
 // describe leaves FILE:LINE:COLUMN at the start of the line, where editors look for it.
 func describe(err error) string {
+	if p := safe.As(err); p != nil {
+		return "verify: " + p.Details()
+	}
 	if problem, ok := errors.AsType[*textfile.Problem](err); ok && problem.Pos.File != nil && strings.HasPrefix(err.Error(), problem.Pos.String()) {
 		return err.Error()
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/sys/patience"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -32,18 +33,27 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 	resource := run.resource(run.submitted)
 	var err error
 	if run.mayExist && run.tracker.view().job == nil {
-		_, err = run.lookUp(ctx)
+		err = safe.Call(func() error {
+			_, err := run.lookUp(ctx)
+			return err
+		})
+		if p := safe.As(err); p != nil {
+			safe.Report(ctx, p)
+		}
 	}
 	v := run.tracker.view()
 	if run.mayExist && v.job != nil && !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
 		verdict.Kept = append([]result.Resource{resource}, run.keptCompanions()...)
 		return
 	}
-	companions := make(chan []result.Leftover)
-	go func() { companions <- run.removeCompanions(ctx) }()
+	companions := make(chan []result.Leftover, 1)
+	go func() {
+		defer close(companions)
+		safe.Func(ctx, func() { companions <- run.removeCompanions(ctx) })()
+	}()
 	defer func() { verdict.Leftovers = append(verdict.Leftovers, <-companions...) }()
 	if run.mayExist && v.job != nil {
-		err = (&deletion{Runner: run.Runner, job: v.job, retry: run.retry("delete the Job"), tracker: run.tracker, sink: run.sink}).run(ctx)
+		err = run.deleteDespitePanic(ctx, v.job)
 	}
 	if err == nil && run.unanswered {
 		run.sink.Warnf("a request to create %s was never answered, so it may yet appear; if it does: %s", resource, resource.Remove)
@@ -55,10 +65,22 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 	}
 }
 
+// deleteDespitePanic starts over once after a panic, which may have struck with some pods still running.
+func (run *jobRun) deleteDespitePanic(ctx context.Context, job *batchv1.Job) error {
+	d := deletion{Runner: run.Runner, job: job, retry: run.retry("delete the Job"), tracker: run.tracker, sink: run.sink}
+	attempt := func() error { return d.run(ctx) }
+	err := safe.Call(attempt)
+	if p := safe.As(err); p != nil {
+		safe.Report(ctx, p)
+		return safe.Call(attempt)
+	}
+	return err
+}
+
 var errStillThere = errors.New("still there")
 
 func explainLeftover(err error) string {
-	if errors.Is(err, errStillThere) {
+	if errors.Is(err, errStillThere) || safe.As(err) != nil {
 		return err.Error()
 	}
 	return diag.Refused("confirm its deletion", err, diag.Siblings{}).Cause
@@ -71,7 +93,7 @@ func (r *Runner) Delete(ctx context.Context, job *batchv1.Job) error {
 		return fmt.Errorf("job %s has no UID", job.Name)
 	}
 	d := deletion{Runner: r, job: job, retry: kube.Retry{Patience: r.options.Patience}, tracker: newTracker(nil), sink: func(result.Event) {}}
-	return d.run(ctx)
+	return safe.Call(func() error { return d.run(ctx) })
 }
 
 type deletion struct {
@@ -140,7 +162,9 @@ func (d *deletion) deletePods(ctx context.Context, pods []*corev1.Pod, overdue b
 	group.SetLimit(16)
 	for _, pod := range pods {
 		group.Go(func() error {
-			return d.retry.Do(ctx, func(ctx context.Context) error { return kube.UnlessGone(d.deletePod(ctx, pod, overdue)) })
+			return safe.Call(func() error {
+				return d.retry.Do(ctx, func(ctx context.Context) error { return kube.UnlessGone(d.deletePod(ctx, pod, overdue)) })
+			})
 		})
 	}
 	return group.Wait()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/podlog"
 	"github.com/verify/verify/internal/sys/patience"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -43,7 +44,7 @@ func newLogSet(runCtx context.Context, run *jobRun) *logSet {
 			if after != nil {
 				<-after
 			}
-			reader.tail = reader.Run(ctx)
+			safe.Func(ctx, func() { reader.tail = reader.Run(ctx) })()
 		},
 	}
 }
@@ -71,7 +72,6 @@ func (s *logSet) update(v view, final bool) {
 			}
 			if !known {
 				reader = s.newReader(pod, container.Name, instance(v, pod, ordinal), restartable)
-				s.readers[key] = reader
 			}
 			exit := status.State.Terminated
 			exitedForGood := exit != nil && (!restartable || exit.ExitCode == 0 && !isNativeSidecar(*container))
@@ -79,6 +79,7 @@ func (s *logSet) update(v view, final bool) {
 				Running: status.State.Running != nil, Restarts: status.RestartCount, Final: final || p.gone || isOver(pod) || exitedForGood,
 			})
 			if !known {
+				s.readers[key] = reader
 				go s.start(reader, after)
 			}
 			if i < len(pod.Spec.InitContainers) && exitedForGood {

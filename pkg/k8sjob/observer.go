@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 )
 
@@ -44,8 +45,11 @@ type sight struct {
 	err error
 }
 
-func startObserver(ctx context.Context, client kubernetes.Interface, s scope, running *sync.WaitGroup) *observer {
-	o := &observer{trackers: map[string]*tracker{}, released: make(chan struct{})}
+func newObserver() *observer {
+	return &observer{trackers: map[string]*tracker{}, released: make(chan struct{})}
+}
+
+func (o *observer) start(ctx context.Context, client kubernetes.Interface, s scope, running *sync.WaitGroup) {
 	ofRun := metav1.ListOptions{LabelSelector: RunIDLabel + "=" + s.runID}
 	jobs := kube.Feed[*batchv1.Job, *batchv1.JobList]{
 		Source: client.BatchV1().Jobs(s.namespace), Selector: ofRun, Resync: resyncPeriod, Poll: pollPeriod,
@@ -59,10 +63,9 @@ func startObserver(ctx context.Context, client kubernetes.Interface, s scope, ru
 		Source: client.CoreV1().Events(s.namespace), Resync: eventResyncPeriod, Poll: eventPollPeriod,
 		Listed: o.listedEvents, Changed: o.changedEvent, Blind: func(error) {}, // Events only improve a diagnosis
 	}
-	running.Go(func() { jobs.Run(ctx) })
-	running.Go(func() { pods.Run(ctx) })
-	running.Go(func() { events.Run(ctx) })
-	return o
+	running.Go(safe.Func(ctx, func() { jobs.Run(ctx) }))
+	running.Go(safe.Func(ctx, func() { pods.Run(ctx) }))
+	running.Go(safe.Func(ctx, func() { events.Run(ctx) }))
 }
 
 func (o *observer) track(jobName string, t *tracker) {

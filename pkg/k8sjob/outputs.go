@@ -19,6 +19,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/sys/archive"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -60,7 +61,7 @@ func (s *outputSet) sync(v view, final bool) {
 				dir += archive.FailedSuffix
 			}
 		}
-		s.copying.Go(func() { s.collect(p.latest, dir, !final && !isSingleShot(v.job)) })
+		s.copying.Go(safe.Func(s.ctx, func() { s.collect(p.latest, dir, !final && !isSingleShot(v.job)) }))
 	}
 }
 
@@ -155,9 +156,13 @@ func (s *outputSet) copy(helper kube.Exec, dir string) error {
 	ctx, cancel := context.WithCancel(s.ctx)
 	defer cancel()
 	stream, stdout := io.Pipe()
+	defer func() { _ = stream.Close() }()
 	ended := make(chan error, 1)
 	go func() {
-		err := helper.Run(ctx, stdout, "tar", "cf", "-", "-C", helperTree, ".")
+		err := safe.Call(func() error { return helper.Run(ctx, stdout, "tar", "cf", "-", "-C", helperTree, ".") })
+		if p := safe.As(err); p != nil {
+			safe.Report(ctx, p)
+		}
 		_ = stdout.Close()
 		ended <- err
 	}()

@@ -16,6 +16,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/sys/patience"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -35,6 +36,7 @@ type Options struct {
 }
 
 // Runner runs Jobs, any number at once, from watches that they share.
+// A few seconds after its last Run it is idle, so a program may keep one for its whole life.
 type Runner struct {
 	config     *rest.Config
 	client     kubernetes.Interface
@@ -42,10 +44,7 @@ type Runner struct {
 	logStreams chan struct{}
 	starting   chan struct{}
 	owner      string
-
-	stop       context.CancelFunc
-	background sync.WaitGroup
-	observe    func(scope) *observer
+	observers  observerPool
 }
 
 // NewRunner makes a Runner, which must be closed. It sends no request yet.
@@ -55,34 +54,27 @@ func NewRunner(config *rest.Config, options Options) (*Runner, error) {
 		return nil, err
 	}
 	options.Patience = cmp.Or(options.Patience, DefaultPatience)
-	ctx, stop := context.WithCancel(context.Background())
 	r := &Runner{
-		config: config, client: client, options: options, owner: marks.Owner(), stop: stop,
+		config: config, client: client, options: options, owner: marks.Owner(),
 		logStreams: make(chan struct{}, maxLogStreams), starting: make(chan struct{}, maxStarting),
 	}
-	var mu sync.Mutex
-	observers := map[scope]*observer{}
-	r.observe = func(s scope) *observer {
-		mu.Lock()
-		defer mu.Unlock()
-		if observers[s] == nil {
-			o := startObserver(ctx, client, s, &r.background)
-			observers[s] = o
-			r.background.Go(func() { r.beat(ctx, o) })
-		}
-		return observers[s]
-	}
+	r.observers = observerPool{start: r.startObserver, shared: map[scope]*sharedObserver{}}
 	return r, nil
 }
 
-// Close ends the watches. Call it once every Run has returned.
-func (r *Runner) Close() {
-	r.stop()
-	r.background.Wait()
+func (r *Runner) startObserver(ctx context.Context, s scope, o *observer, running *sync.WaitGroup) {
+	o.start(ctx, r.client, s, running)
+	running.Go(safe.Func(ctx, func() { r.beat(ctx, o) }))
 }
 
-// Prepare starts the watches that the plan's Job will need, so that Run waits less for them. It is optional.
-func (r *Runner) Prepare(plan *Plan) { r.observe(scopeOf(plan.Job)) }
+// Close ends the watches. Call it once every Run has returned.
+func (r *Runner) Close() { r.observers.close() }
+
+// Prepare starts the watches that the plan's Job will need, so that Run waits less for them.
+// It is optional. The watches end if no Run follows within a few seconds.
+func (r *Runner) Prepare(plan *Plan) {
+	r.observers.release(r.observers.acquire(scopeOf(plan.Job)))
+}
 
 func scopeOf(job *batchv1.Job) scope {
 	return scope{cmp.Or(job.Namespace, metav1.NamespaceDefault), job.Labels[RunIDLabel]}
@@ -91,39 +83,88 @@ func scopeOf(job *batchv1.Job) scope {
 // Run creates the plan's Job, sends its output and progress to sink, and returns
 // the verdict once the Job and its pods are gone. If ctx ends first the verdict
 // is Cancelled, and the clean-up still takes place.
+//
+// A panic in the sink, or in any goroutine that works for the Job, cancels it
+// likewise. The verdict is then an Error with the code "internal-error".
 func (r *Runner) Run(ctx context.Context, plan *Plan, sink result.Sink) (verdict result.Verdict) {
-	if sink == nil {
-		sink = func(result.Event) {}
+	var panics safe.First
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	ctx = safe.WithHandler(ctx, func(p *safe.Panic) {
+		panics.Keep(p)
+		cancel()
+	})
+	panics.Keep(safe.Catch(func() { r.runJob(ctx, plan, guardSink(ctx, sink), &verdict) }))
+	if p := panics.Panic(); p != nil {
+		verdict.Outcome, verdict.Diagnosis = result.Error, p.Diagnosis()
+		verdict.ExitCode, verdict.LastLines = nil, nil
 	}
+	return verdict
+}
+
+// guardSink keeps a sink that panics from cutting short the step that called it, which may be the clean-up.
+func guardSink(ctx context.Context, sink result.Sink) result.Sink {
+	if sink == nil {
+		return func(result.Event) {}
+	}
+	return func(event result.Event) {
+		if p := safe.Catch(func() { sink(event) }); p != nil {
+			safe.Report(ctx, p)
+		}
+	}
+}
+
+// observe returns the scope's observer until release is called. If it panics, the handler of ctx is told.
+func (r *Runner) observe(ctx context.Context, s scope) (o *observer, release func()) {
+	shared := r.observers.acquire(s)
+	reportPanic := func() {
+		if p := shared.panicked(); p != nil {
+			r.observers.discard(shared)
+			safe.Report(ctx, p)
+		}
+	}
+	stop := context.AfterFunc(shared.stopped, reportPanic)
+	return shared.observer, func() {
+		stop()
+		// The callback has a goroutine of its own, and could come after the verdict.
+		reportPanic()
+		r.observers.release(shared)
+	}
+}
+
+// runJob fills the verdict in as it goes, so that what the clean-up notes there outlasts a panic.
+func (r *Runner) runJob(ctx context.Context, plan *Plan, sink result.Sink, verdict *result.Verdict) {
 	endTurn := r.awaitTurn(ctx, sink)
 	if endTurn == nil {
-		return result.Verdict{Outcome: result.Cancelled}
+		verdict.Outcome = result.Cancelled
+		return
 	}
 	defer endTurn()
 	job := plan.Job.DeepCopy()
 	job.Namespace = scopeOf(job).namespace
 	metav1.SetMetaDataAnnotation(&job.ObjectMeta, marks.OwnerAnnotation, r.owner)
 	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, marks.OwnerAnnotation, r.owner)
+	watches, release := r.observe(ctx, scopeOf(job))
+	defer release()
 	run := &jobRun{
 		Runner: r, plan: plan, submitted: job, sink: sink, endTurn: endTurn, tracker: newTracker(plan.deciding),
-		observer: r.observe(scopeOf(job)), wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
+		observer: watches, wait: patience.Waiter{Patience: r.options.Patience, Sink: sink},
 	}
 	run.observer.track(job.Name, run.tracker)
 	defer run.observer.forget(job.Name)
 	// Deferred, so that not even a panic leaves the Job behind.
-	defer func() { run.dispose(context.WithoutCancel(ctx), &verdict) }()
+	defer run.dispose(context.WithoutCancel(ctx), verdict)
 	run.planCompanions()
 	sink.Enter(result.Scheduling)
 	if refusal := run.create(ctx); refusal != nil {
-		verdict = *refusal
+		*verdict = *refusal
 	} else {
 		defer run.giveCompanionsTo(ctx, run.tracker.view().job)()
-		verdict = run.follow(ctx)
+		*verdict = run.follow(ctx)
 	}
 	if verdict.Outcome != result.Passed {
 		run.attachObjects()
 	}
-	return verdict
 }
 
 // jobRun is one call of Run.

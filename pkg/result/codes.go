@@ -1,5 +1,7 @@
 package result
 
+import "slices"
+
 // The codes of the diagnoses that come from the runner. Package diag has all others.
 const (
 	// CodeInternalError stands for a panic.
@@ -12,6 +14,16 @@ const (
 
 // IsInternalError reports whether a bug in the program decided the verdict.
 func (v Verdict) IsInternalError() bool { return v.hasCode(CodeInternalError) }
+
+// HadInternalError reports whether a bug in the program struck any task or attempt of the run.
+func (r Run) HadInternalError() bool {
+	for _, task := range r.Tasks {
+		if task.IsInternalError() || slices.ContainsFunc(task.Attempts, Attempt.IsInternalError) {
+			return true
+		}
+	}
+	return false
+}
 
 // StoppedByFailFast reports whether the task was cancelled because another did not pass.
 func (v Verdict) StoppedByFailFast() bool { return v.Outcome == Cancelled && v.hasCode(CodeFailFast) }

@@ -2,12 +2,11 @@ package runner
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
 
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -17,14 +16,7 @@ func (r *run) runShards(ctx context.Context, i int, ended *result.Task) {
 	shards := make([]series, max(task.Shards, 1))
 	var running sync.WaitGroup
 	for index := range shards {
-		running.Go(func() {
-			var try result.Try
-			if task.Shards > 0 {
-				try.Shard = &index
-			}
-			shards[index] = r.repeat(ctx, i, try)
-			r.failFast(task, shards[index].verdict.Outcome)
-		})
+		running.Go(func() { shards[index] = r.runShard(ctx, i, index) })
 	}
 	running.Wait()
 	all := combine(shards, "shards")
@@ -44,6 +36,21 @@ func (r *run) runShards(ctx context.Context, i int, ended *result.Task) {
 	}
 }
 
+// runShard returns at least one attempt.
+func (r *run) runShard(ctx context.Context, i, index int) (shard series) {
+	var try result.Try
+	if r.tasks[i].Shards > 0 {
+		try.Shard = &index
+	}
+	started := time.Now()
+	if p := safe.Catch(func() { shard = r.repeat(ctx, i, try) }); p != nil {
+		r.abort(p)
+		return series{verdict: p.Verdict(), attempts: []result.Attempt{{Try: try, Verdict: p.Verdict(), Started: started}}}
+	}
+	r.failFast(r.tasks[i], shard.verdict.Outcome)
+	return shard
+}
+
 func (r *run) repeat(ctx context.Context, i int, try result.Try) series {
 	if r.tasks[i].Repeats <= 1 {
 		return r.retry(ctx, i, try)
@@ -56,12 +63,13 @@ func (r *run) repeat(ctx context.Context, i int, try result.Try) series {
 			break
 		}
 		one := r.retry(ctx, i, try)
-		if repeats = append(repeats, one); one.verdict.Outcome == result.Cancelled || ranOutOfTime(one.verdict) || r.FailFast && one.verdict.Outcome.Bad() {
+		repeats = append(repeats, one)
+		if one.verdict.Outcome == result.Cancelled || one.verdict.StoppedByRunTimeout() || r.FailFast && one.verdict.Outcome.Bad() {
 			break
 		}
 	}
 	all := combine(repeats, "repeats")
-	all.verdict.Flaky = all.verdict.Flaky || all.verdict.Outcome.Bad() && !ranOutOfTime(all.verdict) &&
+	all.verdict.Flaky = all.verdict.Flaky || all.verdict.Outcome.Bad() && !all.verdict.StoppedByRunTimeout() &&
 		slices.ContainsFunc(repeats, func(s series) bool { return s.verdict.Outcome == result.Passed })
 	return all
 }
@@ -73,7 +81,8 @@ func (r *run) retry(ctx context.Context, i int, try result.Try) (s series) {
 			try.Attempt = number
 		}
 		attempt := r.attempt(ctx, i, try)
-		attempt.Retried = attempt.Outcome.Bad() && number <= task.Retries && ctx.Err() == nil
+		// A later pass must not hide a panic.
+		attempt.Retried = attempt.Outcome.Bad() && !attempt.IsInternalError() && number <= task.Retries && ctx.Err() == nil
 		r.emit(task.Name, result.Event{Kind: result.AttemptEnded, Try: try, Ended: &attempt})
 		// Only a pass undoes a failure. An attempt that could not be judged does not.
 		if attempt.Outcome == result.Passed || severity(attempt.Outcome) >= severity(s.verdict.Outcome) {
@@ -89,7 +98,7 @@ func (r *run) retry(ctx context.Context, i int, try result.Try) (s series) {
 func (r *run) attempt(ctx context.Context, i int, try result.Try) result.Attempt {
 	task, attempt := r.tasks[i], result.Attempt{Try: try, Started: time.Now()}
 	var clock phaseClock
-	attempt.Verdict = guarded(ctx, task, &Scope{Try: try, run: r, task: i, Emit: func(event result.Event) {
+	attempt.Verdict = runAttempt(ctx, task, &Scope{Try: try, run: r, task: i, Emit: func(event result.Event) {
 		if event.Try = try; clock.note(event) {
 			r.emit(task.Name, event)
 		}
@@ -101,19 +110,6 @@ func (r *run) attempt(ctx context.Context, i int, try result.Try) result.Attempt
 		explainCancellation(ctx, &attempt.Verdict, ran && task.Role == result.Test, blocker)
 	}
 	return attempt
-}
-
-// guarded keeps a bug in one task from costing the others their clean-up.
-func guarded(ctx context.Context, task Task, scope *Scope) (verdict result.Verdict) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			verdict = result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
-				Code: "internal-error", State: result.Hopeless, Cause: fmt.Sprintf("internal error: %v", cause),
-				Evidence: []string{string(debug.Stack())}, Fix: "Report this as a bug.",
-			}}
-		}
-	}()
-	return task.Run(ctx, scope)
 }
 
 // phaseClock turns an attempt's events into spans, and remembers what last blocked it.

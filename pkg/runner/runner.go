@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -31,7 +33,7 @@ type Task struct {
 
 // Options configure a run.
 type Options struct {
-	// Sink receives the events. It may be nil.
+	// Sink receives the events. It may be nil. If it panics, the run is stopped.
 	Sink result.Sink
 	// Parallel, unless 0, is how many tests may run at once. They take turns in the order given.
 	Parallel int
@@ -50,7 +52,15 @@ type run struct {
 	tasks   []Task
 	index   map[string]int
 	results []result.Task
-	stop    context.CancelCauseFunc
+	// caller is the context that Run was given.
+	caller context.Context
+	stop   context.CancelCauseFunc
+	// started and running are of the tasks' goroutines.
+	started []bool
+	running sync.WaitGroup
+	// panics holds those outside the attempts, until the run has finished.
+	panics   safe.First
+	finished atomic.Bool
 
 	mu       sync.Mutex
 	removals []removal
@@ -58,12 +68,20 @@ type run struct {
 
 // Run runs the tasks and returns when all have ended and been undone.
 // It returns an error, having run nothing, if they do not form a valid graph.
+//
+// A panic in a task is that task's verdict, and is not retried. One in a removal
+// or in the Sink adds a last task to the result, with the code "internal-error".
 func Run(ctx context.Context, tasks []Task, options Options) (result.Run, error) {
+	return runWith(ctx, tasks, options, (*run).schedule)
+}
+
+func runWith(ctx context.Context, tasks []Task, options Options, schedule func(*run, context.Context)) (result.Run, error) {
 	index, err := indexGraph(tasks)
 	if err != nil {
 		return result.Run{}, err
 	}
-	r := &run{Options: options, tasks: tasks, index: index, results: make([]result.Task, len(tasks))}
+	r := &run{Options: options, tasks: tasks, index: index, results: make([]result.Task, len(tasks)), started: make([]bool, len(tasks))}
+	r.caller = ctx
 	started := time.Now()
 	ctx, r.stop = context.WithCancelCause(ctx)
 	defer r.stop(nil)
@@ -77,31 +95,45 @@ func Run(ctx context.Context, tasks []Task, options Options) (result.Run, error)
 		planned[i] = result.Planned{Name: task.Name, Role: task.Role}
 	}
 	r.emit("", result.Event{Kind: result.RunStarted, Planned: planned})
-	r.schedule(ctx)
+	r.guard(func() { schedule(r, ctx) })
+	r.running.Wait()
+	for i := range tasks {
+		r.endUnstarted(ctx, i)
+	}
 	r.undo(context.WithoutCancel(ctx))
-	ended := result.Run{Tasks: r.results, Started: started, Duration: time.Since(started)}
-	r.emit("", result.Event{Kind: result.RunEnded, Outcome: ended.Outcome()})
-	return ended, nil
+	return r.finish(result.Run{Tasks: r.results, Started: started, Duration: time.Since(started)}), nil
 }
 
 func (r *run) emit(task string, event result.Event) {
-	if r.Sink != nil {
-		event.Time, event.Task = time.Now(), task
-		r.Sink(event)
+	if r.Sink == nil {
+		return
 	}
+	event.Time, event.Task = time.Now(), task
+	if r.finished.Load() {
+		// What outlives the run answers for its own panics.
+		r.Sink(event)
+		return
+	}
+	r.guard(func() { r.Sink(event) })
 }
 
 // schedule returns once every task has ended.
 func (r *run) schedule(ctx context.Context) {
 	var (
-		done       = make(chan int)
+		done       = make(chan int, len(r.tasks))
 		unended    = make([]int, len(r.tasks))
 		dependents = make([][]int, len(r.tasks))
 		// queue holds the tests that lack only a turn, and since the time from which each has.
 		queue []int
 		since = map[int]time.Time{}
 	)
-	start := func(i int, queued time.Duration) { go func() { r.runTask(ctx, i, queued); done <- i }() }
+	start := func(i int, queued time.Duration) {
+		r.started[i] = true
+		r.running.Go(func() {
+			r.runGuarded(ctx, i, queued)
+			done <- i
+		})
+	}
 	admit := func(i int) {
 		if r.Parallel <= 0 || r.tasks[i].Role != result.Test || r.unmetNeed(r.tasks[i]) != "" {
 			start(i, 0)
@@ -132,6 +164,15 @@ func (r *run) schedule(ctx context.Context) {
 				admit(i)
 			}
 		}
+	}
+}
+
+// runGuarded gives the task a result, whatever happens.
+func (r *run) runGuarded(ctx context.Context, i int, queued time.Duration) {
+	if p := safe.Catch(func() { r.runTask(ctx, i, queued) }); p != nil {
+		r.abort(p)
+		task := r.tasks[i]
+		r.results[i] = result.Task{Name: task.Name, Role: task.Role, Origin: task.Origin, Verdict: p.Verdict()}
 	}
 }
 

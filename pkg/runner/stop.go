@@ -9,8 +9,6 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-const codeRunTimeout = "run-timeout"
-
 // stopCause is the runner's own reason to end a run early.
 type stopCause struct{ result.Diagnosis }
 
@@ -18,19 +16,17 @@ func (s *stopCause) Error() string { return s.Cause }
 
 func outOfTime(limit time.Duration) error {
 	return &stopCause{result.Diagnosis{
-		Code: codeRunTimeout, State: result.Hopeless, Cause: fmt.Sprintf("the run timed out after %s", limit),
+		Code: result.CodeRunTimeout, State: result.Hopeless, Cause: fmt.Sprintf("the run timed out after %s", limit),
 		Fix: "Find out what takes the time, or raise --timeout.",
 	}}
 }
 
 func (r *run) failFast(task Task, outcome result.Outcome) {
 	if r.FailFast && outcome.Bad() {
-		r.stop(&stopCause{result.Diagnosis{Code: "fail-fast", State: result.Hopeless, Cause: fmt.Sprintf("stopped because %q did not pass", task.Name)}})
+		r.stop(&stopCause{result.Diagnosis{
+			Code: result.CodeFailFast, State: result.Hopeless, Cause: fmt.Sprintf("stopped because %q did not pass", task.Name),
+		}})
 	}
-}
-
-func ranOutOfTime(v result.Verdict) bool {
-	return v.Diagnosis != nil && v.Diagnosis.Code == codeRunTimeout
 }
 
 // whyStopped is nil unless the runner itself ended ctx.
@@ -44,7 +40,8 @@ func whyStopped(ctx context.Context) *result.Diagnosis {
 // explainCancellation judges an attempt that the run's timeout cut short as its own timeout would have.
 func explainCancellation(ctx context.Context, verdict *result.Verdict, testRan bool, blocker *result.Diagnosis) {
 	d := whyStopped(ctx)
-	if verdict.Diagnosis = d; d == nil || d.Code != codeRunTimeout {
+	verdict.Diagnosis = d
+	if !verdict.StoppedByRunTimeout() {
 		return
 	}
 	if verdict.Outcome = result.Error; testRan {

@@ -18,6 +18,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
 )
@@ -92,18 +93,19 @@ func removeJobs(ctx context.Context, cluster *kube.Connection, runs []*run, now 
 				say(nil, "would remove %s", what)
 				continue
 			}
-			removals.Go(func() error {
+			remove := func() error {
 				err := jobs.Delete(ctx, job)
 				if err != nil {
 					err = fmt.Errorf("cannot remove %s: %w", what, err)
 				}
 				say(err, "removed %s", what)
 				return nil
-			})
+			}
+			removals.Go(func() error { return safe.Call(remove) })
 		}
 	}
-	_ = removals.Wait() // failures has them all
-	return errors.Join(failures...)
+	panicked := removals.Wait() // failures has every other error
+	return errors.Join(append(failures, panicked)...)
 }
 
 // find also returns the server's time, so that no other clock matters.

@@ -1,5 +1,5 @@
 // Package supervise runs tasks as the process's main job: it prints them, stops
-// them on a signal or a closed stdout, and gives the exit code.
+// them on a signal, a panic or a closed stdout, and gives the exit code.
 package supervise
 
 import (
@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"syscall"
 	"time"
 
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/sys/exit"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -24,17 +26,45 @@ type Supervisor struct {
 	// Console is where everything else is printed.
 	Console *console.Console
 
-	// stopped is done once the work should stop. Its cause is the exit.Code.
+	// stopped is done once the work should stop. Its cause is the exit.Code or a *safe.Panic.
 	stopped context.Context
 	stop    context.CancelCauseFunc
+	// panics holds those of goroutines that nothing waits for, and consolePanics those of the console.
+	panics, consolePanics safe.First
 }
 
 // New makes a Supervisor, whose Run must be called.
 func New(ctx context.Context, stdout, stderr io.Writer, options console.Options) *Supervisor {
 	s := &Supervisor{stdout: stdout, stderr: stderr}
-	s.stopped, s.stop = context.WithCancelCause(ctx)
-	s.Console = console.New(stdout, stderr, options, s.stdoutBroke)
+	s.stopped, s.stop = context.WithCancelCause(safe.WithHandler(ctx, s.panicked))
+	s.Console = console.New(stdout, stderr, options, s.consoleBroke)
 	return s
+}
+
+// panicked stops the work, which then cleans up and writes its reports as after a signal.
+func (s *Supervisor) panicked(p *safe.Panic) {
+	s.panics.Keep(p)
+	s.stop(p)
+}
+
+func (s *Supervisor) consoleBroke(err error) {
+	if p := safe.As(err); p != nil {
+		s.consolePanics.Keep(p)
+		s.panicked(p)
+		return
+	}
+	s.stdoutBroke(err)
+}
+
+// print keeps a bug in the console from costing the work its clean-up.
+func (s *Supervisor) print(toConsole func()) {
+	if p := safe.Catch(toConsole); p != nil {
+		s.consoleBroke(p)
+	}
+}
+
+func (s *Supervisor) event(e result.Event) {
+	s.print(func() { s.Console.Event(e) })
 }
 
 var errStdoutBroken = errors.New("cannot write to stdout")
@@ -54,7 +84,7 @@ func (s *Supervisor) Run(work Work) error {
 	defer release()
 	defer watchForHangUp(s.stdout, func() { s.stdoutBroke(syscall.EPIPE) })()
 	finished := make(chan error, 1)
-	go func() { finished <- s.runAndReport(work) }()
+	go func() { finished <- safe.Call(func() error { return s.runAndReport(work) }) }()
 
 	var first syscall.Signal
 	for {
@@ -71,33 +101,62 @@ func (s *Supervisor) Run(work Work) error {
 				first = signal
 				s.stop(exit.Signal(signal))
 				dropEchoes(signals)
-				result.Sink(s.Console.Event).Progressf("%s: stopping and cleaning up; a second signal quits at once", signal)
+				result.Sink(s.event).Progressf("%s: stopping and cleaning up; a second signal quits at once", signal)
 			}
 		}
 	}
 }
 
 func (s *Supervisor) runAndReport(work Work) error {
-	run, err := work(s.stopped, s.Console.Event)
+	var run result.Run
+	err := safe.Call(func() (err error) {
+		run, err = work(s.stopped, s.event)
+		return err
+	})
+	summarized := s.firstPanic()
 	if err == nil {
-		s.Console.Summary(run, s.stopped.Err() != nil)
+		s.print(func() { s.Console.Summary(withPanic(run, summarized), s.stopped.Err() != nil) })
 	}
-	s.Console.Close(s.stopped.Done())
-	cause := context.Cause(s.stopped)
+	s.print(func() { s.Console.Close(s.stopped.Done()) })
+	cause, panicked := context.Cause(s.stopped), s.firstPanic()
 	switch {
+	case err != nil && panicked != nil:
+		return panicked
 	case err != nil:
 		return err
+	case panicked != nil:
+		if summarized == nil || s.consolePanics.Panic() != nil {
+			s.lastWords("\nverify: " + panicked.Details() + "\n" + s.Console.Remaining())
+		}
+		return exit.Trouble
 	case errors.Is(cause, errStdoutBroken):
 		s.lastWords(console.Summarize(run))
 		return cause
 	case cause != nil:
 		return cause
+	case run.HadInternalError():
+		return exit.Trouble
 	case run.Outcome() == result.Passed:
 		return nil
 	case run.Outcome() == result.Failed:
 		return exit.TestFailed
 	}
 	return exit.Trouble
+}
+
+// firstPanic also knows of one that ended the command's own context.
+func (s *Supervisor) firstPanic() *safe.Panic {
+	s.panics.Keep(safe.As(context.Cause(s.stopped)))
+	return s.panics.Panic()
+}
+
+// withPanic adds p, which may be nil, to a run that ended before it could hear of it.
+func withPanic(run result.Run, p *safe.Panic) result.Run {
+	heard := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Name == safe.TaskName })
+	if p != nil && !heard {
+		run.Tasks = append(slices.Clone(run.Tasks), p.Task())
+	}
+	return run
 }
 
 func (s *Supervisor) quit() {
@@ -109,7 +168,7 @@ func (s *Supervisor) lastWords(text string) {
 	written := make(chan struct{})
 	go func() {
 		defer close(written)
-		s.Console.Abandon()
+		s.print(s.Console.Abandon)
 		_, _ = io.WriteString(s.stderr, text)
 	}()
 	select {

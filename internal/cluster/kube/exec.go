@@ -16,6 +16,8 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/remotecommand"
 	"k8s.io/streaming/pkg/httpstream"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // Exec runs commands in one container.
@@ -54,7 +56,7 @@ func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) erro
 		_, _ = io.Copy(io.Discard, complaints)
 		said <- bytes.TrimSpace(start)
 	}()
-	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: stdout, Stderr: stderr})
+	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: safe.Writer(ctx, stdout), Stderr: stderr})
 	_ = stderr.Close()
 	// A refused upgrade comes as plain text.
 	if _, refusal, found := strings.Cut(fmt.Sprint(err), "unable to upgrade connection: "); found && strings.Contains(refusal, " is forbidden: ") {

@@ -53,7 +53,7 @@ func (r Retry) Do(ctx context.Context, call func(context.Context) error) error {
 		limit    = firstAttemptLimit
 		renewed  bool
 		last     = errNoAnswer
-		troubles = newStallTimer(r.Stalled)
+		troubles = newStallTimer(ctx, r.Stalled)
 	)
 	defer troubles.stop()
 	for {

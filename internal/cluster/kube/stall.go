@@ -1,8 +1,11 @@
 package kube
 
 import (
+	"context"
 	"sync"
 	"time"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // stallTimer reports a call's latest error once it has gone on for StallNotice,
@@ -14,15 +17,15 @@ type stallTimer struct {
 	stopped bool
 }
 
-func newStallTimer(report func(error)) *stallTimer {
+func newStallTimer(ctx context.Context, report func(error)) *stallTimer {
 	s := &stallTimer{latest: errNoAnswer}
-	s.timer = time.AfterFunc(StallNotice, func() {
+	s.timer = time.AfterFunc(StallNotice, safe.Func(ctx, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if report != nil && !s.stopped {
 			report(s.latest)
 		}
-	})
+	}))
 	return s
 }
 

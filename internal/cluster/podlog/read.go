@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 const (
@@ -43,11 +44,11 @@ func (f *Follower) read(ctx context.Context, state State) (p pass, followed bool
 		limit = followIdleLimit
 		// The kubelet takes up to a second to end the stream. Only a log that may have been
 		// rotated is worth that wait, since its follower alone can finish the older file.
-		defer context.AfterFunc(f.ended, func() {
+		defer context.AfterFunc(f.ended, safe.Func(ctx, func() {
 			if f.size.Load() < rotationFloor || f.currentState().Running {
 				cancel(errEnded)
 			}
-		})()
+		}))()
 	} else if state.Final && state.Running {
 		// A container that prints without pause has no end to read to.
 		defer time.AfterFunc(readIdleLimit, func() { cancel(errEnded) }).Stop()

@@ -16,6 +16,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/podlog"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
@@ -78,7 +79,7 @@ func (t *Tail) Follow(r objects.Ref) {
 		t.mu.Lock()
 		if !t.feeds[s] {
 			t.feeds[s] = true
-			t.running.Go(func() { t.feed(s) })
+			t.running.Go(safe.Func(t.ctx, func() { t.feed(s) }))
 		}
 		t.mu.Unlock()
 	}
@@ -139,7 +140,7 @@ func (t *Tail) see(s selection, p *corev1.Pod, deleted bool) {
 		over := p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
 		if follower.Update(podlog.State{Running: status.State.Running != nil, Restarts: status.RestartCount, Final: over}); !known {
 			followers[status.Name] = follower
-			t.running.Go(func() { follower.Run(t.ctx) })
+			t.running.Go(safe.Func(t.ctx, func() { follower.Run(t.ctx) }))
 		}
 	}
 }

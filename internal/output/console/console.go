@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/output/ci"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -36,6 +37,7 @@ type Console struct {
 	screen  *screen
 	palette palette
 	release func()
+	broken  func(error)
 	// colourless takes the colours out of the tests' own lines too.
 	colourless bool
 
@@ -52,26 +54,43 @@ type Console struct {
 
 type source struct{ task, label string }
 
-// New makes a Console, which must be closed. broken is told if stdout cannot be written.
+// New makes a Console, which must be closed. broken is told if stdout cannot be written,
+// and of a *safe.Panic in any of the console's goroutines.
 func New(stdout, stderr io.Writer, options Options, broken func(error)) *Console {
 	if options.Getenv == nil {
 		options.Getenv = func(string) string { return "" }
 	}
 	c := &Console{options: options, host: ci.Detect(options.Getenv), explained: map[string]bool{}, existing: map[string]result.Resource{}}
 	c.filter = filter{logs: options.Logs, next: c.print, held: map[attemptKey]*heldLines{}}
+	c.broken = broken
 	c.colourless = options.Getenv("NO_COLOR") != ""
 	together := sameFile(stdout, stderr)
 	if size := sizeOf(stdout); size != nil && together && !options.JSON && options.Getenv("TERM") != "dumb" && options.Getenv("CI") == "" {
 		c.palette = palette(!c.colourless)
 		c.screen = &screen{out: stdout, size: size, block: func(width, height int) []string { return c.board.block(width, height, c.palette) }}
-		stdout, c.release = c.screen, onSuspend(c.screen.aside)
+		stdout = c.screen
+		c.release = onSuspend(func(suspend func()) {
+			c.guard(func() { c.screen.aside(suspend) })
+		})
 	}
 	c.out = newSpool(stdout, broken)
 	// One queue keeps the order of both where they go to the same place.
 	if c.err = c.out; !together {
-		c.err = newSpool(stderr, func(error) {})
+		c.err = newSpool(stderr, func(err error) {
+			// A run can do without stderr, but a bug has to be heard of.
+			if safe.As(err) != nil {
+				broken(err)
+			}
+		})
 	}
 	return c
+}
+
+// guard runs work of one of the console's own goroutines.
+func (c *Console) guard(work func()) {
+	if p := safe.Catch(work); p != nil {
+		c.broken(p)
+	}
 }
 
 func (c *Console) look() look {

@@ -22,7 +22,7 @@ func (c *Console) startPulse() {
 			case <-stop:
 				return
 			case <-ticks:
-				c.beat()
+				c.guard(c.beat)
 			}
 		}
 	}()

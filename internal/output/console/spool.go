@@ -5,6 +5,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // spoolMemory is how much may wait in memory. The rest waits in a temporary file.
@@ -13,7 +15,7 @@ const spoolMemory = 4 << 20
 // spool writes in the background, so that a slow reader holds up nothing but itself.
 type spool struct {
 	out io.Writer
-	// broken is told of the first failed write. Output is dropped from then on.
+	// broken is told of the first write that failed or panicked. Output is dropped from then on.
 	broken func(error)
 	done   chan struct{}
 
@@ -66,7 +68,7 @@ func (s *spool) spill() error {
 
 func (s *spool) drain() {
 	defer close(s.done)
-	err := s.copyAll()
+	err := safe.Call(s.copyAll)
 	s.mu.Lock()
 	s.failed, s.memory = true, nil
 	dropScratch(s.overflow)

@@ -4,6 +4,8 @@ package exit
 import (
 	"errors"
 	"syscall"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // Code is an exit code. As an error, it stands for a failure that has already been reported.
@@ -18,6 +20,7 @@ const (
 	// BadInput means bad flags, config or manifest, or no test selected. Nothing was created.
 	BadInput Code = 2
 	// Trouble means that no test failed, but something could not be started, judged or removed.
+	// It is also the code after a panic, whatever the tests did.
 	Trouble Code = 3
 )
 
@@ -41,10 +44,13 @@ type coded struct {
 
 func (c coded) Unwrap() []error { return []error{c.code, c.error} }
 
-// Of is the code that err calls for. One that carries none is about the input.
+// Of is the code that err calls for. A panic is always Trouble. An error that carries no code is about the input.
 func Of(err error) Code {
 	if err == nil {
 		return OK
+	}
+	if safe.As(err) != nil {
+		return Trouble
 	}
 	if code, ok := errors.AsType[Code](err); ok {
 		return code

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 const (
@@ -47,7 +49,28 @@ type Exit struct {
 }
 
 // Run returns an error only if the command could not be started.
+// If a writer or Started panics, Run stops the command and then panics in its caller's goroutine.
 func (c Command) Run(ctx context.Context) (Exit, error) {
+	var panics safe.First
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ctx = safe.WithHandler(ctx, func(p *safe.Panic) {
+		panics.Keep(p)
+		stop()
+	})
+	c.Output = safe.Writer(ctx, c.Output)
+	// A file is handed to the process as it is.
+	if _, isFile := c.Stdout.(*os.File); c.Stdout != nil && !isFile {
+		c.Stdout = safe.Writer(ctx, c.Stdout)
+	}
+	exit, err := c.run(ctx)
+	if p := panics.Panic(); p != nil {
+		panic(p)
+	}
+	return exit, err
+}
+
+func (c Command) run(ctx context.Context) (Exit, error) {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return Exit{}, err
@@ -71,7 +94,7 @@ func (c Command) Run(ctx context.Context) (Exit, error) {
 		return Exit{}, err
 	}
 	if c.Started != nil {
-		c.Started(cmd.Process.Pid)
+		safe.Func(ctx, func() { c.Started(cmd.Process.Pid) })()
 	}
 	copied, waited := make(chan error, 1), make(chan struct{})
 	go func() {

@@ -25,6 +25,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"time"
 
 	"github.com/verify/verify/pkg/result"
 )
@@ -38,6 +39,11 @@ type Panic struct {
 
 func (p *Panic) Error() string { return "internal error: " + p.Value }
 
+// Details is the whole message for the user, where there is no run to show a diagnosis.
+func (p *Panic) Details() string { return p.Error() + "\n" + p.Stack + fix }
+
+const fix = "Report this as a bug."
+
 // Diagnosis explains the panic to the user.
 func (p *Panic) Diagnosis() *result.Diagnosis {
 	return &result.Diagnosis{
@@ -45,13 +51,21 @@ func (p *Panic) Diagnosis() *result.Diagnosis {
 		State:    result.Hopeless,
 		Cause:    p.Error(),
 		Evidence: []string{p.Stack},
-		Fix:      "Report this as a bug.",
+		Fix:      fix,
 	}
 }
 
 // Verdict is that of a task in which the panic happened.
 func (p *Panic) Verdict() result.Verdict {
 	return result.Verdict{Outcome: result.Error, Diagnosis: p.Diagnosis()}
+}
+
+// TaskName names the task that stands for a panic outside a run's own tasks.
+const TaskName = "verify:internal-error"
+
+// Task lets a run show a panic that belongs to none of its tasks.
+func (p *Panic) Task() result.Task {
+	return result.Task{Name: TaskName, Role: result.Support, Started: time.Now(), Verdict: p.Verdict()}
 }
 
 // As returns the panic that err wraps, or nil.
@@ -61,9 +75,14 @@ func As(err error) *Panic {
 }
 
 // Catch runs work, and returns its panic or nil.
+// A *Panic that is raised again, in the goroutine that waited for it, keeps its first stack.
 func Catch(work func()) (p *Panic) {
 	defer func() {
-		if value := recover(); value != nil {
+		switch value := recover().(type) {
+		case nil:
+		case *Panic:
+			p = value
+		default:
 			p = &Panic{Value: fmt.Sprint(value), Stack: string(debug.Stack())}
 		}
 	}()
@@ -103,9 +122,16 @@ func WithHandler(parent context.Context, handle func(*Panic)) context.Context {
 // Report passes p to the handler of ctx, even if ctx has ended.
 // Without a handler it panics again, since a panic that nobody hears of could end in a pass.
 func Report(ctx context.Context, p *Panic) {
-	handle, found := ctx.Value(handlerKey{}).(func(*Panic))
-	if !found {
+	if !Notify(ctx, p) {
 		panic(p.Value + "\n\n" + p.Stack)
 	}
-	handle(p)
+}
+
+// Notify is Report for code that makes the panic known in its own result too. It reports whether ctx has a handler.
+func Notify(ctx context.Context, p *Panic) bool {
+	handle, found := ctx.Value(handlerKey{}).(func(*Panic))
+	if found {
+		handle(p)
+	}
+	return found
 }

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -9,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // notifier turns the file system's events into the inputs that they may have changed.
@@ -36,7 +39,7 @@ type dirt struct {
 	latest time.Time
 }
 
-func newNotifier(poll bool, own []string, warn func(error)) *notifier {
+func newNotifier(ctx context.Context, poll bool, own []string, warn func(error)) *notifier {
 	n := &notifier{own: own, warn: warn, news: make(chan struct{}, 1), folders: map[string]map[Input]string{}, pickers: map[Input]picker{}}
 	if poll {
 		return n
@@ -47,16 +50,16 @@ func newNotifier(poll bool, own []string, warn func(error)) *notifier {
 		return n
 	}
 	n.events = events
-	n.reading.Go(func() {
+	n.reading.Go(safe.Func(ctx, func() {
 		for event := range events.Events {
 			n.note(event.Name)
 		}
-	})
-	n.reading.Go(func() {
+	}))
+	n.reading.Go(safe.Func(ctx, func() {
 		for range events.Errors { // such as an overflow
 			n.soilAll()
 		}
-	})
+	}))
 	return n
 }
 
@@ -79,16 +82,7 @@ func (n *notifier) polls() bool {
 
 // watch falls back to polling if the system allows no more watches.
 func (n *notifier) watch(in Input, resolved, path string) {
-	n.mu.Lock()
-	if n.folders[resolved] == nil {
-		n.folders[resolved] = map[Input]string{}
-	}
-	if _, known := n.pickers[in]; !known {
-		n.pickers[in] = newPicker(in, n.own)
-	}
-	n.folders[resolved][in] = path
-	events := n.events
-	n.mu.Unlock()
+	events := n.register(in, resolved, path)
 	if events == nil {
 		return
 	}
@@ -98,6 +92,20 @@ func (n *notifier) watch(in Input, resolved, path string) {
 		n.close()
 		n.soilAll()
 	}
+}
+
+// register notes that the input has that folder. It returns nil where the inputs are polled.
+func (n *notifier) register(in Input, resolved, path string) *fsnotify.Watcher {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.folders[resolved] == nil {
+		n.folders[resolved] = map[Input]string{}
+	}
+	if _, known := n.pickers[in]; !known {
+		n.pickers[in] = newPicker(in, n.own)
+	}
+	n.folders[resolved][in] = path
+	return n.events
 }
 
 // keepOnly drops the watches that the snapshots do not need.

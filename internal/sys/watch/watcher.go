@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 const (
@@ -59,22 +61,28 @@ func Start(ctx context.Context, options Options) *Watcher {
 		options.Own[i] = absolute(path)
 	}
 	changes := make(chan Change)
-	w := &Watcher{Changes: changes, options: options, notifier: newNotifier(options.Poll, options.Own, options.FellBack), snapshots: map[Input]*snapshot{}}
+	w := &Watcher{Changes: changes, options: options, snapshots: map[Input]*snapshot{}}
+	w.notifier = newNotifier(ctx, options.Poll, options.Own, options.FellBack)
 	go func() {
 		defer close(changes)
 		defer w.notifier.close()
-		for pause := leastPollPause; w.await(ctx, pause); {
-			change, scanTime := w.settle(ctx)
-			if pause = max(leastPollPause, pollRest*scanTime); len(change.Paths) == 0 {
-				continue
-			}
-			select {
-			case changes <- change:
-			case <-ctx.Done():
-			}
-		}
+		safe.Func(ctx, func() { w.send(ctx, changes) })()
 	}()
 	return w
+}
+
+func (w *Watcher) send(ctx context.Context, changes chan<- Change) {
+	for pause := leastPollPause; w.await(ctx, pause); {
+		change, scanTime := w.settle(ctx)
+		pause = max(leastPollPause, pollRest*scanTime)
+		if len(change.Paths) == 0 {
+			continue
+		}
+		select {
+		case changes <- change:
+		case <-ctx.Done():
+		}
+	}
 }
 
 // Version grows with each new input and each Change. While it stays the same, the
@@ -154,19 +162,25 @@ func (w *Watcher) awaitQuiet(ctx context.Context, quiet time.Duration) {
 // settle looks a second time at what seems half saved, and at whatever polling finds.
 func (w *Watcher) settle(ctx context.Context) (change Change, scanTime time.Duration) {
 	later := map[Input]*snapshot{}
-	for _, quiet := range []time.Duration{saveQuiet, burstQuiet} {
-		w.awaitQuiet(ctx, quiet)
+	look := func(isLast bool) (settled bool) {
 		w.mu.Lock()
+		defer w.mu.Unlock()
 		began := time.Now()
 		w.rescan(later, &change)
 		scanTime = time.Since(began)
 		paths, halfSaved := w.compare(later)
-		if change.Paths = paths; quiet == burstQuiet || !halfSaved && (len(paths) == 0 || !w.notifier.polls()) {
+		change.Paths = paths
+		settled = isLast || !halfSaved && (len(paths) == 0 || !w.notifier.polls())
+		if settled {
 			w.commit(later, &change)
-			w.mu.Unlock()
+		}
+		return settled
+	}
+	for _, quiet := range []time.Duration{saveQuiet, burstQuiet} {
+		w.awaitQuiet(ctx, quiet)
+		if look(quiet == burstQuiet) {
 			break
 		}
-		w.mu.Unlock()
 	}
 	return change, scanTime
 }
