@@ -1,16 +1,20 @@
 // Package build turns artifacts into images whose references are pinned to their content.
+//
+// It does what all builds share: the tag, the hooks, the cache, and taking the image to where it is needed.
+// Making the image is left to a builder; package builder says what one must do.
 package build
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
@@ -36,183 +40,103 @@ type Options struct {
 	Reads func(watch.Input)
 }
 
-// Artifact is an artifact with the module that holds it.
-type Artifact struct {
-	config.Artifact
-	Module config.Module
-	// Key is where it is written.
-	Key string
-}
-
-// Artifacts lists those of a config.
-func Artifacts(pipeline *config.Pipeline) []Artifact {
-	var artifacts []Artifact
-	for _, module := range pipeline.Modules {
-		for i, artifact := range module.Build.Artifacts {
-			artifacts = append(artifacts, Artifact{artifact, module, fmt.Sprint("build.artifacts.", i)})
-		}
-	}
-	return artifacts
-}
-
-func (a Artifact) dir() string { return a.Module.Resolve(a.Key, cmp.Or(a.Context, ".")) }
-
-// Whole is the artifact's context, less what a .dockerignore leaves out.
-func (a Artifact) Whole() watch.Input {
-	ignore, _ := readIgnoreFile(filepath.Join(a.dir(), ".dockerignore")) // the build reports it
-	return watch.Path(a.dir()).Less(a.dir(), ignore...)
-}
-
-// Unsupported names the artifact's builder if that is not one of ours.
-func (a Artifact) Unsupported() string {
-	for name, set := range map[string]config.Opaque{"bazel": a.Bazel, "jib": a.Jib, "kaniko": a.Kaniko, "buildpacks": a.Buildpacks} {
-		if set != nil {
-			return name
-		}
-	}
-	switch {
-	case a.Module.Build.Cluster != nil:
-		return "build.cluster"
-	case a.Module.Build.GoogleCloudBuild != nil:
-		return "build.googleCloudBuild"
-	}
-	return ""
-}
-
-// Check finds what would keep the artifact from being built, without building it.
-func (a Artifact) Check() error {
-	if builder := a.Unsupported(); builder != "" {
-		return a.Module.Errorf(a.Key+".image", "%s cannot be built here, as it uses %s; build it elsewhere and pass it with -a or --images", a.Image, builder)
-	}
-	if a.Docker != nil && (a.Ko != nil || a.Custom != nil) || a.Ko != nil && a.Custom != nil {
-		return a.Module.Errorf(a.Key, "%s has more than one builder", a.Image)
-	}
-	if _, _, err := image.Split(repositoryOf(a.Image)); err != nil {
-		return a.Module.Errorf(a.Key+".image", "%v", err)
-	}
-	if info, err := os.Stat(a.dir()); err != nil || !info.IsDir() {
-		return a.Module.Errorf(a.Key+".context", "there is no folder %s", a.dir())
-	}
-	if a.Custom != nil && a.Custom.BuildCommand == "" {
-		return a.Module.Errorf(a.Key+".custom", "a custom build needs a buildCommand")
-	}
-	return nil
-}
-
-// repositoryOf turns ko's ko://IMPORT/PATH into a name.
-func repositoryOf(name string) string {
-	if path, isKo := strings.CutPrefix(name, koScheme); isKo {
-		return strings.ToLower(path)
-	}
-	return name
-}
-
-// builder is one way to make an image.
-type builder interface {
-	// sources writes all that the image is made from, but its base images. It is false if that cannot be known.
-	sources(ctx context.Context, h *hasher) (complete bool, err error)
-	// bases identifies those.
-	bases(ctx context.Context) (string, error)
-	// build pushes the image and returns its digest or, if the job does not push, returns its id.
-	build(ctx context.Context) (string, error)
-}
-
-// job is one build.
-type job struct {
-	Artifact
-	Options
-	sink result.Sink
-	// required maps aliases to references.
-	required map[string]string
-
-	dir, repository, tag string
-	push                 bool
-	platforms            []string
-}
-
 // Build returns a reference to the artifact's image, by digest if it was pushed and
 // otherwise by a tag made of its id. images holds the artifacts that it requires.
 func Build(ctx context.Context, artifact Artifact, images map[string]string, options Options, sink result.Sink) (string, error) {
-	j, err := newJob(artifact, images, options, sink)
+	placed, err := place(artifact, options)
 	if err != nil {
 		return "", err
 	}
-	if j.tag, err = j.chooseTag(ctx); err != nil {
+	job, err := newJob(artifact, placed, images, options, sink)
+	if err != nil {
+		return "", err
+	}
+	job.Name.Tag, err = chooseTag(ctx, artifact, job, options)
+	if err != nil {
 		return "", fmt.Errorf("cannot work out the tag: %w", err)
 	}
-	if err := j.hooks(ctx, j.Hooks.Before, j.tagged()); err != nil {
-		return "", err
+
+	if len(artifact.Hooks.Before) > 0 {
+		if err := runHooks(ctx, job, artifact.Hooks.Before, job.Name.Tagged()); err != nil {
+			return "", err
+		}
+		// An inputDigest tag has expanded the templates already, but a hook can change what their commands print.
+		job.Templates = &template.Set{}
 	}
-	identity, err := j.buildOrReuse(ctx)
+
+	imageBuilder, err := artifact.kind().New(job)
 	if err != nil {
 		return "", err
 	}
-	reference := j.tagged() + "@" + identity
-	if !j.push {
-		reference = j.pinned(identity)
-		if err := j.load(ctx, identity); err != nil {
-			return "", err
+	identity, err := cachedBuild{job: job, builder: imageBuilder, disabled: options.NoCache, onRead: options.Reads}.run(ctx)
+	if err != nil {
+		return "", err
+	}
+	reference, err := deliver(ctx, job, placed, imageBuilder.Location(), identity)
+	if err != nil {
+		return "", err
+	}
+	return reference, runHooks(ctx, job, artifact.Hooks.After, reference)
+}
+
+// newJob leaves the tag empty.
+func newJob(artifact Artifact, placed placement, images map[string]string, options Options, sink result.Sink) (builder.Job, error) {
+	dir, err := filepath.Abs(artifact.dir())
+	if err != nil {
+		return builder.Job{}, err
+	}
+	required := map[string]string{}
+	for _, requirement := range artifact.Requires {
+		required[cmp.Or(requirement.Alias, requirement.Image)] = images[requirement.Image]
+	}
+	insecure := slices.Concat(options.Insecure, options.Registry.Insecure, artifact.Module.Build.InsecureRegistries)
+	return builder.Job{
+		Artifact:  artifact.Artifact,
+		Dir:       dir,
+		Resolve:   artifact.resolve,
+		Local:     artifact.local(),
+		Required:  required,
+		Name:      store.Name{Repository: placed.repository},
+		Push:      placed.push,
+		Platforms: placed.platforms,
+		Registry:  store.Registry{Insecure: insecure, Sink: sink},
+		Archives:  archivesOf(placed.repository, dir),
+		RunVars:   options.Vars,
+		Templates: &template.Set{},
+		Env:       options.HookEnv,
+		Sink:      sink,
+	}, nil
+}
+
+// deliver takes an image from where its builder left it to where it will run, and returns its reference.
+func deliver(ctx context.Context, job builder.Job, placed placement, location builder.Location, identity string) (string, error) {
+	if location == builder.InRegistry {
+		return job.Name.Tagged() + "@" + identity, nil
+	}
+	reference := job.Name.Pinned(identity)
+	source := reference
+	if location == builder.InArchive {
+		source = job.Archives.Path(identity)
+		if placed.runsInEngine {
+			if err := store.LoadIntoEngine(ctx, source); err != nil {
+				return "", fmt.Errorf("cannot load the image into Docker (--push would need no Docker): %w", err)
+			}
 		}
 	}
-	return reference, j.hooks(ctx, j.Hooks.After, reference)
+	if !placed.loader.exists() {
+		return reference, nil
+	}
+	return reference, tool.Runner{Sink: job.Sink}.Run(ctx, placed.loader.command(location, source)...)
 }
 
-func newJob(artifact Artifact, images map[string]string, options Options, sink result.Sink) (*job, error) {
-	j := &job{Artifact: artifact, Options: options, sink: sink, required: map[string]string{}, push: options.Destination.needsPush()}
-	for _, required := range j.Requires {
-		j.required[cmp.Or(required.Alias, required.Image)] = images[required.Image]
+func runHooks(ctx context.Context, job builder.Job, hooks []config.HostHook, reference string) error {
+	env := []string{
+		"SKAFFOLD_IMAGE=" + reference,
+		"SKAFFOLD_IMAGE_REPO=" + job.Name.Repository,
+		"SKAFFOLD_IMAGE_TAG=" + job.Name.Tag,
+		fmt.Sprint("SKAFFOLD_PUSH_IMAGE=", job.Push),
+		"SKAFFOLD_BUILD_CONTEXT=" + job.Dir,
 	}
-	if choice := cmp.Or(options.Push, j.local().Push); choice != nil {
-		j.push = *choice
-	}
-	for _, platforms := range [][]string{j.Module.Build.Platforms, artifact.Platforms, options.Platforms} {
-		if len(platforms) > 0 {
-			j.platforms = platforms
-		}
-	}
-	if len(j.platforms) > 1 && !j.push {
-		return nil, fmt.Errorf("an image for several platforms (%s) must be pushed; choose one with --platform", strings.Join(j.platforms, ", "))
-	}
-	relocated, err := options.Registry.Relocate(repositoryOf(j.Image))
-	if err == nil {
-		j.repository, _, err = image.Split(relocated)
-	}
-	if err == nil {
-		j.dir, err = filepath.Abs(artifact.dir())
-	}
-	return j, err
-}
-
-func (j *job) local() config.LocalBuild { return *cmp.Or(j.Module.Build.Local, &config.LocalBuild{}) }
-
-func (j *job) builder() builder {
-	switch {
-	case j.Ko != nil:
-		return newKoBuilder(j)
-	case j.Custom != nil:
-		return customBuilder{j}
-	}
-	return dockerBuilder{j, *cmp.Or(j.Docker, &config.DockerBuild{})}
-}
-
-func (j *job) tagged() string { return j.repository + ":" + j.tag }
-
-// pinned is a tag that no other content can have.
-func (j *job) pinned(id string) string { return j.repository + ":" + strings.TrimPrefix(id, "sha256:") }
-
-// vars fill the artifact's templates.
-func (j *job) vars() map[string]string {
-	vars := map[string]string{}
-	maps.Copy(vars, j.Vars)
-	maps.Copy(vars, j.required)
-	vars["IMAGE_REPO"], vars["IMAGE_NAME"], vars["IMAGE_TAG"] = filepath.ToSlash(filepath.Dir(j.repository)), filepath.Base(j.repository), j.tag
-	return vars
-}
-
-func (j *job) hooks(ctx context.Context, hooks []config.HostHook, reference string) error {
-	env := append([]string{
-		"SKAFFOLD_IMAGE=" + reference, "SKAFFOLD_IMAGE_REPO=" + j.repository, "SKAFFOLD_IMAGE_TAG=" + j.tag,
-		fmt.Sprint("SKAFFOLD_PUSH_IMAGE=", j.push), "SKAFFOLD_BUILD_CONTEXT=" + j.dir,
-	}, j.HookEnv...)
-	return tool.Runner{Env: env, Sink: j.sink}.Hooks(ctx, hooks, func(dir string) string { return j.Module.Resolve(j.Key, dir) })
+	runner := tool.Runner{Env: append(env, job.Env...), Sink: job.Sink}
+	return runner.Hooks(ctx, hooks, job.Resolve)
 }

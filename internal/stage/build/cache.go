@@ -2,110 +2,100 @@ package build
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
+	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/inputs"
+	"github.com/verify/verify/internal/stage/build/store"
+	"github.com/verify/verify/internal/sys/watch"
 )
 
-// cacheFormat names the folder of entries, so that another format can live beside it.
-const cacheFormat = "builds-v1"
-
-// cacheEntry says which image a key's inputs gave.
-type cacheEntry struct {
-	// Identity is the digest of a pushed image, or else its id.
-	Identity string `json:"identity"`
-}
-
-func cacheDir() (string, error) {
-	home, err := os.UserCacheDir()
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(home, "verify", cacheFormat)
-	return dir, os.MkdirAll(dir, 0o750)
-}
-
-func (j *job) sourceDigest(ctx context.Context, b builder) (digest string, complete bool, err error) {
-	h := newHasher()
-	if j.Reads != nil {
-		h.reads = j.Reads
-	}
-	h.text(j.platforms...)
-	h.pairs(j.required)
-	complete, err = b.sources(ctx, h)
-	return h.sum(), complete, err
-}
-
-// entryPath is where the image of those sources is noted, on today's base images.
-func (j *job) entryPath(ctx context.Context, b builder, sources string) (string, error) {
-	bases, err := b.bases(ctx)
-	if err != nil {
-		return "", err
-	}
-	dir, err := cacheDir()
-	h := newHasher()
-	h.text(sources, bases, j.repository, fmt.Sprint(j.push))
-	return filepath.Join(dir, h.sum()+".json"), err
-}
-
-// buildOrReuse skips the build if the same inputs have given an image that still exists.
+// cachedBuild skips a build if the same inputs have given an image that still exists.
 // Whatever goes wrong with the cache only costs a build, which reports real faults better.
-func (j *job) buildOrReuse(ctx context.Context) (identity string, err error) {
-	b := j.builder()
-	sources, cacheable, err := j.sourceDigest(ctx, b)
-	if cacheable = cacheable && err == nil && !j.NoCache; cacheable {
-		if identity, found := j.lookUp(ctx, b, sources); found {
-			j.sink.Progressf("%s is up to date", j.tagged())
+type cachedBuild struct {
+	job      builder.Job
+	builder  builder.Builder
+	disabled bool
+	onRead   func(watch.Input)
+}
+
+func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
+	name, sink := c.job.Name.Tagged(), c.job.Sink
+	// The sources are read even with the cache disabled, so that onRead learns of them.
+	sources, complete, err := sumSources(ctx, c.job, c.builder, c.onRead)
+	cacheable := err == nil && complete && !c.disabled
+	if cacheable {
+		identity, err := c.reuse(ctx, sources)
+		if err == nil {
+			sink.Progressf("%s is up to date", name)
 			return identity, nil
 		}
 	}
+
 	began := time.Now()
-	j.sink.Progressf("building %s", j.tagged())
-	if identity, err = b.build(ctx); err != nil {
+	sink.Progressf("building %s", name)
+	identity, err = c.builder.Build(ctx)
+	if err != nil {
 		return "", err
 	}
-	j.sink.Progressf("built %s in %.1fs", j.tagged(), time.Since(began).Seconds())
+	sink.Progressf("built %s in %.1fs", name, time.Since(began).Seconds())
 	if cacheable {
-		j.remember(ctx, b, sources, identity)
+		if err := c.remember(ctx, sources, identity); err != nil {
+			sink.Warnf("the build cannot be cached: %v", err)
+		}
 	}
 	return identity, nil
 }
 
-func (j *job) lookUp(ctx context.Context, b builder, sources string) (identity string, found bool) {
-	path, err := j.entryPath(ctx, b, sources)
-	if err != nil {
-		return "", false
-	}
-	var entry cacheEntry
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &entry) != nil || entry.Identity == "" {
-		return "", false
-	}
-	switch {
-	case j.push:
-		return entry.Identity, j.retag(ctx, entry.Identity) == nil
-	case j.Ko != nil:
-		_, err = os.Stat(j.archivePath(entry.Identity))
-	default:
-		err = j.tagInEngine(ctx, entry.Identity)
-	}
-	return entry.Identity, err == nil
+func sumSources(ctx context.Context, job builder.Job, b builder.Builder, onRead func(watch.Input)) (sum string, complete bool, err error) {
+	h := inputs.NewHasher(onRead)
+	h.Text(job.Platforms...)
+	h.Pairs(job.Required)
+	complete, err = b.HashSources(ctx, h)
+	return h.Sum(), complete, err
 }
 
-func (j *job) remember(ctx context.Context, b builder, sources, identity string) {
-	// A file saved during the build may or may not be in the image.
-	if now, _, err := j.sourceDigest(ctx, b); err != nil || now != sources {
-		return
-	}
-	path, err := j.entryPath(ctx, b, sources)
-	if err == nil {
-		data, _ := json.Marshal(cacheEntry{identity}) // a string always encodes
-		err = atomicwriter.WriteFile(path, data, 0o600)
-	}
+// key stands for the image of those sources on today's base images.
+func (c cachedBuild) key(ctx context.Context, sources string) (string, error) {
+	bases, err := c.builder.Bases(ctx)
 	if err != nil {
-		j.sink.Warnf("the build cannot be cached: %v", err)
+		return "", err
 	}
+	return inputs.SumOf(sources, bases, c.job.Name.Repository, fmt.Sprint(c.job.Push)), nil
+}
+
+// reuse leaves an earlier image as a build would have left it, or fails if there is none.
+func (c cachedBuild) reuse(ctx context.Context, sources string) (identity string, err error) {
+	key, err := c.key(ctx, sources)
+	if err != nil {
+		return "", err
+	}
+	identity, err = readEntry(key)
+	if err != nil {
+		return "", err
+	}
+	switch c.builder.Location() {
+	case builder.InRegistry:
+		err = c.job.Registry.Tag(ctx, identity, c.job.Name)
+	case builder.InEngine:
+		err = store.TagInEngine(ctx, identity, c.job.Name)
+	case builder.InArchive:
+		_, err = os.Stat(c.job.Archives.Path(identity))
+	}
+	return identity, err
+}
+
+func (c cachedBuild) remember(ctx context.Context, sources, identity string) error {
+	// A file saved during the build may or may not be in the image.
+	now, _, err := sumSources(ctx, c.job, c.builder, c.onRead)
+	if unchanged := err == nil && now == sources; !unchanged {
+		return nil
+	}
+	key, err := c.key(ctx, sources)
+	if err != nil {
+		return err
+	}
+	return writeEntry(key, identity)
 }

@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/sys/tool"
+	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -18,33 +20,100 @@ var (
 	notInTag = regexp.MustCompile(`[^\w.-]|^[.-]`)
 )
 
-func (j *job) chooseTag(ctx context.Context) (tag string, err error) {
-	if tag = j.Tag; tag == "" {
-		tag, err = j.tagBy(ctx, *cmp.Or(j.Module.Build.TagPolicy, &config.TagPolicy{}))
-	}
-	if err == nil && !validTag.MatchString(tag) {
-		err = fmt.Errorf("%q is not a valid tag", tag)
-	}
-	return tag, err
+func (a Artifact) tagPolicy() config.TagPolicy {
+	return *cmp.Or(a.Module.Build.TagPolicy, &config.TagPolicy{})
 }
 
-func (j *job) tagBy(ctx context.Context, policy config.TagPolicy) (string, error) {
+func chooseTag(ctx context.Context, artifact Artifact, job builder.Job, options Options) (tag string, err error) {
+	tag = options.Tag
+	if tag == "" {
+		tag, err = tagger{job: job, kind: artifact.kind(), onRead: options.Reads}.tag(ctx, artifact.tagPolicy())
+		if err != nil {
+			return "", err
+		}
+	}
+	if !validTag.MatchString(tag) {
+		return "", fmt.Errorf("%q is not a valid tag", tag)
+	}
+	return tag, nil
+}
+
+// tagger follows tag policies for a job that has no tag yet.
+type tagger struct {
+	job    builder.Job
+	kind   builder.Kind
+	onRead func(watch.Input)
+}
+
+func (t tagger) tag(ctx context.Context, policy config.TagPolicy) (string, error) {
 	switch {
 	case policy.SHA256 != nil:
 		return "latest", nil
 	case policy.InputDigest != nil:
-		digest, _, err := j.sourceDigest(ctx, j.builder())
-		return digest, err
+		return t.inputDigest(ctx)
 	case policy.EnvTemplate != nil:
-		vars := j.vars()
-		vars["IMAGE_NAME"] = j.Image
+		vars := t.job.Vars()
+		vars["IMAGE_NAME"] = t.job.Artifact.Image
 		return template.Expand(policy.EnvTemplate.Template, vars)
 	case policy.DateTime != nil:
 		return dateTag(policy.DateTime.Format, policy.DateTime.TimeZone)
 	case policy.CustomTemplate != nil:
-		return j.customTag(ctx, policy.CustomTemplate.Template, policy.CustomTemplate.Components)
+		return t.customTag(ctx, policy.CustomTemplate.Template, policy.CustomTemplate.Components)
 	}
-	return j.gitTag(ctx, *cmp.Or(policy.GitCommit, &config.GitTag{}))
+	return gitTag(ctx, t.job.Dir, *cmp.Or(policy.GitCommit, &config.GitTag{}))
+}
+
+func (t tagger) inputDigest(ctx context.Context) (string, error) {
+	untagged, err := t.kind.New(t.job)
+	if err != nil {
+		return "", err
+	}
+	sum, _, err := sumSources(ctx, t.job, untagged, t.onRead)
+	return sum, err
+}
+
+func (t tagger) customTag(ctx context.Context, text string, components []config.TagComponent) (tag string, err error) {
+	vars := t.job.Vars()
+	vars["DATE"], err = dateTag("", "")
+	if err != nil {
+		return "", err
+	}
+	builtIn := []config.TagComponent{
+		{Name: "GIT"},
+		{Name: "SHA", TagPolicy: config.TagPolicy{SHA256: &struct{}{}}},
+		{Name: "INPUT_DIGEST", TagPolicy: config.TagPolicy{InputDigest: &struct{}{}}},
+	}
+	for _, component := range append(builtIn, components...) {
+		if !mentions(text, component) {
+			continue
+		}
+		vars[component.Name], err = t.tag(ctx, component.TagPolicy)
+		if err != nil {
+			return "", err
+		}
+	}
+	return template.Expand(text, vars)
+}
+
+func mentions(text string, component config.TagComponent) bool {
+	return strings.Contains(text, "."+component.Name)
+}
+
+// tagTemplates lists the templates that following the policy at that key expands.
+func tagTemplates(key string, policy config.TagPolicy) []builder.Template {
+	var all []builder.Template
+	if policy.EnvTemplate != nil {
+		all = append(all, builder.Template{Key: key + ".envTemplate.template", Text: policy.EnvTemplate.Template})
+	}
+	if custom := policy.CustomTemplate; custom != nil {
+		all = append(all, builder.Template{Key: key + ".customTemplate.template", Text: custom.Template})
+		for i, component := range custom.Components {
+			if mentions(custom.Template, component) {
+				all = append(all, tagTemplates(fmt.Sprint(key, ".customTemplate.components.", i), component.TagPolicy)...)
+			}
+		}
+	}
+	return all
 }
 
 func dateTag(format, zone string) (string, error) {
@@ -52,47 +121,38 @@ func dateTag(format, zone string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return notInTag.ReplaceAllString(time.Now().In(location).Format(cmp.Or(format, "2006-01-02_15-04-05.999_MST")), "_"), nil
+	now := time.Now().In(location).Format(cmp.Or(format, "2006-01-02_15-04-05.999_MST"))
+	return notInTag.ReplaceAllString(now, "_"), nil
 }
 
-func (j *job) customTag(ctx context.Context, text string, components []config.TagComponent) (tag string, err error) {
-	vars := j.vars()
-	if vars["DATE"], err = dateTag("", ""); err != nil {
-		return "", err
-	}
-	builtIn := []config.TagComponent{
-		{Name: "GIT"}, {Name: "SHA", TagPolicy: config.TagPolicy{SHA256: &struct{}{}}}, {Name: "INPUT_DIGEST", TagPolicy: config.TagPolicy{InputDigest: &struct{}{}}},
-	}
-	for _, component := range append(builtIn, components...) {
-		if strings.Contains(text, "."+component.Name) {
-			if vars[component.Name], err = j.tagBy(ctx, component.TagPolicy); err != nil {
-				return "", err
-			}
-		}
-	}
-	return template.Expand(text, vars)
+// gitQueries holds the arguments of git for each variant of gitCommit.
+var gitQueries = map[string][]string{
+	"tags":            {"describe", "--tags", "--always"},
+	"commitsha":       {"rev-parse", "HEAD"},
+	"abbrevcommitsha": {"rev-parse", "--short", "HEAD"},
+	"treesha":         {"rev-parse", "HEAD:./"},
+	"abbrevtreesha":   {"rev-parse", "--short", "HEAD:./"},
+	"branches":        {"branch", "--show-current"},
 }
 
-func (j *job) gitTag(ctx context.Context, policy config.GitTag) (string, error) {
+func gitTag(ctx context.Context, dir string, policy config.GitTag) (string, error) {
 	git := func(args ...string) (string, error) {
-		return tool.Runner{Dir: j.dir}.Output(ctx, append([]string{"git"}, args...)...)
+		return tool.Runner{Dir: dir}.Output(ctx, append([]string{"git"}, args...)...)
 	}
-	query, known := map[string][]string{
-		"tags": {"describe", "--tags", "--always"}, "commitsha": {"rev-parse", "HEAD"}, "abbrevcommitsha": {"rev-parse", "--short", "HEAD"},
-		"treesha": {"rev-parse", "HEAD:./"}, "abbrevtreesha": {"rev-parse", "--short", "HEAD:./"}, "branches": {"branch", "--show-current"},
-	}[strings.ToLower(cmp.Or(policy.Variant, "tags"))]
-	if !known {
+	query, isKnown := gitQueries[strings.ToLower(cmp.Or(policy.Variant, "tags"))]
+	if !isKnown {
 		return "", fmt.Errorf("%q is not a variant of gitCommit", policy.Variant)
 	}
 	tag, err := git(query...)
 	if err == nil && tag == "" {
-		tag, err = git("rev-parse", "--short", "HEAD") // on no branch
+		tag, err = git(gitQueries["abbrevcommitsha"]...) // on no branch
 	}
 	if err != nil {
 		return "latest", ctx.Err() // not a repository, or one without a commit
 	}
 	tag = notInTag.ReplaceAllString(policy.Prefix+tag, "_")
-	if changes, _ := git("status", ".", "--porcelain"); changes != "" && !policy.IgnoreChanges {
+	changes, _ := git("status", ".", "--porcelain")
+	if changes != "" && !policy.IgnoreChanges {
 		tag += "-dirty"
 	}
 	return tag, nil

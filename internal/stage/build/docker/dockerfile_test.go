@@ -1,4 +1,4 @@
-package build
+package docker
 
 import (
 	"errors"
@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/verify/verify/internal/stage/build/inputs"
 )
 
 func TestWhatADockerfileReads(t *testing.T) {
@@ -36,11 +38,11 @@ func TestWhichChangesCount(t *testing.T) {
 		}
 	}
 	sum := func() string {
-		h := newHasher()
+		h := inputs.NewHasher(nil)
 		if err := hashContext(h, dir, filepath.Join(dir, "Dockerfile"), []string{"src/", "*.txt"}); err != nil {
 			t.Fatal(err)
 		}
-		return h.sum()
+		return h.Sum()
 	}
 	write(".dockerignore", "src/logs\n!src/logs/kept")
 	write("src/logs/first", "")
@@ -49,7 +51,8 @@ func TestWhichChangesCount(t *testing.T) {
 		counts bool
 	}{{"src/a", true}, {"new.txt", true}, {"Dockerfile", true}, {"src/logs/kept", true}, {"src/logs/other", false}, {"elsewhere", false}} {
 		before := sum()
-		if write(c.file, "changed"); (sum() != before) != c.counts {
+		write(c.file, "changed")
+		if (sum() != before) != c.counts {
 			t.Errorf("%s should count: %t", c.file, c.counts)
 		}
 	}

@@ -1,0 +1,78 @@
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/stage/build/inputs"
+	"github.com/verify/verify/internal/stage/build/ko"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/config"
+)
+
+// Artifact is an artifact with the module that holds it.
+type Artifact struct {
+	config.Artifact
+	Module config.Module
+	// Key is where it is written.
+	Key string
+}
+
+// Artifacts lists those of a config.
+func Artifacts(pipeline *config.Pipeline) []Artifact {
+	var artifacts []Artifact
+	for _, module := range pipeline.Modules {
+		for i, artifact := range module.Build.Artifacts {
+			artifacts = append(artifacts, Artifact{Artifact: artifact, Module: module, Key: fmt.Sprint("build.artifacts.", i)})
+		}
+	}
+	return artifacts
+}
+
+// Whole is the artifact's context, less what a .dockerignore leaves out.
+func (a Artifact) Whole() watch.Input {
+	ignore, _ := inputs.Ignored(a.dir()) // the build reports it
+	return watch.Path(a.dir()).Less(a.dir(), ignore...)
+}
+
+// Check finds what would keep the artifact from being built, without building it.
+func (a Artifact) Check() error {
+	if name := a.Unsupported(); name != "" {
+		const hint = "build it elsewhere and pass it with -a or --images"
+		return a.Module.Errorf(a.Key+".image", "%s cannot be built here, as it uses %s; %s", a.Image, name, hint)
+	}
+	if len(a.chosenKinds()) > 1 {
+		return a.Module.Errorf(a.Key, "%s has more than one builder", a.Image)
+	}
+	if _, _, err := image.Split(a.imageName()); err != nil {
+		return a.Module.Errorf(a.Key+".image", "%v", err)
+	}
+	if info, err := os.Stat(a.dir()); err != nil || !info.IsDir() {
+		return a.Module.Errorf(a.Key+".context", "there is no folder %s", a.dir())
+	}
+	if kind := a.kind(); kind.Check != nil {
+		if err := kind.Check(a.Artifact); err != nil {
+			return a.Module.Errorf(a.Key+"."+kind.Key, "%v", err)
+		}
+	}
+	return nil
+}
+
+func (a Artifact) resolve(path string) string { return a.Module.Resolve(a.Key, path) }
+
+func (a Artifact) dir() string { return a.resolve(cmp.Or(a.Context, ".")) }
+
+func (a Artifact) local() config.LocalBuild {
+	return *cmp.Or(a.Module.Build.Local, &config.LocalBuild{})
+}
+
+// imageName turns ko://IMPORT/PATH, which any artifact may be called, into a name that a registry takes.
+func (a Artifact) imageName() string {
+	if importPath, hasScheme := strings.CutPrefix(a.Image, ko.Scheme); hasScheme {
+		return strings.ToLower(importPath)
+	}
+	return a.Image
+}

@@ -1,0 +1,60 @@
+// Package builder is the contract between package build and the packages that make images.
+//
+// A new builder is a package that exports a Kind, a struct in config.Artifact, and a line in the table of package build.
+// Tags, hooks, the cache, and loading the image into a cluster then come with it.
+package builder
+
+import (
+	"context"
+
+	"github.com/verify/verify/internal/stage/build/inputs"
+	"github.com/verify/verify/pkg/config"
+)
+
+// Builder makes the image of one Job. Its templates have been expanded.
+type Builder interface {
+	// Location says where Build leaves the image. It is InRegistry if, and only if, the job pushes.
+	Location() Location
+	// HashSources adds all that the image is made from, except its base images.
+	// complete is false if that cannot be known, and the build is then never skipped.
+	HashSources(ctx context.Context, h *inputs.Hasher) (complete bool, err error)
+	// Bases is a text that changes when one of the base images does.
+	Bases(ctx context.Context) (string, error)
+	// Build makes the image. Its identity is its digest if it is in a registry, and otherwise its id.
+	Build(ctx context.Context) (identity string, err error)
+}
+
+// Location is where an image lies once it is built.
+type Location int
+
+const (
+	// InRegistry is under the job's tag in its repository.
+	InRegistry Location = iota
+	// InEngine is in the Docker engine, under the job's tag and the pinned one.
+	InEngine
+	// InArchive is in a file of the job's Archives.
+	InArchive
+)
+
+// Kind describes a builder.
+type Kind struct {
+	// Key is that of its settings in an artifact.
+	Key string
+	// IsChosen reports whether the artifact has that key.
+	IsChosen func(config.Artifact) bool
+	// Check, unless nil, finds mistakes in the settings.
+	Check func(config.Artifact) error
+	// Templates lists all that New expands or looks up.
+	Templates func(config.Artifact) []Template
+	// New expands the templates, and does nothing else.
+	New func(Job) (Builder, error)
+}
+
+// Template is a setting that may read variables.
+type Template struct {
+	// Key leads to it from the builder's key, as "ldflags.0" does.
+	Key  string
+	Text string
+	// Variable is for a setting that has no text, and takes that variable's value instead.
+	Variable string
+}

@@ -1,0 +1,139 @@
+package ko
+
+import (
+	"archive/tar"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/tarball"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+)
+
+const defaultBase = "gcr.io/distroless/static:nonroot"
+
+// Where ko finds and puts things, which programs built for it rely on.
+const (
+	dataFolder     = "kodata"
+	appDirInImage  = "ko-app"
+	dataDirInImage = "var/run/ko"
+)
+
+func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error) {
+	from := cmp.Or(k.job.Required[k.settings.FromImage], k.settings.FromImage, defaultBase)
+	if from == "scratch" {
+		return empty.Image, nil
+	}
+	if base, isFetched := k.bases[platform]; isFetched {
+		return base, nil
+	}
+	base, err := k.job.Registry.Fetch(ctx, from, platform)
+	if err != nil {
+		return nil, err
+	}
+	k.bases[platform] = base
+	return base, nil
+}
+
+// assemble gives the same image for the same inputs: nothing in it has a time.
+func (k *koBuilder) assemble(ctx context.Context, platform string, main goPackage, binary string) (v1.Image, error) {
+	base, err := k.base(ctx, platform)
+	if err != nil {
+		return nil, err
+	}
+	program := path.Join(appDirInImage, path.Base(main.ImportPath))
+	layerPath := binary + ".tar"
+	if err := writeLayer(layerPath, program, binary, main.Dir); err != nil {
+		return nil, err
+	}
+	layer, err := tarball.LayerFromFile(layerPath, tarball.WithMediaType(layerTypeFor(base)), tarball.WithCompressedCaching)
+	if err != nil {
+		return nil, err
+	}
+	image, err := mutate.AppendLayers(base, layer)
+	if err != nil {
+		return nil, err
+	}
+	return k.configure(image, platform, program)
+}
+
+func layerTypeFor(base v1.Image) types.MediaType {
+	if mediaType, err := base.MediaType(); err == nil && mediaType == types.OCIManifestSchema1 {
+		return types.OCILayer
+	}
+	return types.DockerLayer
+}
+
+// configure makes the image run the program.
+func (k *koBuilder) configure(image v1.Image, platform, program string) (v1.Image, error) {
+	target, err := v1.ParsePlatform(platform)
+	if err != nil {
+		return nil, err
+	}
+	file, err := image.ConfigFile()
+	if err != nil {
+		return nil, err
+	}
+	file = file.DeepCopy()
+	file.OS, file.Architecture, file.Variant = target.OS, target.Architecture, target.Variant
+	file.Config.Entrypoint = []string{"/" + program}
+	file.Config.Cmd = nil
+	file.Config.Env = append(file.Config.Env, "KO_DATA_PATH=/"+dataDirInImage)
+	if file.Config.Labels == nil {
+		file.Config.Labels = map[string]string{}
+	}
+	maps.Copy(file.Config.Labels, k.settings.Labels)
+	return mutate.ConfigFile(image, file)
+}
+
+// walkData visits the files of the program's kodata folder, with their names in the image.
+func walkData(mainDir string, visit func(name, path string) error) error {
+	root := filepath.Join(mainDir, dataFolder)
+	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		return visit(path.Join(dataDirInImage, name), filepath.Join(root, name))
+	})
+}
+
+func writeLayer(layerPath, program, binary, mainDir string) error {
+	out, err := os.Create(layerPath)
+	if err != nil {
+		return err
+	}
+	layer := tar.NewWriter(out)
+	add := func(name, source string) error { return addFile(layer, name, source) }
+	programErr := add(program, binary)
+	dataErr := walkData(mainDir, add)
+	return errors.Join(programErr, dataErr, layer.Close(), out.Close())
+}
+
+func addFile(layer *tar.Writer, name, source string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	if err := layer.WriteHeader(&tar.Header{Name: name, Size: info.Size(), Mode: 0o555}); err != nil {
+		return err
+	}
+	_, err = io.Copy(layer, file)
+	return err
+}
