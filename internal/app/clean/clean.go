@@ -93,15 +93,16 @@ func removeJobs(ctx context.Context, cluster *kube.Connection, runs []*run, now 
 				say(nil, "would remove %s", what)
 				continue
 			}
-			remove := func() error {
-				err := jobs.Delete(ctx, job)
-				if err != nil {
-					err = fmt.Errorf("cannot remove %s: %w", what, err)
-				}
-				say(err, "removed %s", what)
-				return nil
-			}
-			removals.Go(func() error { return safe.Call(remove) })
+			removals.Go(func() error {
+				return safe.Call(func() error {
+					err := jobs.Delete(ctx, job)
+					if err != nil {
+						err = fmt.Errorf("cannot remove %s: %w", what, err)
+					}
+					say(err, "removed %s", what)
+					return nil
+				})
+			})
 		}
 	}
 	panicked := removals.Wait() // failures has every other error
