@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"sync"
+	"errors"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,21 +14,22 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
 
 // Gate holds Jobs back until the injector is ready. A pod made before that would
-// be refused or, worse, run without its proxy. Each question is asked once a run.
+// be refused or, worse, run without its proxy. Only a good answer is remembered,
+// so that a later test or retry sees a cluster that has healed.
 type Gate struct {
 	Client   kubernetes.Interface
 	Patience time.Duration
 
-	mu         sync.Mutex
-	namespaces map[string]func() (*corev1.Namespace, error)
-	waitOnce   sync.Once
-	blocker    *result.Diagnosis
+	namespaces memo.Map[string, *corev1.Namespace]
+	injector   memo.Value[struct{}]
 }
 
 // Admit returns nil once the plan's Job may be created, and otherwise why not.
@@ -39,7 +40,7 @@ func (g *Gate) Admit(ctx context.Context, plan *k8sjob.Plan, sink result.Sink) *
 		return nil
 	}
 	namespace, err := g.namespace(ctx, plan.Job.Namespace, sink)
-	if kube.Transient(err) {
+	if kube.Transient(err) || err != nil && ctx.Err() != nil {
 		return diag.Refused("read the namespace", err, diag.Siblings{})
 	}
 	var labels map[string]string
@@ -54,26 +55,32 @@ func (g *Gate) Admit(ctx context.Context, plan *k8sjob.Plan, sink result.Sink) *
 	if !asked {
 		return nil
 	}
-	g.waitOnce.Do(func() { g.blocker = AwaitInjector(ctx, g.Client, g.Patience, plan.Job.Namespace, sink) })
-	return g.blocker
+	return g.awaitInjector(ctx, plan.Job.Namespace, sink)
 }
 
 func (g *Gate) namespace(ctx context.Context, name string, sink result.Sink) (*corev1.Namespace, error) {
-	g.mu.Lock()
-	if g.namespaces == nil {
-		g.namespaces = map[string]func() (*corev1.Namespace, error){}
-	}
-	read, known := g.namespaces[name]
-	if !known {
-		read = sync.OnceValues(func() (*corev1.Namespace, error) {
-			return kube.Fetch(ctx, kube.Telling(g.Patience, "read the namespace", sink), func(ctx context.Context) (*corev1.Namespace, error) {
-				return g.Client.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
-			})
+	return g.namespaces.Get(ctx, name, func(ctx context.Context) (*corev1.Namespace, error) {
+		retry := kube.Telling(g.Patience, "read the namespace", sink)
+		return kube.Fetch(ctx, retry, func(ctx context.Context) (*corev1.Namespace, error) {
+			return g.Client.CoreV1().Namespaces().Get(ctx, name, metav1.GetOptions{})
 		})
-		g.namespaces[name] = read
+	})
+}
+
+func (g *Gate) awaitInjector(ctx context.Context, namespace string, sink result.Sink) *result.Diagnosis {
+	_, err := g.injector.Get(ctx, func(ctx context.Context) (struct{}, error) {
+		if blocker := AwaitInjector(ctx, g.Client, g.Patience, namespace, sink); blocker != nil {
+			return struct{}{}, &fault.Error{Diagnosis: blocker}
+		}
+		return struct{}{}, nil
+	})
+	if err == nil {
+		return nil
 	}
-	g.mu.Unlock()
-	return read()
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		return failure.Diagnosis
+	}
+	return diag.Refused("wait for Istio's injector", err, diag.Siblings{})
 }
 
 // AwaitInjector returns nil once the injector is ready, or if the user may not look at it.

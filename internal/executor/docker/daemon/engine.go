@@ -10,7 +10,6 @@ import (
 	"net"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	cerrdefs "github.com/containerd/errdefs"
@@ -20,6 +19,7 @@ import (
 	"github.com/docker/cli/cli/context/store"
 	"github.com/moby/moby/client"
 
+	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -41,9 +41,9 @@ type Engine struct {
 	options Options
 	client  *client.Client
 
-	mu      sync.Mutex
-	pulls   map[string]*pull
-	network func() (string, error)
+	// pulls lets the tests that share an image pull it once.
+	pulls   memo.Map[string, struct{}]
+	network memo.Value[string]
 }
 
 // Open finds the engine as the docker command does. It sends no request yet.
@@ -52,13 +52,13 @@ func Open(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{options: options, client: c, pulls: map[string]*pull{}}, nil
+	return &Engine{options: options, client: c}, nil
 }
 
 // NewRound returns an Engine that shares e's client but remembers no pulls and no network.
 // Closing either of them ends the connection of both.
 func (e *Engine) NewRound() *Engine {
-	return &Engine{options: e.options, client: e.client, pulls: map[string]*pull{}}
+	return &Engine{options: e.options, client: e.client}
 }
 
 // Close ends the connection.

@@ -13,6 +13,7 @@ import (
 	"github.com/moby/moby/client"
 
 	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -41,13 +42,14 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 	defer attached.Close()
 	output := lines.ToSink(spec.Label, sink)
 	copied := make(chan error, 1)
-	go func() {
+	safe.Go(ctx, func() {
+		defer close(copied)
 		errorOutput := output.Twin()
 		_, err := stdcopy.StdCopy(output, errorOutput, attached.Reader)
 		output.Flush()
 		errorOutput.Flush()
 		copied <- err
-	}()
+	})
 	finishOutput := func(limit time.Duration) error {
 		defer time.AfterFunc(limit, attached.Close).Stop()
 		return <-copied

@@ -2,7 +2,6 @@ package daemon
 
 import (
 	"context"
-	"sync"
 
 	"github.com/moby/moby/client"
 
@@ -20,21 +19,17 @@ func (e *Engine) labels() map[string]string {
 }
 
 // sharedNetwork names the run's network. The first task to ask creates it, and has it removed when the run ends.
+// If that fails, the next task tries again.
 func (e *Engine) sharedNetwork(ctx context.Context, scope *runner.Scope) (string, error) {
-	e.mu.Lock()
-	if e.network == nil {
-		e.network = sync.OnceValues(func() (string, error) {
-			if e.options.Network == "" {
-				return e.createNetwork(ctx, scope)
-			}
-			_, err := call(ctx, func(ctx context.Context) (client.NetworkInspectResult, error) {
-				return e.client.NetworkInspect(ctx, e.options.Network, client.NetworkInspectOptions{})
-			})
-			return e.options.Network, err
+	return e.network.Get(ctx, func(ctx context.Context) (string, error) {
+		if e.options.Network == "" {
+			return e.createNetwork(ctx, scope)
+		}
+		_, err := call(ctx, func(ctx context.Context) (client.NetworkInspectResult, error) {
+			return e.client.NetworkInspect(ctx, e.options.Network, client.NetworkInspectOptions{})
 		})
-	}
-	e.mu.Unlock()
-	return e.network()
+		return e.options.Network, err
+	})
 }
 
 func (e *Engine) createNetwork(ctx context.Context, scope *runner.Scope) (string, error) {

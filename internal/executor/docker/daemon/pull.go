@@ -17,21 +17,12 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
 
 const progressPeriod = 3 * time.Second
-
-// pull lets the tests that share an image pull it once.
-type pull struct {
-	// turn is held by the test that is pulling.
-	turn chan struct{}
-	done bool
-	// err is the last failure, and failedAt its time.
-	err      error
-	failedAt time.Time
-}
 
 // ensureImage returns nil once the engine has the image. If ctx ends, it says what was in the way.
 func (e *Engine) ensureImage(ctx context.Context, c corev1.Container, sink result.Sink) *result.Diagnosis {
@@ -80,31 +71,15 @@ func (e *Engine) has(ctx context.Context, image string) bool {
 }
 
 func (e *Engine) pullOnce(ctx context.Context, image string, sink result.Sink) error {
-	e.mu.Lock()
-	if e.pulls[image] == nil {
-		e.pulls[image] = &pull{turn: make(chan struct{}, 1)}
-	}
-	p := e.pulls[image]
-	e.mu.Unlock()
-	select {
-	case p.turn <- struct{}{}:
-		defer func() { <-p.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-	if p.done || time.Since(p.failedAt) < progressPeriod {
-		return p.err
-	}
-	err := e.download(ctx, image, sink)
-	if ctx.Err() == nil {
-		p.done, p.err, p.failedAt = err == nil, err, time.Now()
-	}
+	_, err := e.pulls.Get(ctx, image, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, e.download(ctx, image, sink)
+	})
 	return err
 }
 
 func (e *Engine) download(ctx context.Context, image string, sink result.Sink) error {
 	var meter pullMeter
-	defer meter.report(image, sink)()
+	defer meter.report(ctx, image, sink)()
 	credentials, err := credentialsFor(ctx, image)
 	if err != nil {
 		sink.Warnf("pulling %s without credentials: %v", image, err)
@@ -176,14 +151,14 @@ func (m *pullMeter) String() string {
 }
 
 // report tells of the progress until stop is called.
-func (m *pullMeter) report(image string, sink result.Sink) (stop func()) {
+func (m *pullMeter) report(ctx context.Context, image string, sink result.Sink) (stop func()) {
 	sink.Progressf("pulling %s", image)
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(ctx)
 	var reporting sync.WaitGroup
-	reporting.Go(func() {
+	reporting.Go(safe.Func(ctx, func() {
 		for kube.Sleep(ctx, progressPeriod) {
 			sink.Progressf("pulling %s: %s", image, m)
 		}
-	})
+	}))
 	return func() { cancel(); reporting.Wait() }
 }
