@@ -48,7 +48,10 @@ require (
 	sigs.k8s.io/yaml v1.6.0
 )
 
-require k8s.io/cli-runtime v0.37.2
+require (
+	k8s.io/cli-runtime v0.37.2
+	k8s.io/kubectl v0.37.2
+)
 
 require (
 	dario.cat/mergo v1.0.1 // indirect

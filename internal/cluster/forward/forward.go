@@ -19,6 +19,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/sys/safe"
 )
 
 // Forwarder serves one listener. Unlike kubectl's, it outlives a refused connection and a replaced pod.
@@ -42,22 +43,32 @@ func Start(ctx context.Context, client objects.Client, target Target, listener n
 		return nil, errors.Join(err, listener.Close())
 	}
 	ctx, f.stop = context.WithCancel(context.WithoutCancel(ctx))
-	f.serving.Go(func() {
-		for {
-			local, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			f.serving.Go(func() {
-				defer context.AfterFunc(ctx, func() { _ = local.Close() })()
-				if err := f.carry(ctx, local); err != nil && ctx.Err() == nil {
-					client.Sink.Warnf("a connection to %s failed: %v", target.Ref, err)
-				}
-				_ = local.Close()
-			})
-		}
-	})
+	f.spawn(ctx, func() { f.accept(ctx) })
 	return f, nil
+}
+
+// spawn runs work in a goroutine that Close waits for.
+func (f *Forwarder) spawn(ctx context.Context, work func()) { f.serving.Go(safe.Func(ctx, work)) }
+
+// accept returns once the listener is closed.
+func (f *Forwarder) accept(ctx context.Context) {
+	for {
+		local, err := f.listener.Accept()
+		if err != nil {
+			return
+		}
+		f.spawn(ctx, func() { f.serve(ctx, local) })
+	}
+}
+
+func (f *Forwarder) serve(ctx context.Context, local net.Conn) {
+	hangUp := func() { _ = local.Close() }
+	defer hangUp()
+	stopWatching := context.AfterFunc(ctx, hangUp)
+	defer stopWatching()
+	if err := f.carry(ctx, local); err != nil && ctx.Err() == nil {
+		f.client.Sink.Warnf("a connection to %s failed: %v", f.target.Ref, err)
+	}
 }
 
 // Close ends every connection.
@@ -93,7 +104,7 @@ func (f *Forwarder) connect(ctx context.Context) (tunnel httpstream.Connection, 
 		}
 		if old := f.tunnel; old != nil {
 			// Connections to the old pod may finish.
-			f.serving.Go(func() {
+			f.spawn(ctx, func() {
 				select {
 				case <-old.CloseChan():
 				case <-ctx.Done():
@@ -153,7 +164,7 @@ func (f *Forwarder) carry(ctx context.Context, local net.Conn) error {
 	}
 	failures, data := streams[0], streams[1]
 	_ = failures.Close() // it is only read
-	f.serving.Go(func() {
+	f.spawn(ctx, func() {
 		_, _ = io.Copy(data, local)
 		_ = data.Close()
 	})

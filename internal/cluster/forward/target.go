@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	kubectlutil "k8s.io/kubectl/pkg/util"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
@@ -34,54 +35,86 @@ func (t Target) await(ctx context.Context, c objects.Client) (*corev1.Pod, int32
 	}
 }
 
-// find returns the newest ready pod, or nil.
-func (t Target) find(ctx context.Context, c objects.Client) (newest *corev1.Pod, port int32, err error) {
+// find returns the newest ready pod and its port. The pod is nil if none is ready.
+func (t Target) find(ctx context.Context, c objects.Client) (*corev1.Pod, int32, error) {
 	found, err := c.Find(ctx, t.Ref)
 	if err != nil {
 		return nil, 0, err
 	}
+	var pods []*corev1.Pod
 	wanted := intstr.Parse(t.Port)
 	for _, object := range found {
-		pods, err := c.Selected(ctx, t.Ref.One(object), object)
+		selected, err := c.Selected(ctx, t.Ref.One(object), object)
 		if err != nil {
 			return nil, 0, err
 		}
-		for _, pod := range pods {
-			if ready.IsReady(pod) && (newest == nil || newest.CreationTimestamp.Before(&pod.CreationTimestamp)) {
-				newest = pod
-			}
+		pods = append(pods, selected...)
+		if !t.Ref.Is("", "Service") {
+			continue
 		}
-		if t.Ref.Is("", "Service") {
-			service, err := objects.As[corev1.Service](object)
-			if err != nil {
-				return nil, 0, err
-			}
-			at := pick(service.Spec.Ports, t.Port, func(p corev1.ServicePort) (string, int32) { return p.Name, p.Port })
-			if at < 0 {
-				return nil, 0, t.noSuchPort()
-			}
-			wanted = service.Spec.Ports[at].TargetPort
+		service, err := objects.As[corev1.Service](object)
+		if err != nil {
+			return nil, 0, err
+		}
+		wanted, err = t.targetPort(service)
+		if err != nil {
+			return nil, 0, err
 		}
 	}
-	if newest == nil || wanted.Type == intstr.Int {
-		return newest, wanted.IntVal, nil
+	pod := newestReady(pods)
+	if pod == nil {
+		return nil, 0, nil
 	}
-	var ports []corev1.ContainerPort
-	for _, container := range slices.Concat(newest.Spec.InitContainers, newest.Spec.Containers) {
-		ports = append(ports, container.Ports...)
+	port, err := t.containerPort(pod, wanted)
+	if err != nil {
+		return nil, 0, err
 	}
-	at := pick(ports, wanted.StrVal, func(p corev1.ContainerPort) (string, int32) { return p.Name, p.ContainerPort })
-	if at < 0 {
-		return nil, 0, t.noSuchPort()
-	}
-	return newest, ports[at].ContainerPort, nil
+	return pod, port, nil
 }
 
-func pick[P any](ports []P, wanted string, describe func(P) (name string, number int32)) int {
-	return slices.IndexFunc(ports, func(p P) bool {
-		name, number := describe(p)
-		return wanted == "" && len(ports) == 1 || wanted != "" && (wanted == name || wanted == fmt.Sprint(number))
-	})
+func newestReady(pods []*corev1.Pod) (newest *corev1.Pod) {
+	for _, pod := range pods {
+		if ready.IsReady(pod) && (newest == nil || newest.CreationTimestamp.Before(&pod.CreationTimestamp)) {
+			newest = pod
+		}
+	}
+	return newest
+}
+
+// targetPort is where the Service sends the target's port. kubectl's own lookup would ignore it for a headless Service.
+func (t Target) targetPort(service *corev1.Service) (intstr.IntOrString, error) {
+	ports := service.Spec.Ports
+	if t.Port == "" && len(ports) == 1 {
+		return ports[0].TargetPort, nil
+	}
+	for _, port := range ports {
+		if t.Port != "" && (t.Port == port.Name || t.Port == fmt.Sprint(port.Port)) {
+			return port.TargetPort, nil
+		}
+	}
+	return intstr.IntOrString{}, t.noSuchPort()
+}
+
+// containerPort gives a port's number. A number need not be declared, and an empty name means the pod's only port.
+func (t Target) containerPort(pod *corev1.Pod, wanted intstr.IntOrString) (int32, error) {
+	if wanted.Type == intstr.Int {
+		return wanted.IntVal, nil
+	}
+	if wanted.StrVal != "" {
+		port, err := kubectlutil.LookupContainerPortNumberByName(*pod, wanted.StrVal)
+		if err != nil {
+			return 0, t.noSuchPort()
+		}
+		return port, nil
+	}
+	var ports []corev1.ContainerPort
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		ports = append(ports, container.Ports...)
+	}
+	if len(ports) != 1 {
+		return 0, t.noSuchPort()
+	}
+	return ports[0].ContainerPort, nil
 }
 
 func (t Target) noSuchPort() error {

@@ -82,7 +82,7 @@ func (c Client) resource(r Ref) dynamic.ResourceInterface {
 	return c.dynamic.Resource(r.Resource).Namespace(r.Namespace)
 }
 
-// Find returns what r picks, which may be nothing.
+// Find returns what r picks, which may be nothing. With an error, it returns nothing.
 func (c Client) Find(ctx context.Context, r Ref) ([]manifest.Object, error) {
 	return Call(ctx, c, "read "+r.String(), func(ctx context.Context) (found []manifest.Object, err error) {
 		if r.Name != "" {
@@ -90,7 +90,10 @@ func (c Client) Find(ctx context.Context, r Ref) ([]manifest.Object, error) {
 			if apierrors.IsNotFound(err) {
 				return nil, nil
 			}
-			return []manifest.Object{object}, err
+			if err != nil {
+				return nil, err
+			}
+			return []manifest.Object{object}, nil
 		}
 		list, err := c.resource(r).List(ctx, metav1.ListOptions{LabelSelector: r.Selector})
 		if err != nil {

@@ -45,7 +45,10 @@ func field(object manifest.Object, path ...string) any {
 func (c Client) Selected(ctx context.Context, r Ref, object manifest.Object) ([]*corev1.Pod, error) {
 	if r.Is("", "Pod") {
 		pod, err := As[corev1.Pod](object)
-		return []*corev1.Pod{pod}, err
+		if err != nil {
+			return nil, err
+		}
+		return []*corev1.Pod{pod}, nil
 	}
 	selector, err := labelSelector(r, object)
 	if selector == nil {
@@ -114,13 +117,22 @@ func (c Client) OlderPod(ctx context.Context, r Ref, object manifest.Object) (*c
 	pods, podsErr := c.Selected(ctx, r, object)
 	all, allErr := c.Controllers(ctx, r, object, false)
 	current, currentErr := c.Controllers(ctx, r, object, true)
+	if err := cmp.Or(podsErr, allErr, currentErr); err != nil {
+		return nil, err
+	}
+	return olderPod(r, object, pods, all, current), nil
+}
+
+// olderPod is given the UIDs of all the workload's controllers, and of those of its current revision.
+func olderPod(r Ref, object manifest.Object, pods []*corev1.Pod, all, current []types.UID) *corev1.Pod {
 	for _, pod := range pods {
-		over := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if !over && isOwnedBy(pod, all) && (!isOwnedBy(pod, current) || !isCurrent(r, object, pod)) {
-			return pod, currentErr
+		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+		upToDate := isOwnedBy(pod, current) && isCurrent(r, object, pod)
+		if isOwnedBy(pod, all) && !upToDate && !ended {
+			return pod
 		}
 	}
-	return nil, cmp.Or(podsErr, allErr, currentErr)
+	return nil
 }
 
 func isOwnedBy(pod *corev1.Pod, controllers []types.UID) bool {

@@ -39,8 +39,9 @@ func (w *wait) diagnose(ctx context.Context, waiting []pending) finding {
 		if len(pods) > 0 {
 			own.pod = slices.MaxFunc(pods, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		}
+		findings = append(findings, ofPods...)
 		// A Service whose pods are on their way lacks nothing itself.
-		if findings = append(findings, ofPods...); !p.Service || len(ofPods) == 0 {
+		if !p.Service || len(ofPods) == 0 {
 			findings = append(findings, own)
 		}
 	}
@@ -73,9 +74,10 @@ func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (f
 		}
 	}
 	for _, pod := range pods {
-		if facts.Pod = pod; pod.DeletionTimestamp != nil {
+		if pod.DeletionTimestamp != nil {
 			continue
 		}
+		facts.Pod = pod
 		if d := diag.Worst(unstartable(facts), diag.Blocked(facts)); d != nil && (p.ref.Kind() != "Job" || !diag.ProbeFailing(d)) {
 			findings = append(findings, finding{d, pod})
 		}

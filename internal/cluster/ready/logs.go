@@ -115,8 +115,12 @@ func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
 			if previous && (status.RestartCount == 0 || status.State.Running == nil) {
 				continue
 			}
+			source := label
+			if previous {
+				source += " before its restart"
+			}
 			for _, line := range tail(ctx, c, pod, status.Name, previous, recentLines) {
-				c.Sink(result.Event{Kind: result.ApplicationLog, Source: label + map[bool]string{true: " before its restart"}[previous], Text: line})
+				c.Sink(result.Event{Kind: result.ApplicationLog, Source: source, Text: line})
 			}
 		}
 	}
@@ -149,7 +153,8 @@ func attach(ctx context.Context, c objects.Client, pod *corev1.Pod, options core
 		_, err = io.Copy(output, stream)
 		_ = stream.Close()
 	}
-	if output.Flush(); err != nil {
+	output.Flush()
+	if err != nil {
 		c.Sink.Warnf("the report may lack lines of container %q of pod %s: %v", options.Container, pod.Name, err)
 	}
 }

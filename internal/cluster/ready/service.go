@@ -3,15 +3,11 @@ package ready
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/utils/ptr"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
@@ -40,32 +36,47 @@ func sleepUntil(ctx context.Context, moment time.Time) error {
 // serviceReadiness also notes when the nodes will route to the Service.
 func (w *wait) serviceReadiness(ctx context.Context, object manifest.Object) (*diag.Unready, error) {
 	service, err := objects.As[corev1.Service](object)
-	if err != nil || len(service.Spec.Selector) == 0 || service.Spec.Type == corev1.ServiceTypeExternalName {
-		return nil, err
-	}
-	list, err := objects.Call(ctx, w.Client, "list the endpoints of service/"+service.Name, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
-		return w.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name})
-	})
 	if err != nil {
 		return nil, err
 	}
-	var unready *diag.Unready
-	if !slices.ContainsFunc(list.Items, hasReadyEndpoint) {
-		unready = &diag.Unready{Service: true, Status: fmt.Sprint("its selector is ", labels.Set(service.Spec.Selector))}
+	if !selectsPods(service) {
+		return nil, nil
+	}
+	endpoints, err := endpointsOf(ctx, w.Client, service)
+	if err != nil {
+		return nil, err
+	}
+	unready := judgeService(service, endpoints)
+	if unready != nil {
 		w.Settled = time.Time{} // its endpoints come later than that
 	}
-	if !w.Direct && slices.ContainsFunc(list.Items, isFresh) {
-		w.routed = cmp.Or(w.Settled, time.Now()).Add(routeLag)
+	now := time.Now()
+	if !w.Direct && changedLately(endpoints, now) {
+		w.routed = cmp.Or(w.Settled, now).Add(routeLag)
 	}
 	return unready, nil
 }
 
-func hasReadyEndpoint(slice discoveryv1.EndpointSlice) bool {
-	return slices.ContainsFunc(slice.Endpoints, func(e discoveryv1.Endpoint) bool { return ptr.Deref(e.Conditions.Ready, true) })
+func endpointsOf(ctx context.Context, c objects.Client, service *corev1.Service) ([]discoveryv1.EndpointSlice, error) {
+	action := "list the endpoints of service/" + service.Name
+	options := metav1.ListOptions{LabelSelector: discoveryv1.LabelServiceName + "=" + service.Name}
+	list, err := objects.Call(ctx, c, action, func(ctx context.Context) (*discoveryv1.EndpointSliceList, error) {
+		return c.Typed.DiscoveryV1().EndpointSlices(service.Namespace).List(ctx, options)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return list.Items, nil
 }
 
-func isFresh(slice discoveryv1.EndpointSlice) bool {
-	return slices.ContainsFunc(slice.ManagedFields, func(write metav1.ManagedFieldsEntry) bool {
-		return write.Time != nil && time.Since(write.Time.Time) < settledAge
-	})
+// changedLately reports whether the nodes may not have caught up with the endpoints yet.
+func changedLately(endpoints []discoveryv1.EndpointSlice, now time.Time) bool {
+	for _, slice := range endpoints {
+		for _, write := range slice.ManagedFields {
+			if write.Time != nil && now.Sub(write.Time.Time) < settledAge {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -62,10 +62,11 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 	}
 	var worst finding
 	for began, diagnosed := time.Now(), time.Now(); ; {
-		waiting, err := w.look(ctx, &refs)
+		waiting, remaining, err := w.look(ctx, refs)
 		if err != nil {
 			return err
 		}
+		refs = remaining
 		w.noteSettling(waiting)
 		if len(waiting) == 0 && !w.watching() {
 			return sleepUntil(ctx, w.routed)
@@ -117,41 +118,48 @@ type pending struct {
 	object manifest.Object
 }
 
-// look drops the refs that are done, and describes the rest.
-func (w *wait) look(ctx context.Context, refs *[]objects.Ref) (waiting []pending, err error) {
-	*refs = slices.DeleteFunc(slices.Clone(*refs), func(r objects.Ref) bool {
+// look describes what is not as awaited, and gives the refs to look at next time.
+func (w *wait) look(ctx context.Context, refs []objects.Ref) (waiting []pending, remaining []objects.Ref, err error) {
+	for _, r := range refs {
+		own, err := w.lookAt(ctx, r)
 		if err != nil {
-			return false
+			return nil, nil, err
 		}
-		var own []pending
-		own, err = w.lookAt(ctx, r)
 		waiting = append(waiting, own...)
-		return len(own) == 0 && !w.watching()
-	})
-	return waiting, err
+		if len(own) > 0 || w.watching() {
+			remaining = append(remaining, r)
+		}
+	}
+	return waiting, remaining, nil
 }
 
 func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, err error) {
 	found, err := w.Find(ctx, r)
+	if err != nil {
+		return nil, err
+	}
 	found = slices.DeleteFunc(found, func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) })
 	switch {
-	case err != nil || (w.Gone || w.watching()) && len(found) == 0:
-		return nil, err
-	case w.Gone:
-		return []pending{{Unready: diag.Unready{Name: r.String(), Status: "it still exists"}}}, nil
+	case len(found) == 0 && (w.Gone || w.watching()):
+		return nil, nil
 	case len(found) == 0:
 		return []pending{{Unready: diag.Unready{Name: r.String(), Missing: true}}}, nil
+	case w.Gone:
+		return []pending{{Unready: diag.Unready{Name: r.String(), Status: "it still exists"}}}, nil
 	}
 	for _, object := range found {
-		unready, err := w.Check(ctx, w.Client, r.One(object), object)
+		one := r.One(object)
+		unready, err := w.Check(ctx, w.Client, one, object)
 		if err != nil {
 			return nil, err
-		} else if unready != nil {
-			unready.Name = r.One(object).String()
-			waiting = append(waiting, pending{*unready, r.One(object), object})
-		} else if pods, err := w.PodsOf(ctx, r.One(object), object); err == nil {
-			w.reportRestarts(r.One(object), pods)
 		}
+		if unready != nil {
+			unready.Name = one.String()
+			waiting = append(waiting, pending{*unready, one, object})
+			continue
+		}
+		pods, _ := w.PodsOf(ctx, one, object) // without the right to list them, there is just no warning
+		w.reportRestarts(one, pods)
 	}
 	return waiting, nil
 }
