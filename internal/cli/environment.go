@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/kube/kubeflags"
 	"github.com/verify/verify/internal/source/envfile"
 )
 
@@ -82,7 +82,7 @@ func variableFor(flag *pflag.Flag) (name, value string, found bool) {
 
 func prefixesFor(flag *pflag.Flag) []string {
 	switch {
-	case kube.IsOverrideFlag(flag):
+	case kubeflags.IsOverride(flag):
 		// VERIFY_TOKEN or VERIFY_SERVER may well be meant for the user's tests, and must not redirect the run.
 		return []string{"VERIFY_KUBE_"}
 	case flag.Name == "output" || flag.Name == "image" || flag.Name == "name":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/verify/verify/internal/app/record"
 	"github.com/verify/verify/internal/cli/debuglog"
+	"github.com/verify/verify/internal/cluster/kube/kubeflags"
 	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/sys/archive"
@@ -37,7 +38,7 @@ type options struct {
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.config.File, "filename", "f", "", "the config `file` or URL, or - for stdin (default verify.yaml, else skaffold.yaml)")
 	flags.StringVarP(&o.settings.Namespace, "namespace", "n", "", "the `namespace` to run in (default the config's, else the context's)")
-	o.settings.Target.AddFlags(flags)
+	kubeflags.Bind(flags, &o.settings.Target)
 	flags.StringVarP(&o.logLevel, "verbosity", "v", "warning", "the diagnostic log's `level`: warning, info, debug or trace; -v alone is debug")
 	flags.StringSliceVarP(&o.config.Profiles, "profile", "p", nil, "the `profiles` to activate; a leading - turns one off")
 	flags.StringSliceVarP(&o.config.Modules, "module", "m", nil, "use only the `configs` with these names, and those that they require")

@@ -104,21 +104,21 @@ func (t Target) lookUp(raw clientcmdapi.Config, name string) (context clientcmda
 	}
 
 	o := t.given()
-	if cluster := raw.Clusters[cmp.Or(o.cluster, context.Cluster)]; cluster != nil {
+	if cluster := raw.Clusters[cmp.Or(o.Cluster, context.Cluster)]; cluster != nil {
 		server = cluster.Server
-	} else if o.cluster != "" {
-		hint := suggest.Hint(o.cluster, slices.Sorted(maps.Keys(raw.Clusters)))
-		return context, "", fmt.Errorf("the kubeconfig has no cluster %q%s", o.cluster, hint)
+	} else if o.Cluster != "" {
+		hint := suggest.Hint(o.Cluster, slices.Sorted(maps.Keys(raw.Clusters)))
+		return context, "", fmt.Errorf("the kubeconfig has no cluster %q%s", o.Cluster, hint)
 	}
-	server = cmp.Or(o.server, server)
-	if server == "" && o.cluster != "" {
-		return context, "", fmt.Errorf("cluster %q of the kubeconfig has no server", o.cluster)
+	server = cmp.Or(o.Server, server)
+	if server == "" && o.Cluster != "" {
+		return context, "", fmt.Errorf("cluster %q of the kubeconfig has no server", o.Cluster)
 	}
 	return context, server, nil
 }
 
 // podConfig is the pod's own account with the overrides. client-go's fallback to that account would drop --as without a word.
-func podConfig(o overrides) (*rest.Config, error) {
+func podConfig(o Overrides) (*rest.Config, error) {
 	config, err := rest.InClusterConfig()
 	if errors.Is(err, rest.ErrNotInCluster) || errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNoCluster
@@ -130,15 +130,15 @@ func podConfig(o overrides) (*rest.Config, error) {
 	return config, nil
 }
 
-func (o overrides) applyTo(config *rest.Config) {
-	if o.token != "" {
-		config.BearerToken, config.BearerTokenFile = o.token, ""
+func (o Overrides) applyTo(config *rest.Config) {
+	if o.Token != "" {
+		config.BearerToken, config.BearerTokenFile = o.Token, ""
 	}
-	if o.caFile != "" || o.insecure {
-		config.CAFile, config.Insecure = o.caFile, o.insecure
+	if o.CAFile != "" || o.Insecure {
+		config.CAFile, config.Insecure = o.CAFile, o.Insecure
 	}
-	config.ServerName = o.tlsServerName
-	config.Impersonate = rest.ImpersonationConfig{UserName: o.user, Groups: o.groups}
+	config.ServerName = o.TLSServerName
+	config.Impersonate = rest.ImpersonationConfig{UserName: o.User, Groups: o.Groups}
 }
 
 // NewClient makes a client for use with Retry and Feed. It has no throttle of

@@ -31,24 +31,24 @@ func (c *Connection) helmFlags(kubeconfig string) []string {
 	}
 	args.add("--kubeconfig", kubeconfig)
 	// Helm has no --cluster, so that cluster's address is spelt out.
-	if o.cluster != "" || o.server != "" {
+	if o.Cluster != "" || o.Server != "" {
 		args.add("--kube-apiserver", c.Config.Host)
-		o.caFile, o.tlsServerName = c.Config.CAFile, c.Config.ServerName
+		o.CAFile, o.TLSServerName = c.Config.CAFile, c.Config.ServerName
 	}
-	args.add("--kube-ca-file", o.caFile)
-	args.add("--kube-tls-server-name", o.tlsServerName)
-	if o.insecure {
+	args.add("--kube-ca-file", o.CAFile)
+	args.add("--kube-tls-server-name", o.TLSServerName)
+	if o.Insecure {
 		args = append(args, "--kube-insecure-skip-tls-verify")
 	}
-	args.add("--kube-as-user", o.user)
-	args.add("--kube-as-group", o.groups...)
+	args.add("--kube-as-user", o.User)
+	args.add("--kube-as-group", o.Groups...)
 	return args
 }
 
 // HelmAccess makes helm reach the same cluster as the same user. Close it when helm has ended.
 func (c *Connection) HelmAccess() (HelmAccess, error) {
 	access := HelmAccess{Flags: c.HelmFlags()}
-	if token := c.target.given().token; token != "" {
+	if token := c.target.given().Token; token != "" {
 		access.Env = append(access.Env, "HELM_KUBETOKEN="+token)
 	}
 	overlay := c.helmOverlay()
@@ -86,14 +86,14 @@ func (c *Connection) helmOverlay() *clientcmdapi.Config {
 	overlay := clientcmdapi.NewConfig()
 	context := &clientcmdapi.Context{Namespace: c.Namespace}
 	switch {
-	case c.inPod && (o.token != "" || len(c.helmFlags("")) > 0):
+	case c.inPod && (o.Token != "" || len(c.helmFlags("")) > 0):
 		// Given such a flag, helm would no longer fall back to the pod's own account.
 		const name = "verify-in-cluster"
 		context.Cluster, context.AuthInfo = name, name
 		overlay.Clusters[name] = &clientcmdapi.Cluster{Server: c.Config.Host, CertificateAuthority: c.Config.CAFile}
 		overlay.AuthInfos[name] = &clientcmdapi.AuthInfo{TokenFile: c.Config.BearerTokenFile}
-	case o.cluster != "":
-		context.Cluster, context.AuthInfo = o.cluster, c.user
+	case o.Cluster != "":
+		context.Cluster, context.AuthInfo = o.Cluster, c.user
 	default:
 		return nil
 	}

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/spf13/pflag"
-	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
@@ -16,54 +14,27 @@ type Target struct {
 	Context    string
 
 	// A pointer keeps a Target comparable, and its token out of anything that prints one.
-	overrides *overrides
+	overrides *Overrides
 }
 
-// overrides are kubectl's flags that take the place of what the kubeconfig says.
-type overrides struct {
-	cluster, server       string
-	caFile, tlsServerName string
-	insecure              bool
-	token, user           string
-	groups                []string
+// Overrides are kubectl's flags that take the place of what the kubeconfig says. Package kubeflags makes them.
+type Overrides struct {
+	Cluster, Server       string
+	CAFile, TLSServerName string
+	Insecure              bool
+	Token, User           string
+	Groups                []string
+	// Loader reads a kubeconfig with all of these applied.
+	Loader func(kubeconfig, context string) clientcmd.ClientConfig
 }
 
-const overrideAnnotation = "kubeconfig-override"
-
-// AddFlags binds the connection's flags to t.
-func (t *Target) AddFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&t.Kubeconfig, "kubeconfig", "", "the kubeconfig `file`")
-	flags.StringVar(&t.Context, "kube-context", "", "the kube `context`; --context works too")
-
-	if t.overrides == nil {
-		t.overrides = &overrides{}
-	}
-	o := t.overrides
-	own := pflag.NewFlagSet("overrides", pflag.ContinueOnError)
-	own.StringVar(&o.cluster, "cluster", "", "the `name` of a cluster in the kubeconfig, to use in place of the context's")
-	own.StringVar(&o.server, "server", "", "the API server's `URL`")
-	own.StringVar(&o.caFile, "certificate-authority", "", "the `file` of the CA that signed the API server's certificate")
-	own.StringVar(&o.tlsServerName, "tls-server-name", "", "the `name` to expect in the API server's certificate")
-	own.BoolVar(&o.insecure, "insecure-skip-tls-verify", false, "accept any certificate from the API server")
-	own.StringVar(&o.token, "token", "", "a bearer `token` for the API server; VERIFY_KUBE_TOKEN keeps it off the command line")
-	own.StringVar(&o.user, "as", "", "the `user` to impersonate")
-	own.StringArrayVar(&o.groups, "as-group", nil, "a `group` to impersonate; may be repeated")
-	own.VisitAll(func(flag *pflag.Flag) {
-		flag.Annotations = map[string][]string{overrideAnnotation: nil}
-		flags.AddFlag(flag)
-	})
-}
-
-// IsOverrideFlag reports whether the flag is one of kubectl's that override the kubeconfig, such as --server.
-func IsOverrideFlag(flag *pflag.Flag) bool {
-	_, marked := flag.Annotations[overrideAnnotation]
-	return marked
-}
+// Override makes t, and later copies of it, follow o.
+func (t *Target) Override(o *Overrides) { t.overrides = o }
 
 // given returns the overrides, which are empty for a Target that has no flags.
-func (t Target) given() overrides {
+func (t Target) given() Overrides {
 	if t.overrides == nil {
-		return overrides{}
+		return Overrides{}
 	}
 	return *t.overrides
 }
@@ -76,20 +47,22 @@ func (t Target) chosenContext() string {
 	return t.Context
 }
 
-// loader reads the kubeconfig and applies the flags to it, as kubectl does.
 func (t Target) loader() clientcmd.ClientConfig {
-	o := t.given()
-	flags := genericclioptions.ConfigFlags{
-		KubeConfig: &t.Kubeconfig, Context: new(t.chosenContext()),
-		ClusterName: &o.cluster, APIServer: &o.server,
-		CAFile: &o.caFile, TLSServerName: &o.tlsServerName, Insecure: &o.insecure,
-		BearerToken: &o.token, Impersonate: &o.user, ImpersonateGroup: &o.groups,
+	load := plainLoader
+	if t.overrides != nil {
+		load = t.overrides.Loader
 	}
-	loader := flags.ToRawKubeConfigLoader()
+	loader := load(t.Kubeconfig, t.chosenContext())
 	if rules, ok := loader.ConfigAccess().(*clientcmd.ClientConfigLoadingRules); ok {
 		rules.MigrationRules = nil // they would write to the user's ~/.kube
 	}
 	return loader
+}
+
+func plainLoader(kubeconfig, context string) clientcmd.ClientConfig {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = kubeconfig
+	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: context})
 }
 
 // ContextName is the context that t selects, or empty if there is none.
@@ -104,15 +77,15 @@ func (t Target) kubectlFlags(context string) string {
 	var args arguments
 	args.add("--kubeconfig", t.Kubeconfig)
 	args.add("--context", context)
-	args.add("--cluster", o.cluster)
-	args.add("--server", o.server)
-	args.add("--certificate-authority", o.caFile)
-	args.add("--tls-server-name", o.tlsServerName)
-	if o.insecure {
+	args.add("--cluster", o.Cluster)
+	args.add("--server", o.Server)
+	args.add("--certificate-authority", o.CAFile)
+	args.add("--tls-server-name", o.TLSServerName)
+	if o.Insecure {
 		args = append(args, "--insecure-skip-tls-verify")
 	}
-	args.add("--as", o.user)
-	args.add("--as-group", o.groups...)
+	args.add("--as", o.User)
+	args.add("--as-group", o.Groups...)
 	return ShellJoin(args)
 }
 

@@ -1,4 +1,4 @@
-package kube
+package kubeflags
 
 import (
 	"errors"
@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/spf13/pflag"
-	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/verify/verify/internal/cluster/kube"
 )
 
 const twoClusters = `
@@ -24,7 +24,7 @@ clusters:
   - {name: blank, cluster: {}}
 `
 
-func targetOf(t *testing.T, kubeconfig, args string) Target {
+func targetOf(t *testing.T, kubeconfig, args string) kube.Target {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "config")
 	if err := os.WriteFile(file, []byte(kubeconfig), 0o600); err != nil {
@@ -32,9 +32,9 @@ func targetOf(t *testing.T, kubeconfig, args string) Target {
 	}
 	t.Setenv("KUBECONFIG", file)
 	t.Setenv("KUBERNETES_SERVICE_HOST", "")
-	var target Target
+	var target kube.Target
 	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
-	target.AddFlags(flags)
+	Bind(flags, &target)
 	if err := flags.Parse(strings.Fields(args)); err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +61,7 @@ func TestFlagsOverrideTheKubeconfig(t *testing.T) {
 			"--kube-context dev --kube-apiserver " + second + " --kube-tls-server-name prod",
 		}},
 		{"", "--token hush --insecure-skip-tls-verify --server " + third, outcome{
-			NoContext, "default", third, "hush", "",
+			kube.NoContext, "default", third, "hush", "",
 			"--server " + third + " --insecure-skip-tls-verify",
 			"--kube-apiserver " + third + " --kube-insecure-skip-tls-verify",
 		}},
@@ -93,7 +93,7 @@ func TestFlagsOverrideTheKubeconfig(t *testing.T) {
 func TestWithoutAServerThereIsNoCluster(t *testing.T) {
 	for _, kubeconfig := range []string{"", "{current-context: a, contexts: [{name: a, context: {cluster: gone}}]}"} {
 		for _, args := range []string{"", "--as me", "--token hush"} {
-			if _, err := targetOf(t, kubeconfig, args).Resolve(); !errors.Is(err, ErrNoCluster) {
+			if _, err := targetOf(t, kubeconfig, args).Resolve(); !errors.Is(err, kube.ErrNoCluster) {
 				t.Errorf("%q with %q: got %v", kubeconfig, args, err)
 			}
 		}
@@ -110,30 +110,5 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		if _, err := targetOf(t, twoClusters, args).Resolve(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", args, err, want)
 		}
-	}
-}
-
-func TestHelmInAPodKeepsThePodsAccount(t *testing.T) {
-	target := targetOf(t, "", "--as ci")
-	config := &rest.Config{Host: "https://127.0.0.1:1", BearerTokenFile: "/run/token"}
-	target.given().applyTo(config)
-	if config.Impersonate.UserName != "ci" {
-		t.Errorf("the pod impersonates %q", config.Impersonate.UserName)
-	}
-
-	access, err := (&Connection{Config: config, Context: InCluster, target: target, inPod: true}).HelmAccess()
-	if err != nil {
-		t.Fatal(err)
-	}
-	file := filepath.SplitList(strings.TrimPrefix(access.Env[0], "KUBECONFIG="))[0]
-	written := clientcmd.GetConfigFromFileOrDie(file)
-	context := written.Contexts[written.CurrentContext]
-	got := []string{written.Clusters[context.Cluster].Server, written.AuthInfos[context.AuthInfo].TokenFile, ShellJoin(access.Flags)}
-	if diff := cmp.Diff([]string{config.Host, "/run/token", "--kube-as-user ci"}, got); diff != "" {
-		t.Error(diff)
-	}
-	access.Close()
-	if _, err := os.Stat(file); err == nil {
-		t.Errorf("%s is left", file)
 	}
 }
