@@ -1,4 +1,4 @@
-.PHONY: build dist image cross test test-unit test-skaffold test-integration bench soak fuzz lint docs fixtures demo
+.PHONY: build dist image cross test test-unit test-skaffold test-integration bench soak fuzz lint api-check api-baseline docs fixtures demo
 
 GOLANGCI_LINT ?= golangci-lint
 DIST ?= dist
@@ -45,7 +45,7 @@ docs:
 fixtures: build
 	integration/run.sh -capture
 
-lint:
+lint: api-check
 	go mod tidy -diff
 	go vet -tags integration,soak ./...
 	$(GOLANGCI_LINT) fmt --diff
@@ -53,6 +53,13 @@ lint:
 	for module in integration/skaffold examples/shop; do \
 		(cd $$module && go mod tidy -diff && go vet ./... && $(GOLANGCI_LINT) run) || exit; \
 	done
+
+api-check:
+	go -C tools/api mod tidy -diff
+	tools/api/api.sh check
+
+api-baseline:
+	tools/api/api.sh record '$(COMMIT)'
 
 demo: build
 	@integration/cluster/with-cluster.sh integration/demo.sh
