@@ -1,0 +1,3 @@
+apiVersion: verify/v1
+requires:
+  - git: {repo: REPOSITORY, ref: main, path: required.yaml, sync: false}

@@ -1,0 +1,4 @@
+apiVersion: verify/v1
+requires:
+  - googleCloudStorage: {}
+  - googleCloudBuildRepoV2: {}

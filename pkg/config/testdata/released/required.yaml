@@ -1,0 +1,4 @@
+apiVersion: verify/v1
+metadata: {name: base}
+profiles:
+  - {name: extra, verify: [{name: required, host: {command: ["true"]}}]}
