@@ -62,7 +62,7 @@ func TestAPanicInAJobsGoroutineIsAnInternalErrorAndTheJobIsDeleted(t *testing.T)
 				if event.Kind == result.Created {
 					created.Store(true)
 				}
-				if c.sink && created.Load() {
+				if c.sink && event.Kind == result.Log {
 					panic("boom")
 				}
 			})

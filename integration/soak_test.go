@@ -12,6 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/engine/work"
+
 	"go.uber.org/goleak"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -127,10 +130,12 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 			p.Errorf("%s: %s", e.Task, e.Text)
 		}
 	}
-	plan := must(engine.New(p.Context(), must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"})),
-		engine.Settings{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
-	p.check(plan.AddTests(nil))
-	for _, task := range must(plan.Run(p.Context(), engine.Output{Sink: sink})).Tasks {
+	env := must(engine.NewEnv(engine.EnvOptions{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
+	defer env.Close()
+	loaded := must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"}))
+	planned := must(plan.New(p.Context(), loaded, must(env.Target(loaded)), plan.Settings{}, plan.Request{Tests: plan.Selected{}}))
+	run := must(engine.NewSession(env, engine.NoWatcher{}).Run(p.Context(), planned, work.Output{Sink: sink}))
+	for _, task := range run.Tasks {
 		want, code := wanted[task.Name], ""
 		if task.Diagnosis != nil {
 			code = task.Diagnosis.Code

@@ -3,13 +3,14 @@ package cli
 import (
 	"cmp"
 	"errors"
-	"time"
+
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/executor"
 
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/app/clean"
 	"github.com/verify/verify/internal/cluster/kube"
-	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/executor/docker/daemon"
 	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/pkg/config"
@@ -29,19 +30,19 @@ left alone, unless --run-id names one. It looks in Docker if the config runs
 containers there, or with --mode local.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("run-id") && o.settings.RunID == "" {
+			if cmd.Flags().Changed("run-id") && o.where.RunID == "" {
 				return errors.New("--run-id is empty; leave the flag out to clean every dead run")
 			}
 			loaded, err := o.loadOptionalConfig(cmd)
 			if err != nil {
 				return err
 			}
-			choice.RunID = o.settings.RunID
-			inDocker := o.settings.Mode == engine.InDocker || o.settings.Uses(loaded, engine.InDocker)
+			choice.RunID = o.where.RunID
+			inDocker := o.settings.Mode == executor.InDocker || plan.Uses(loaded, o.settings.Mode, executor.InDocker)
 			if inDocker {
 				err = cleanDocker(cmd, choice)
 			}
-			if !inDocker || o.settings.Uses(loaded, engine.OnCluster) {
+			if !inDocker || plan.Uses(loaded, o.settings.Mode, executor.OnCluster) {
 				err = errors.Join(o.cleanCluster(cmd, loaded, choice, allNamespaces), err)
 			}
 			return err
@@ -49,7 +50,7 @@ containers there, or with --mode local.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&choice.DryRun, "dry-run", false, "only say what would be removed")
-	flags.StringVar(&o.settings.RunID, "run-id", "", "remove the run with this `id`, even without proof that it is dead")
+	flags.StringVar(&o.where.RunID, "run-id", "", "remove the run with this `id`, even without proof that it is dead")
 	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "spare runs that were active within this time")
 	flags.BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look in every namespace")
 	o.addPatienceFlag(flags)
@@ -58,27 +59,27 @@ containers there, or with --mode local.`,
 }
 
 func (o *options) cleanCluster(cmd *cobra.Command, loaded *config.Pipeline, choice clean.Options, allNamespaces bool) error {
-	plan, err := o.planFor(cmd, loaded)
+	target, err := o.target(loaded)
 	if err != nil {
 		return err
 	}
-	cluster, err := plan.Cluster()
+	cluster, err := o.env.Cluster()
 	if err != nil {
 		return err
 	}
 	if !allNamespaces {
-		choice.Namespace = plan.Namespace()
+		choice.Namespace = target.Namespace
 	}
 	cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
-	choice.Retry = kube.Retry{Patience: max(o.settings.Patience, time.Nanosecond), Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
+	choice.Retry = kube.Retry{Patience: o.where.Patience, Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
 	return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))
 }
 
 func cleanDocker(cmd *cobra.Command, choice clean.Options) error {
-	engine, err := daemon.Open(daemon.Options{})
+	docker, err := daemon.Open(daemon.Options{})
 	if err != nil {
 		return exit.With(exit.Trouble, err)
 	}
-	defer engine.Close()
-	return exit.With(exit.Trouble, clean.Docker(cmd.Context(), engine, choice, cmd.OutOrStdout()))
+	defer docker.Close()
+	return exit.With(exit.Trouble, clean.Docker(cmd.Context(), docker, choice, cmd.OutOrStdout()))
 }

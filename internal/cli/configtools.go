@@ -3,10 +3,11 @@ package cli
 import (
 	"fmt"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/app/scaffold"
-	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/pkg/config"
 )
@@ -17,15 +18,14 @@ func newLintCommand(o *options) *cobra.Command {
 		Short: "Check the config and the files that it names; needs no cluster",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			plan, err := o.newPlan(cmd)
+			everything := plan.Request{Builds: plan.CheckBuilds, Application: plan.CheckApplication, Steps: true, Tests: plan.Everything{}}
+			planned, err := o.newPlan(cmd, everything)
 			if err != nil {
 				return err
 			}
-			if err := plan.AddAllStages(); err != nil {
-				return err
-			}
-			printWarnings(cmd, plan.Warnings)
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), plan.Describe())
+			printWarnings(cmd, planned.Warnings)
+			loaded := planned.Config
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid (tests: %d, actions: %d)\n", loaded.File, len(loaded.Tests), len(loaded.Actions))
 			return err
 		},
 	}
@@ -44,7 +44,7 @@ func newListCommand(o *options) *cobra.Command {
 				return err
 			}
 			printWarnings(cmd, loaded.Warnings)
-			_, err = fmt.Fprint(cmd.OutOrStdout(), console.Clean(engine.List(loaded, o.settings)))
+			_, err = fmt.Fprint(cmd.OutOrStdout(), console.Clean(plan.List(loaded, o.settings.Mode)))
 			return err
 		},
 	}

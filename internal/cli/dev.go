@@ -9,11 +9,12 @@ import (
 	"os"
 	"slices"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/app/dev"
 	"github.com/verify/verify/internal/cli/debuglog"
-	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
@@ -32,6 +33,9 @@ which takes the teardown steps and removes what the loop created.`,
 			if o.config.File == "-" || o.builds == "-" {
 				return errors.New("dev reads its files again and again, so they cannot come from stdin")
 			}
+			if err := o.openEnv(); err != nil {
+				return err
+			}
 			o.portForward, o.recording = cmp.Or(o.portForward, "true"), true
 			supervisor := o.newSupervisor(cmd)
 			log := &mask.Switch{Out: supervisor.Console}
@@ -43,16 +47,19 @@ which takes the teardown steps and removes what the loop created.`,
 			loop := dev.Options{
 				Poll: poll, Keys: keys, Record: o.record, Console: supervisor.Console, Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
 				Files: slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
-				Plan: func(session *engine.Session) (*engine.Plan, error) {
-					plan, err := o.planRound(cmd, session)
-					if err != nil {
-						return nil, err
+				Env:   o.env,
+				Plan: func() (*plan.Plan, error) {
+					planned, err := o.planRound(cmd, names)
+					if err == nil {
+						log.Use(planned.Masker)
 					}
-					log.Use(plan.Masker())
-					return plan, addWholePipeline(plan, names)
+					return planned, err
 				},
 			}
-			return supervisor.Run(func(ctx context.Context, _ result.Sink) (result.Run, error) { return dev.Run(ctx, loop) })
+			return supervisor.Run(func(ctx context.Context, _ result.Sink) (result.Run, error) {
+				defer o.env.Close()
+				return dev.Run(ctx, loop)
+			})
 		},
 	}
 	o.addTestFlags(cmd.Flags())
@@ -60,20 +67,15 @@ which takes the teardown steps and removes what the loop created.`,
 	return cmd
 }
 
-func (o *options) planRound(cmd *cobra.Command, session *engine.Session) (*engine.Plan, error) {
-	loaded, err := o.loadConfig(cmd)
+func (o *options) planRound(cmd *cobra.Command, names []string) (*plan.Plan, error) {
+	request := wholePipeline(names)
+	request.StampsAllPods = true
+	planned, err := o.newPlan(cmd, request)
 	// Required repositories are fetched for the first round only.
 	if o.config.Sync == config.SyncAlways {
 		o.config.Sync = config.SyncMissing
 	}
-	if err != nil {
-		return nil, err
-	}
-	settings, err := o.runSettings(cmd, loaded)
-	if err != nil {
-		return nil, err
-	}
-	return session.NewPlan(cmd.Context(), loaded, settings)
+	return planned, err
 }
 
 func filesAmong(writers ...io.Writer) (files []fs.FileInfo) {

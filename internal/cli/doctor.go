@@ -3,8 +3,9 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/verify/verify/internal/app/doctor"
-	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
@@ -22,18 +23,15 @@ checks what a plain test needs.`,
 			if err != nil {
 				return err
 			}
-			plan, err := o.planFor(cmd, loaded)
-			if err == nil {
-				err = textfile.Join(plan.AddSteps(), plan.AddAll())
-			}
+			planned, err := o.planFor(cmd, loaded, plan.Request{Steps: true, Tests: plan.Everything{}})
 			if err != nil {
 				return err
 			}
-			needs := doctor.Needs{Namespace: plan.Namespace(), Jobs: plan.Jobs(), Events: o.settings.Events}
+			needs := doctor.Needs{Namespace: planned.Target.Namespace, Jobs: planned.Requires.Jobs, Events: o.settings.Events}
 			if printRole {
 				return doctor.PrintRoles(cmd.OutOrStdout(), needs)
 			}
-			cluster, err := plan.Cluster()
+			cluster, err := o.env.Cluster()
 			if err == nil && !doctor.Examine(cmd.Context(), cluster, needs, cmd.OutOrStdout()) {
 				return exit.Trouble
 			}

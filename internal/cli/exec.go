@@ -3,8 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/engine"
-	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/engine/plan"
 )
 
 func newExecCommand(o *options) *cobra.Command {
@@ -13,8 +12,8 @@ func newExecCommand(o *options) *cobra.Command {
 		Short:             "Run one of the config's customActions",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: o.complete(actionNames),
-		RunE: o.planAndRun(func(plan *engine.Plan, args []string) error {
-			return textfile.Join(plan.AddAction(args[0]), plan.AddBuilds(engine.Used))
+		RunE: o.planAndRun(func(args []string) plan.Request {
+			return plan.Request{Builds: plan.BuildUsed, Tests: plan.Action{Name: args[0]}}
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/engine"
@@ -20,7 +22,7 @@ import (
 func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
 	choice := o.config
 	choice.Stdin, choice.Env, choice.Command = cmd.InOrStdin(), environ(), cmd.Name()
-	choice.KubeContext, choice.CurrentContext = o.settings.Target.Context, sync.OnceValue(o.settings.Target.ContextName)
+	choice.KubeContext, choice.CurrentContext = o.where.Target.Context, sync.OnceValue(o.where.Target.ContextName)
 	choice.NoAutoActivation, choice.NoPropagation = !o.autoActivation, !o.propagation
 	// These commands tell what a plain verify would do.
 	if name := cmd.Name(); name == "lint" || name == "list" || name == "doctor" || name == "clean" || cmd.Flags().Changed("tests") {
@@ -49,10 +51,9 @@ func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, erro
 	return loaded, err
 }
 
-func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (settings engine.Settings, err error) {
+func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (settings plan.Settings, err error) {
 	settings = o.settings
-	// A zero patience would be taken for the default.
-	settings.Patience, settings.Environ = max(settings.Patience, time.Nanosecond), environ()
+	settings.Environ = environ()
 	if cmd.Flags().Changed("default-repo") {
 		settings.DefaultRepo = &o.defaultRepo
 	}
@@ -62,7 +63,8 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 	if cmd.Flags().Changed("status-check") {
 		settings.StatusCheck = &o.statusCheck
 	}
-	settings.Build.NoCache, settings.PortForward = !o.cache, o.portForward != "" && o.portForward != "off" && o.portForward != "false"
+	settings.Build.NoCache = !o.cache
+	settings.PortForward = !slices.Contains([]string{"", "off", "false"}, o.portForward)
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err
 	}
@@ -73,7 +75,7 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 		}
 		settings.Selection = o.settings.Selection
 	}
-	settings.Looking = !o.recording
+	settings.WillNotRun = !o.recording
 	settings.Images, err = o.readImages(cmd)
 	return settings, err
 }
@@ -87,7 +89,7 @@ func (o *options) readEnv() ([]envfile.Var, error) {
 		}
 		env = append(env, variables...)
 	}
-	for _, text := range o.env {
+	for _, text := range o.envVars {
 		variable, err := envfile.ParseFlag(text)
 		if err != nil {
 			return nil, fmt.Errorf("--env: %w", err)
@@ -116,18 +118,39 @@ func (o *options) readImages(cmd *cobra.Command) (images []image.Built, err erro
 	return images, nil
 }
 
-func (o *options) newPlan(cmd *cobra.Command) (*engine.Plan, error) {
+// openEnv does nothing the second time, since a command has one Env for its whole life.
+func (o *options) openEnv() (err error) {
+	if o.env == nil {
+		// A zero patience would be taken for the default.
+		o.where.Patience = max(o.where.Patience, time.Nanosecond)
+		o.env, err = engine.NewEnv(o.where)
+	}
+	return err
+}
+
+func (o *options) target(loaded *config.Pipeline) (plan.Target, error) {
+	if err := o.openEnv(); err != nil {
+		return plan.Target{}, err
+	}
+	return o.env.Target(loaded)
+}
+
+func (o *options) newPlan(cmd *cobra.Command, request plan.Request) (*plan.Plan, error) {
 	loaded, err := o.loadConfig(cmd)
 	if err != nil {
 		return nil, err
 	}
-	return o.planFor(cmd, loaded)
+	return o.planFor(cmd, loaded, request)
 }
 
-func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline) (*engine.Plan, error) {
+func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline, request plan.Request) (*plan.Plan, error) {
 	settings, err := o.runSettings(cmd, loaded)
 	if err != nil {
 		return nil, err
 	}
-	return engine.New(cmd.Context(), loaded, settings)
+	target, err := o.target(loaded)
+	if err != nil {
+		return nil, err
+	}
+	return plan.New(cmd.Context(), loaded, target, settings, request)
 }

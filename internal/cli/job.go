@@ -3,16 +3,17 @@ package cli
 import (
 	"errors"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/source/jobfile"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/pkg/config"
 )
 
 type jobOptions struct {
-	engine.JobOptions
+	plan.JobOptions
 	image, name string
 	helmTests   bool
 }
@@ -28,12 +29,12 @@ other objects are created first, and removed afterwards. No config is read.`,
   verify job k8s/migrate.yaml --timeout 5m
   helm get hooks shop | verify job - --helm-tests`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return o.run(cmd, func() (*engine.Plan, error) {
-				plan, err := o.planFor(cmd, &config.Pipeline{Warnings: noEffectWarnings(cmd.Flags())})
+			return o.run(cmd, func() (*plan.Plan, error) {
+				tests, err := job.tests(cmd, args)
 				if err != nil {
 					return nil, err
 				}
-				return plan, job.addTo(plan, cmd, args)
+				return o.planFor(cmd, &config.Pipeline{Warnings: noEffectWarnings(cmd.Flags())}, plan.Request{Tests: tests})
 			})
 		},
 	}
@@ -54,24 +55,24 @@ other objects are created first, and removed afterwards. No config is read.`,
 	return cmd
 }
 
-func (j jobOptions) addTo(plan *engine.Plan, cmd *cobra.Command, args []string) error {
+func (j jobOptions) tests(cmd *cobra.Command, args []string) (plan.Tests, error) {
 	switch {
 	case j.image != "" && (j.helmTests || len(args) > 0 && cmd.ArgsLenAtDash() != 0):
-		return errors.New("--image takes no manifest; put the command after --")
+		return nil, errors.New("--image takes no manifest; put the command after --")
 	case j.image != "":
-		return plan.AddImage(j.name, j.image, args, j.JobOptions)
+		return plan.ImageJob{Name: j.name, Image: j.image, Command: args, Options: j.JobOptions}, nil
 	case len(args) != 1:
-		return errors.New("give one manifest, - for stdin, or --image; see `verify job --help`")
+		return nil, errors.New("give one manifest, - for stdin, or --image; see `verify job --help`")
 	case j.name != "":
-		return errors.New("--name goes with --image; a manifest's Jobs have their own")
+		return nil, errors.New("--name goes with --image; a manifest's Jobs have their own")
 	}
 	file, err := textfile.Open(cmd.Context(), args[0], cmd.InOrStdin())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	input, err := jobfile.Read(file, j.helmTests)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return plan.AddJobs(input, j.JobOptions)
+	return plan.ManifestJobs{Input: input, Options: j.JobOptions}, nil
 }

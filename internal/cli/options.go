@@ -3,6 +3,9 @@ package cli
 import (
 	"slices"
 
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/executor"
+
 	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/app/record"
@@ -18,13 +21,14 @@ import (
 // options holds the flags that several commands share.
 type options struct {
 	config                      config.Options
-	settings                    engine.Settings
+	settings                    plan.Settings
+	where                       engine.EnvOptions
 	push, cache, statusCheck    bool
 	portForward                 string
 	logLevel                    string
 	autoActivation, propagation bool
 	envFiles                    []string
-	env                         []string
+	envVars                     []string
 	builds, defaultRepo         string
 	images                      []string
 	// recording says that the command runs a plan, and has taken charge of the reports.
@@ -33,12 +37,16 @@ type options struct {
 	output      string
 	logs        console.Logs
 	rerunFailed bool
+
+	// env is opened by openEnv, and session by run.
+	env     *engine.Env
+	session *engine.Session
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.config.File, "filename", "f", "", "the config `file` or URL, or - for stdin (default verify.yaml, else skaffold.yaml)")
-	flags.StringVarP(&o.settings.Namespace, "namespace", "n", "", "the `namespace` to run in (default the config's, else the context's)")
-	kubeflags.Bind(flags, &o.settings.Target)
+	flags.StringVarP(&o.where.Namespace, "namespace", "n", "", "the `namespace` to run in (default the config's, else the context's)")
+	kubeflags.Bind(flags, &o.where.Target)
 	flags.StringVarP(&o.logLevel, "verbosity", "v", "warning", "the diagnostic log's `level`: warning, info, debug or trace; -v alone is debug")
 	flags.StringSliceVarP(&o.config.Profiles, "profile", "p", nil, "the `profiles` to activate; a leading - turns one off")
 	flags.StringSliceVarP(&o.config.Modules, "module", "m", nil, "use only the `configs` with these names, and those that they require")
@@ -53,8 +61,8 @@ func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
 // addJobFlags adds the flags that change any Job, with or without a config.
 func (o *options) addJobFlags(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&o.envFiles, "env-file", nil, "a `file` of variables for every test; may be repeated")
-	flags.StringArrayVar(&o.env, "env", nil, "a variable for every test, as `NAME=VALUE`; may be repeated")
-	flags.StringVar(&o.settings.RunID, "run-id", "", "the run's `id`, put in its labels (default random)")
+	flags.StringArrayVar(&o.envVars, "env", nil, "a variable for every test, as `NAME=VALUE`; may be repeated")
+	flags.StringVar(&o.where.RunID, "run-id", "", "the run's `id`, put in its labels (default random)")
 	o.settings.Keep = k8sjob.KeepNever
 	flags.Var(choice(&o.settings.Keep, k8sjob.KeepNever, k8sjob.KeepFailed, k8sjob.KeepAlways), "keep", "which tests to leave for inspection")
 	flags.StringVar(&o.settings.HelperImage, "helper-image", k8sjob.DefaultHelperImage, "an `image` with sh, sleep and tar, through which outputs are copied")
@@ -109,12 +117,12 @@ func (o *options) addSuiteFlags(flags *pflag.FlagSet) {
 	flags.Var(count(&suite.Repeat, 1), "repeat", "run each test this many times in turn; it must pass every time")
 	o.settings.OutputsLimit = archive.DefaultLimit
 	flags.Var((*sizeFlag)(&o.settings.OutputsLimit), "outputs-limit", "how much is copied out of one pod or container")
-	flags.BoolVar(&o.settings.Ephemeral, "ephemeral-namespace", false, "run in a new namespace, and delete it afterwards")
+	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "run in a new namespace, and delete it afterwards")
 	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "resources, as `KIND/NAME`, that must be ready before setup and the tests")
 }
 
 func (o *options) addModeFlag(flags *pflag.FlagSet) {
-	flags.Var(choice(&o.settings.Mode, engine.OnCluster, engine.InDocker), "mode", "run every container there, whatever its executionMode")
+	flags.Var(choice(&o.settings.Mode, executor.OnCluster, executor.InDocker), "mode", "run every container there, whatever its executionMode")
 }
 
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
@@ -131,15 +139,15 @@ func (o *options) addRunFlags(flags *pflag.FlagSet) {
 
 // addConfigRunFlags adds those that only a config gives a meaning.
 func (o *options) addConfigRunFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.settings.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
+	flags.StringVar(&o.where.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
 	flags.BoolVar(&o.statusCheck, "status-check", true, "wait until what is deployed is ready")
 	flags.StringVar(&o.portForward, "port-forward", "", "forward the config's portForward entries even without a host test")
 	flags.Lookup("port-forward").NoOptDefVal = "true"
 }
 
 func (o *options) addPatienceFlag(flags *pflag.FlagSet) {
-	o.settings.Patience = k8sjob.DefaultPatience
-	flags.Var((*durationFlag)(&o.settings.Patience), "patience", "how long to wait for what may heal, such as a missing Secret or an API outage")
+	o.where.Patience = k8sjob.DefaultPatience
+	flags.Var((*durationFlag)(&o.where.Patience), "patience", "how long to wait for what may heal, such as a missing Secret or an API outage")
 }
 
 func flagAliases(_ *pflag.FlagSet, name string) pflag.NormalizedName {

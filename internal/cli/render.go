@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/engine"
-	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/pkg/result"
 )
@@ -21,21 +21,26 @@ func newRenderCommand(o *options) *cobra.Command {
 			if !tests && len(names) > 0 {
 				return errors.New("the names of tests go with --tests")
 			}
-			plan, err := o.newPlan(cmd)
+			request := plan.Request{Application: plan.DeployToStay}
+			if tests {
+				request = plan.Request{Steps: true, Tests: plan.Selected{Names: names}}
+			}
+			planned, err := o.newPlan(cmd, request)
 			if err != nil {
 				return err
 			}
-			defer func() { printWarnings(cmd, plan.Warnings) }()
-			if tests {
-				if err := textfile.Join(plan.AddSteps(), plan.AddTests(names)); err != nil {
-					return err
+			printWarnings(cmd, planned.Warnings)
+			tell := func(event result.Event) {
+				if event.Kind == result.Warning {
+					printWarnings(cmd, []string{event.Text})
+				} else {
+					cmd.PrintErrln("verify:", event.Text)
 				}
-				return plan.RenderJobs(cmd.OutOrStdout())
 			}
-			if err := plan.AddDeployment(engine.ToStay); err != nil {
-				return err
+			if tests {
+				return planned.RenderJobs(cmd.OutOrStdout(), tell)
 			}
-			return exit.With(exit.Trouble, plan.RenderApplication(cmd.Context(), cmd.OutOrStdout(), func(event result.Event) { cmd.PrintErrln("verify:", event.Text) }))
+			return exit.With(exit.Trouble, planned.RenderApplication(cmd.Context(), cmd.OutOrStdout(), tell))
 		},
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")

@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/cli/debuglog"
-	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/console"
-	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/version"
 )
 
@@ -64,8 +64,8 @@ Exit codes:
   verify -- render          run a test that is named like a command`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: o.complete(testNames),
-		RunE: o.planAndRun(func(plan *engine.Plan, names []string) error {
-			return textfile.Join(plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(engine.Used))
+		RunE: o.planAndRun(func(names []string) plan.Request {
+			return plan.Request{Builds: plan.BuildUsed, Steps: true, Tests: plan.Selected{Names: names}}
 		}),
 	}
 	o.addTestFlags(cmd.Flags())

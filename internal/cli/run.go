@@ -10,39 +10,41 @@ import (
 	"github.com/verify/verify/internal/cli/debuglog"
 	"github.com/verify/verify/internal/cli/supervise"
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/pkg/result"
 )
 
-func (o *options) planAndRun(fill func(plan *engine.Plan, args []string) error) func(*cobra.Command, []string) error {
+// planAndRun is the RunE of a command that does nothing but run the config.
+func (o *options) planAndRun(request func(args []string) plan.Request) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		return o.run(cmd, func() (*engine.Plan, error) {
-			plan, err := o.newPlan(cmd)
-			if err != nil {
-				return nil, err
-			}
-			return plan, fill(plan, args)
-		})
+		return o.run(cmd, func() (*plan.Plan, error) { return o.newPlan(cmd, request(args)) })
 	}
 }
 
-func (o *options) run(cmd *cobra.Command, makePlan func() (*engine.Plan, error)) error {
+// run takes charge of the reports before it calls makePlan, so that a mistake in the config is reported in them too.
+func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) error {
 	o.recording = true
 	recording, err := record.Start(o.record)
 	if err != nil {
 		return err
 	}
-	plan, err := makePlan()
+	planned, err := makePlan()
 	if err != nil {
 		return recording.Refuse(err)
 	}
 	supervisor := o.newSupervisor(cmd)
-	if err := debuglog.Route(plan.Masker().Writer(supervisor.Console), o.logLevel); err != nil {
+	if err := debuglog.Route(planned.Masker.Writer(supervisor.Console), o.logLevel); err != nil {
 		return recording.Refuse(err)
 	}
-	return supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) { return recording.Run(ctx, plan, sink) })
+	o.session = engine.NewSession(o.env, engine.NoWatcher{})
+	return supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) {
+		defer o.env.Close()
+		return recording.Run(ctx, planned, o.session.Run, sink)
+	})
 }
 
 func (o *options) newSupervisor(cmd *cobra.Command) *supervise.Supervisor {
-	return supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), console.Options{JSON: o.output == "json", Logs: o.logs, Getenv: os.Getenv})
+	printing := console.Options{JSON: o.output == "json", Logs: o.logs, Getenv: os.Getenv}
+	return supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), printing)
 }

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/verify/verify/internal/engine/plan"
+
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/engine"
-	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
@@ -23,14 +23,14 @@ func newRunCommand(o *options) *cobra.Command {
 steps, runs the tests, takes the teardown steps, and removes what it created. Each
 part starts as soon as its inputs exist.`,
 		ValidArgsFunction: o.complete(testNames),
-		RunE:              o.planAndRun(addWholePipeline),
+		RunE:              o.planAndRun(wholePipeline),
 	}
 	o.addTestFlags(cmd.Flags())
 	return cmd
 }
 
-func addWholePipeline(plan *engine.Plan, names []string) error {
-	return textfile.Join(plan.AddDeployment(engine.ForTheRun), plan.AddSteps(), plan.AddTests(names), plan.AddBuilds(engine.Buildable))
+func wholePipeline(names []string) plan.Request {
+	return plan.Request{Builds: plan.BuildPossible, Application: plan.DeployForRun, Steps: true, Tests: plan.Selected{Names: names}}
 }
 
 func newDeployCommand(o *options) *cobra.Command {
@@ -38,8 +38,8 @@ func newDeployCommand(o *options) *cobra.Command {
 		Use:   "deploy",
 		Short: "Deploy the application and wait until it is ready, building what -a does not supply",
 		Args:  cobra.NoArgs,
-		RunE: o.planAndRun(func(plan *engine.Plan, _ []string) error {
-			return textfile.Join(plan.AddDeployment(engine.ToStay), plan.AddBuilds(engine.Used))
+		RunE: o.planAndRun(func([]string) plan.Request {
+			return plan.Request{Builds: plan.BuildUsed, Application: plan.DeployToStay}
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())
@@ -54,7 +54,7 @@ func newDeleteCommand(o *options) *cobra.Command {
 		Use:   "delete",
 		Short: "Remove what `verify deploy` created",
 		Args:  cobra.NoArgs,
-		RunE:  o.planAndRun(func(plan *engine.Plan, _ []string) error { return plan.AddDeployment(engine.Undeploying) }),
+		RunE:  o.planAndRun(func([]string) plan.Request { return plan.Request{Application: plan.Undeploy} }),
 	}
 	cmd.Flags().BoolVar(&o.settings.Force, "force", false, "also delete the objects and releases in the config that someone else created")
 	o.addPatienceFlag(cmd.Flags())
@@ -71,24 +71,21 @@ func newBuildCommand(o *options) *cobra.Command {
 		Short: "Build the images",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			plan, err := o.newPlan(cmd)
+			planned, err := o.newPlan(cmd, plan.Request{Builds: plan.BuildAll})
 			if err != nil {
 				return err
 			}
 			if info, err := os.Stat(filepath.Dir(file)); file != "" && (err != nil || !info.IsDir()) {
 				return fmt.Errorf("--file-output: there is no folder %s", filepath.Dir(file))
 			}
-			if err := plan.AddBuilds(engine.All); err != nil {
-				return err
-			}
 			data := cmd.OutOrStdout()
 			if quiet {
 				cmd.SetOut(cmd.ErrOrStderr())
 			}
-			if err := o.run(cmd, func() (*engine.Plan, error) { return plan, nil }); err != nil {
+			if err := o.run(cmd, func() (*plan.Plan, error) { return planned, nil }); err != nil {
 				return err
 			}
-			builds, err := json.Marshal(plan.Builds())
+			builds, err := json.Marshal(o.session.Builds(planned))
 			if builds = append(builds, '\n'); err == nil && file != "" {
 				err = atomicwriter.WriteFile(file, builds, 0o644)
 			}

@@ -1,171 +1,178 @@
+// Package engine runs plans. A run is one round, and the dev loop is several, each of which redoes only what has changed.
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
-	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/tail"
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/watch"
-	"github.com/verify/verify/pkg/config"
-	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
-	"github.com/verify/verify/pkg/runner"
 )
 
-// Session runs one plan after another, each a round that redoes only what has changed
-// and leaves the application and the setup standing. It must be ended.
+// Watcher knows the content of inputs. *watch.Watcher is one.
+type Watcher interface {
+	// Track replaces the inputs that are followed, and gives their digests.
+	Track([]watch.Input) graph.Digests
+	// Digest follows one more input.
+	Digest(watch.Input) string
+	// Version grows with each new input and each change.
+	Version() int
+}
+
+// NoWatcher is for a session of one round, which has nothing to compare digests with.
+type NoWatcher struct{}
+
+// Track implements Watcher.
+func (NoWatcher) Track([]watch.Input) graph.Digests { return nil }
+
+// Digest implements Watcher.
+func (NoWatcher) Digest(watch.Input) string { return "" }
+
+// Version implements Watcher.
+func (NoWatcher) Version() int { return 0 }
+
+// Session runs one plan after another. It ends with Run or End. Its methods are called one at a time.
 type Session struct {
-	watcher *watch.Watcher
-	// files are inputs that no config names.
-	files  []watch.Input
-	state  *state
-	ledger ledger
-	// first has the cluster, the namespace and the run's id, which never change.
-	first, last *Plan
-	warned      []string
+	env     *Env
+	watcher Watcher
+	// digests stand for the inputs as they were when the latest plan was made.
+	digests graph.Digests
+	history graph.History
+	state   work.State
+	// setUpBy is the plan whose setup is in place, and so whose teardown is due. It is nil before the first round.
+	setUpBy *plan.Plan
+	tail    *tail.Tail
+	// wantsAnotherRound is set by a node that has found an earlier one to be outdated.
+	wantsAnotherRound atomic.Bool
 
-	mu sync.Mutex
-	// done holds the key with which each task last came to an end that stands.
-	done map[string]string
-	// reads holds the digests of what each build was found to read.
-	reads map[string]map[watch.Input]string
-	// tests has their last results, and failed those that have not passed since they failed.
-	tests  map[string]result.Task
-	failed map[string]bool
-	// setupKey is that of the steps that have been begun. It is empty if none has.
-	setupKey string
-	// setupPlan has the teardown that goes with those steps, and toUndo that of steps which have to make room.
-	setupPlan, toUndo *Plan
+	// announced and warned are what the user has been told.
+	announced string
+	warned    []string
 }
 
-// outdated is a setupKey that no steps have.
-const outdated = "outdated"
+// NewSession starts with nothing done.
+func NewSession(env *Env, watcher Watcher) *Session { return &Session{env: env, watcher: watcher} }
 
-// IsUnfinished reports whether the last round found out that another is needed.
-func (s *Session) IsUnfinished() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.setupKey == outdated
-}
-
-// NewSession has the watcher follow what its rounds depend on, and those files.
-func NewSession(watcher *watch.Watcher, files []string) *Session {
-	return &Session{
-		watcher: watcher, files: paths(files), state: newState(),
-		done: map[string]string{}, reads: map[string]map[watch.Input]string{}, tests: map[string]result.Task{}, failed: map[string]bool{},
-	}
-}
-
-// Plan calls makePlan, which starts from NewPlan, until it has read nothing that was not being watched.
-func (s *Session) Plan(makePlan func(*Session) (*Plan, error)) (*Plan, error) {
-	for tries := 1; ; tries++ {
+// Plan calls makePlan until that has read nothing which was not being watched. files are inputs that no config names.
+func (s *Session) Plan(files []string, makePlan func() (*plan.Plan, error)) (*plan.Plan, error) {
+	// Files that never rest will have the round superseded anyway.
+	const mostTries = 3
+	for try := 1; ; try++ {
 		version := s.watcher.Version()
-		p, err := makePlan(s)
+		p, err := makePlan()
 		if err != nil {
-			for _, input := range slices.Concat(s.files, paths(textfile.FilesOf(err))) {
+			for _, input := range watch.Paths(slices.Concat(files, textfile.FilesOf(err))...) {
 				s.watcher.Digest(input)
 			}
 			return nil, err
 		}
-		// Files that never rest will have this round superseded anyway.
-		if p.digests = s.watcher.Track(p.inputs()); s.watcher.Version() == version || tries == 3 {
+		s.digests = s.watcher.Track(slices.Concat(p.Inputs, watch.Paths(files...), s.history.Reads()))
+		if s.watcher.Version() == version || try == mostTries {
 			return p, nil
 		}
 	}
 }
 
-// NewPlan is New for the next round.
-func (s *Session) NewPlan(ctx context.Context, pipeline *config.Pipeline, settings Settings) (*Plan, error) {
-	first := s.first
-	if first != nil && first.cluster != nil && first.cluster.Context != kube.InCluster {
-		settings.Target.Context = first.cluster.Context
-	}
-	p, err := New(ctx, pipeline, settings)
-	if err != nil {
-		return nil, err
-	}
-	if p.session = s; first == nil || first.cluster == nil {
-		return p, nil
-	}
-	if p.namespace != first.namespace && !settings.Ephemeral || pipeline.KubeContext != first.config.KubeContext {
-		p.Warnings = append(p.Warnings, fmt.Sprintf("the loop stays in context %s, namespace %s, until it is started again", first.cluster.Context, first.namespace))
-	}
-	p.cluster, p.noCluster, p.namespace, p.noNamespace = first.cluster, nil, first.namespace, first.noNamespace
-	p.settings.RunID, p.settings.Namespace = first.settings.RunID, first.settings.Namespace
-	return p, nil
+// Run is a last round: it also takes the teardown steps, and removes all that the session has created.
+func (s *Session) Run(ctx context.Context, p *plan.Plan, output work.Output) (result.Run, error) {
+	return s.runNodes(ctx, p, output, true)
 }
 
-// begin returns the warnings that the round before did not give.
-func (s *Session) begin(p *Plan) (isFirst bool, warnings []string) {
-	if isFirst = s.first == nil || s.first.cluster == nil && p.cluster != nil; isFirst {
-		s.first = p
+// Round runs what has changed since the round before, and leaves the application and the setup in place.
+// Its result also has the tests that did not run, as they last ended, so that it never looks better than the suite is.
+func (s *Session) Round(ctx context.Context, p *plan.Plan, output work.Output) (result.Run, error) {
+	return s.runNodes(ctx, p, output, false)
+}
+
+func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output, isLast bool) (result.Run, error) {
+	r, err := s.newRound(p, output, isLast)
+	if err != nil {
+		return result.Run{}, err
 	}
-	warnings = slices.DeleteFunc(slices.Clone(p.Warnings), func(warning string) bool { return slices.Contains(s.warned, warning) })
-	s.last, s.warned = p, p.Warnings
-	s.state.mu.Lock()
-	defer s.state.mu.Unlock()
-	s.state.testsFailed, s.state.midway = false, true
-	maps.DeleteFunc(s.state.built, func(image, _ string) bool { return !p.building(image) })
-	return isFirst, warnings
+	s.announce(p, r.shared.Clients, r.shared.Output.Sink)
+	s.startTail(ctx, p, r.shared)
+	if isLast {
+		defer s.stopTail()
+	}
+	r.addChangedNodes()
+	if isLast {
+		r.addTeardown()
+	}
+	run, err := r.run(ctx)
+	return p.Masker.Run(r.withStandingTests(run)), err
+}
+
+// End is a last round in which nothing but the teardown and the removals is left to do.
+func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
+	s.stopTail()
+	if s.setUpBy == nil {
+		return result.Run{}, nil
+	}
+	r, err := s.newRound(s.setUpBy, work.Output{Sink: sink}, true)
+	if err != nil {
+		return result.Run{}, err
+	}
+	r.addTeardown()
+	run, err := r.run(ctx)
+	return s.setUpBy.Masker.Run(run), err
 }
 
 // Rerun makes the next round run every test, or those that have not passed.
 func (s *Session) Rerun(all bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for name, test := range s.tests {
+	for id, test := range s.history.Results() {
 		if all || test.Outcome != result.Passed {
-			delete(s.done, name)
+			s.history.Outdate(id)
 		}
 	}
 }
 
-// outlasts takes over the removals of the application and the setup.
-func (s *Session) outlasts(removal runner.Removal) bool {
-	stays := slices.ContainsFunc([]string{"namespace:", deployPrefix, setupPrefix}, func(prefix string) bool { return strings.HasPrefix(removal.Task, prefix) })
-	if stays {
-		s.ledger.add(removal)
-	}
-	return stays
-}
+// WantsAnotherRound reports whether the last round found out that it could not finish.
+func (s *Session) WantsAnotherRound() bool { return s.wantsAnotherRound.Load() }
 
-// End takes the teardown steps, and removes what the rounds created.
-func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
-	s.state.stopTail()
-	if s.last == nil {
-		return result.Run{}, nil
+// Builds lists the images that the session has built, and those that the plan was given.
+func (s *Session) Builds(p *plan.Plan) image.Builds { return p.Builds(s.state.Images.All()) }
+
+// announce says where the round runs and gives the plan's warnings, unless the round before has.
+func (s *Session) announce(p *plan.Plan, clients executor.Clients, sink result.Sink) {
+	var places []string
+	if clients.HasCluster() {
+		places = append(places, fmt.Sprintf("context %s, namespace %s", p.Target.Context, p.Target.Namespace))
 	}
-	s.state.mu.Lock()
-	s.state.midway, s.state.outcomes = false, map[result.Outcome]bool{}
-	for _, test := range s.tests {
-		s.state.outcomes[test.Outcome] = true
+	if clients.Docker != nil {
+		places = append(places, "Docker at "+clients.Docker.Host())
 	}
-	s.state.mu.Unlock()
-	x := s.forTeardown(cmp.Or(s.toUndo, s.last), sink)
-	x.stage(diag.Deploy, runner.Task{Name: "undo:loop", Finally: true}, func(_ context.Context, scope *runner.Scope) error {
-		for _, removal := range s.ledger.all() {
-			scope.Defer(removal.Resource, removal.Remove)
+	line := strings.Join(append(places, "run "+p.Target.RunID), ", ")
+	if line != s.announced {
+		sink.Progressf("%s", line)
+	}
+	for _, warning := range p.Warnings {
+		if !slices.Contains(s.warned, warning) {
+			sink.Warnf("%s", warning)
 		}
-		return nil
-	})
-	defer x.close()
-	if _, err := x.open(ctx); err != nil {
-		x.stage(diag.Step, runner.Task{Name: "teardown:all"}, func(context.Context, *runner.Scope) error { return err })
-	} else {
-		x.addTeardown([]string{"undo:loop"})
 	}
-	run, err := runner.Run(ctx, x.tasks, runner.Options{Sink: x.Sink})
-	return x.Masker().Run(run), err
+	s.announced, s.warned = line, p.Warnings
 }
 
-func (s *Session) forTeardown(p *Plan, sink result.Sink) *execution {
-	steps := *p
-	steps.session, steps.units, steps.settings.Tail = nil, nil, false
-	return steps.newExecution(s.state, Output{Sink: sink})
+func (s *Session) startTail(ctx context.Context, p *plan.Plan, round *work.Round) {
+	if p.Settings.Tail && round.Clients.HasCluster() && s.tail == nil {
+		s.tail = tail.Start(ctx, round.Clients.Objects.For(round.Output.Sink))
+		s.state.Application.OnTrack = s.tail.Follow
+	}
+}
+
+func (s *Session) stopTail() {
+	if s.tail != nil {
+		s.tail.Close()
+		s.tail, s.state.Application.OnTrack = nil, nil
+	}
 }

@@ -72,8 +72,8 @@ func (l *loader) markTemplates(document *yamldoc.Node) {
 	}
 }
 
-// expand reports false, and returns no T, if there is no template.
-func expand[T any](s Source, vars map[string]string) (expanded T, changed bool, err error) {
+// expandEnv reports false, and returns no T, if there is no template.
+func expandEnv[T any](s Source, expand template.Expander) (expanded T, changed bool, err error) {
 	if len(s.templates) == 0 {
 		return expanded, false, nil
 	}
@@ -82,7 +82,7 @@ func expand[T any](s Source, vars map[string]string) (expanded T, changed bool, 
 		if !s.templates[value.Pos] {
 			return value
 		}
-		text, err := template.Expand(value.Text, vars)
+		text, err := expand(value.Text)
 		if changed = true; err != nil {
 			problems.Add(value.Pos.Errorf("%v", err))
 		}
@@ -95,8 +95,11 @@ func expand[T any](s Source, vars map[string]string) (expanded T, changed bool, 
 }
 
 // Expand fills in the templates of the test's env values.
-func (t Test) Expand(vars map[string]string) (Test, error) {
-	expanded, changed, err := expand[Test](t.Source, vars)
+func (t Test) Expand(vars map[string]string) (Test, error) { return t.ExpandWith(template.With(vars)) }
+
+// ExpandWith is Expand for a caller that evaluates templates itself. expand gets each template, always in the same order.
+func (t Test) ExpandWith(expand func(text string) (string, error)) (Test, error) {
+	expanded, changed, err := expandEnv[Test](t.Source, expand)
 	if changed {
 		t.Container, t.Host = expanded.Container, expanded.Host
 	}
@@ -105,7 +108,12 @@ func (t Test) Expand(vars map[string]string) (Test, error) {
 
 // Expand fills in the templates of the action's env values.
 func (a Action) Expand(vars map[string]string) (Action, error) {
-	expanded, changed, err := expand[Action](a.Source, vars)
+	return a.ExpandWith(template.With(vars))
+}
+
+// ExpandWith is Expand for a caller that evaluates templates itself. expand gets each template, always in the same order.
+func (a Action) ExpandWith(expand func(text string) (string, error)) (Action, error) {
+	expanded, changed, err := expandEnv[Action](a.Source, expand)
 	if changed {
 		a.Containers = expanded.Containers
 	}

@@ -35,10 +35,13 @@ func (s Step) kinds() []string {
 func (s Step) Yields() string { return s.node.Get(s.Kind(), "as").Str() }
 
 // Expand fills in the templates in the step's strings.
-func (s Step) Expand(vars map[string]string) (Step, error) {
+func (s Step) Expand(vars map[string]string) (Step, error) { return s.ExpandWith(template.With(vars)) }
+
+// ExpandWith is Expand for a caller that evaluates templates itself. expand gets each string, always in the same order.
+func (s Step) ExpandWith(expand func(text string) (string, error)) (Step, error) {
 	var problems textfile.Problems
 	node := s.node.MapStrings(func(n *yamldoc.Node) *yamldoc.Node {
-		text, err := template.Expand(n.Text, vars)
+		text, err := expand(n.Text)
 		if err != nil {
 			problems.Add(n.Pos.Errorf("%w", err))
 		}

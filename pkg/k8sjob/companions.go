@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/verify/verify/internal/cluster/owner/creation"
+	"github.com/verify/verify/internal/sys/safe"
+
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -24,7 +27,8 @@ type companion struct {
 	patch  func(context.Context, []byte) error
 	remove func(context.Context, string, metav1.DeleteOptions) error
 
-	announced, mayExist, exists, owned bool
+	creation                 creation.Creation
+	announced, exists, owned bool
 }
 
 type store[T metav1.Object] interface {
@@ -75,20 +79,24 @@ func (run *jobRun) createCompanions(ctx context.Context) error {
 			run.sink(result.Event{Kind: result.Creating, Resource: new(c.Resource)})
 		}
 		group.Go(func() error {
-			return run.retry("create "+c.Kind+" "+c.Name).Do(ctx, func(attempt context.Context) error {
-				request, cancel := withGrace(ctx, attempt)
-				defer cancel()
-				uid, err := c.create(request)
-				// The name is random, so one that is taken after a lost reply was taken by us.
-				if err == nil || c.mayExist && apierrors.IsAlreadyExists(err) {
-					c.UID, c.exists, err = string(uid), true, nil
-				}
-				c.mayExist = c.mayExist || c.exists || kube.MayHaveLanded(err)
-				return err
-			})
+			return safe.Call(func() error { return run.createCompanion(ctx, c) })
 		})
 	}
 	return group.Wait()
+}
+
+func (run *jobRun) createCompanion(ctx context.Context, c *companion) error {
+	err := c.creation.Do(ctx, run.retry("create "+c.Kind+" "+c.Name), creation.Requests{
+		Send: func(ctx context.Context) error {
+			uid, err := c.create(ctx)
+			c.UID = string(uid)
+			return err
+		},
+		// The name is random, so one that is taken after a lost reply was taken by us.
+		HasLanded: func(_ context.Context, refusal error) (bool, error) { return apierrors.IsAlreadyExists(refusal), nil },
+	})
+	c.exists = err == nil
+	return err
 }
 
 // giveCompanionsTo works in the background. The function that it returns waits for that.
@@ -96,12 +104,12 @@ func (run *jobRun) giveCompanionsTo(ctx context.Context, job *batchv1.Job) (wait
 	patch := fmt.Sprintf(`{"metadata":{"ownerReferences":[{"apiVersion":"batch/v1","kind":"Job","name":%q,"uid":%q}]}}`, job.Name, job.UID)
 	var patching sync.WaitGroup
 	for _, c := range run.companions {
-		patching.Go(func() {
+		patching.Go(safe.Func(ctx, func() {
 			err := kube.Retry{Patience: run.options.Patience}.Do(ctx, func(ctx context.Context) error { return c.patch(ctx, []byte(patch)) })
 			if c.owned = err == nil; err != nil && ctx.Err() == nil {
 				run.sink.Warnf("%s will not go with the Job if this run is killed: %v", c.Resource, err)
 			}
-		})
+		}))
 	}
 	return patching.Wait
 }
@@ -114,7 +122,7 @@ func (run *jobRun) removeCompanions(ctx context.Context) (leftovers []result.Lef
 			options = kube.DeleteOptions(types.UID(c.UID))
 		}
 		var err error
-		if c.mayExist {
+		if c.creation.MayExist {
 			err = run.retry("delete "+c.Kind+" "+c.Name).Do(ctx, func(ctx context.Context) error { return kube.UnlessGone(c.remove(ctx, c.Name, options)) })
 		}
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner/creation"
+
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,13 +15,8 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-const (
-	// checkPeriod is how often a wait is looked at again when there is no news.
-	checkPeriod = 500 * time.Millisecond
-	// createGrace is how long a create in flight may take after a cancellation.
-	// Cut off, it could land after the clean-up has looked for it.
-	createGrace = 5 * time.Second
-)
+// checkPeriod is how often a wait is looked at again when there is no news.
+const checkPeriod = 500 * time.Millisecond
 
 // retry says what the call is for if it stalls.
 func (run *jobRun) retry(action string) kube.Retry {
@@ -67,51 +64,29 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 	return &result.Verdict{Outcome: result.Cancelled}
 }
 
-// submit creates the Job once, however many requests that takes. The name is
-// fixed, so a repeat of a create whose reply was lost cannot make a second Job.
+// submit creates the Job once, however many requests that takes.
 func (run *jobRun) submit(ctx context.Context) error {
 	if !run.announced {
 		run.announced = true
 		run.sink(result.Event{Kind: result.Creating, Resource: new(run.resource(run.submitted))})
 	}
-	err := run.retry("create the Job").Do(ctx, func(attempt context.Context) error {
-		if run.mayExist && run.tracker.view().job != nil {
-			return nil
-		}
-		request, cancel := withGrace(ctx, attempt)
-		defer cancel()
-		if !run.mayExist {
-			run.firstSent = time.Now()
-		}
-		job, err := run.client.BatchV1().Jobs(run.submitted.Namespace).Create(request, run.submitted, metav1.CreateOptions{FieldManager: ManagedBy})
-		run.unanswered = run.unanswered || request.Err() != nil && kube.MayHaveLanded(err)
-		if run.mayExist = run.mayExist || err == nil || kube.MayHaveLanded(err); err == nil {
-			run.tracker.seeJob(job, false)
-			run.warnings = kube.ReplyOf(attempt).Warnings
-		}
-		return err
+	return run.creation.Do(ctx, run.retry("create the Job"), creation.Requests{
+		Send:      run.sendCreate,
+		HasLanded: func(ctx context.Context, _ error) (bool, error) { return run.lookUp(ctx) },
 	})
-	// Not only AlreadyExists: admission runs first, and may refuse the repeat for the quota that the Job itself took.
-	if err != nil && run.mayExist && !kube.Transient(err) && ctx.Err() == nil {
-		if found, lookupErr := run.lookUp(ctx); lookupErr != nil {
-			return lookupErr
-		} else if found {
-			return nil
-		}
-	}
-	return err
 }
 
-// withGrace returns a context that ends with attempt, but createGrace later if that is because run ended.
-func withGrace(run, attempt context.Context) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancel(context.WithoutCancel(attempt))
-	stop := context.AfterFunc(attempt, func() {
-		if run.Err() != nil {
-			kube.Sleep(ctx, createGrace)
-		}
-		cancel()
-	})
-	return ctx, func() { stop(); cancel() }
+func (run *jobRun) sendCreate(ctx context.Context) error {
+	// The watch may have shown the Job whose reply was lost.
+	if run.creation.MayExist && run.tracker.view().job != nil {
+		return nil
+	}
+	job, err := run.client.BatchV1().Jobs(run.submitted.Namespace).Create(ctx, run.submitted, metav1.CreateOptions{FieldManager: ManagedBy})
+	if err == nil {
+		run.tracker.seeJob(job, false)
+		run.warnings = kube.ReplyOf(ctx).Warnings
+	}
+	return err
 }
 
 // lookUp asks for the Job by name, and tracks it if it is this run's.

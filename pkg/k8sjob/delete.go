@@ -26,13 +26,15 @@ const (
 	finalizerGrace = 10 * time.Second
 	// leastDeletePatience leaves time for that, whatever Options.Patience is.
 	leastDeletePatience = finalizerGrace + 5*time.Second
+	// controllerLag is how long after a Job's creation its first pod may still appear, though the Job has been deleted.
+	controllerLag = 500 * time.Millisecond
 )
 
 // dispose removes or keeps the Job, and notes the result in the verdict.
 func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 	resource := run.resource(run.submitted)
 	var err error
-	if run.mayExist && run.tracker.view().job == nil {
+	if run.creation.MayExist && run.tracker.view().job == nil {
 		err = safe.Call(func() error {
 			_, err := run.lookUp(ctx)
 			return err
@@ -42,7 +44,7 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 		}
 	}
 	v := run.tracker.view()
-	if run.mayExist && v.job != nil && !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
+	if run.creation.MayExist && v.job != nil && !v.jobGone && run.plan.keep.Keeps(verdict.Outcome) {
 		verdict.Kept = append([]result.Resource{resource}, run.keptCompanions()...)
 		return
 	}
@@ -52,10 +54,10 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 		safe.Func(ctx, func() { companions <- run.removeCompanions(ctx) })()
 	}()
 	defer func() { verdict.Leftovers = append(verdict.Leftovers, <-companions...) }()
-	if run.mayExist && v.job != nil {
+	if run.creation.MayExist && v.job != nil {
 		err = run.deleteDespitePanic(ctx, v.job)
 	}
-	if err == nil && run.unanswered {
+	if err == nil && run.creation.Unanswered {
 		run.sink.Warnf("a request to create %s was never answered, so it may yet appear; if it does: %s", resource, resource.Remove)
 	}
 	if err != nil {
@@ -68,6 +70,7 @@ func (run *jobRun) dispose(ctx context.Context, verdict *result.Verdict) {
 // deleteDespitePanic starts over once after a panic, which may have struck with some pods still running.
 func (run *jobRun) deleteDespitePanic(ctx context.Context, job *batchv1.Job) error {
 	d := deletion{Runner: run.Runner, job: job, retry: run.retry("delete the Job"), tracker: run.tracker, sink: run.sink}
+	d.firstPodDue = run.creation.FirstSent.Add(controllerLag)
 	attempt := func() error { return d.run(ctx) }
 	err := safe.Call(attempt)
 	if p := safe.As(err); p != nil {
@@ -103,6 +106,8 @@ type deletion struct {
 	// tracker, where a feed writes to it, saves requests and waiting.
 	tracker *tracker
 	sink    result.Sink
+	// firstPodDue is when a Job that has had no pod can be taken to get none.
+	firstPodDue time.Time
 }
 
 func (d *deletion) run(ctx context.Context) error {
@@ -112,6 +117,9 @@ func (d *deletion) run(ctx context.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	if len(d.tracker.view().pods) == 0 {
+		kube.Sleep(ctx, time.Until(d.firstPodDue))
 	}
 	began, told := time.Now(), false
 	pods := presentPods(d.tracker.view())

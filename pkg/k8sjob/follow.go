@@ -61,7 +61,7 @@ func (run *jobRun) awaitVerdict(ctx context.Context, observe func(view)) (t tria
 		observe(t.view)
 		_, blind := run.observer.sight()
 		// The Job may be as old as the first request for it. Blind, we cannot tell whether the test is still going.
-		t.overdue = t.timeout > 0 && time.Since(run.firstSent) >= t.timeout
+		t.overdue = t.timeout > 0 && time.Since(run.creation.FirstSent) >= t.timeout
 		t.expired = t.timeout > 0 && time.Since(created) >= t.timeout && (blind == nil || t.expired)
 		for _, warning := range sideEffects(t.view) {
 			if !warned[warning] {

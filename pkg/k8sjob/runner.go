@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner/creation"
+
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
@@ -179,11 +181,9 @@ type jobRun struct {
 	wait       patience.Waiter
 	companions []*companion
 
-	// announced says that a Creating event was sent; mayExist, that a create may have been carried out.
-	announced, mayExist bool
-	// firstSent is when the first such create was sent. unanswered says that one was given up on, and could yet land.
-	firstSent  time.Time
-	unanswered bool
+	// announced says that a Creating event was sent.
+	announced bool
+	creation  creation.Creation
 	// warnings are the API server's on creating the Job.
 	warnings []string
 }

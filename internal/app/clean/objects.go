@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/verify/verify/internal/cluster/owner"
+
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/verify/verify/internal/cluster/objects"
@@ -25,7 +27,7 @@ func applicationRemnants(ctx context.Context, client objects.Client) ([]marks.Re
 			return nil, err
 		}
 		for _, object := range found {
-			if r := kind.One(object); objects.CreatedFor(objects.ForRun, object) && len(object.GetOwnerReferences()) == 0 {
+			if r := kind.One(object); owner.CreatedFor(owner.ForRun, object) && len(object.GetOwnerReferences()) == 0 {
 				remnants = append(remnants, marks.Remnant{
 					What: client.Describe(r).String(), RunID: object.GetLabels()[k8sjob.RunIDLabel], Owner: object.GetAnnotations()[marks.OwnerAnnotation],
 					Created: object.GetCreationTimestamp().Time, Remove: func(ctx context.Context) error { return client.Delete(ctx, r, object) },

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/sys/safe"
+
 	"k8s.io/klog/v2"
 
 	"github.com/verify/verify/internal/app/record"
@@ -27,7 +30,8 @@ const brokenPause = 2 * time.Second
 // Options configure a loop.
 type Options struct {
 	// Plan reads the config afresh.
-	Plan func(*engine.Session) (*engine.Plan, error)
+	Plan func() (*plan.Plan, error)
+	Env  *engine.Env
 	// Files are inputs that the config does not name.
 	Files   []string
 	Poll    bool
@@ -69,7 +73,7 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 	l.watcher = watch.Start(watching, watch.Options{Poll: options.Poll, Own: options.Record.Paths(), Outputs: options.Outputs, FellBack: func(err error) {
 		l.sink.Warnf("files are polled, since they cannot be watched: %v", err)
 	}})
-	l.session = engine.NewSession(l.watcher, options.Files)
+	l.session = engine.NewSession(options.Env, l.watcher)
 	for next := (trigger{at: began}); !next.quit; {
 		next = l.round(ctx, next)
 	}
@@ -87,14 +91,18 @@ func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
 	running, supersede := context.WithCancelCause(ctx)
 	defer supersede(nil)
 	ended := make(chan struct{})
-	go func() { defer close(ended); l.play(running, cause) }()
+	go func() {
+		defer close(ended)
+		// A panic stops the loop, which still removes what it has created.
+		safe.Func(running, func() { l.play(running, cause) })()
+	}()
 	var retry <-chan time.Time
 	for wait := ended; ; {
 		select {
 		case <-wait:
 			if wait = nil; l.broken != nil {
 				retry = time.After(brokenPause)
-			} else if l.session.IsUnfinished() && ctx.Err() == nil {
+			} else if l.session.WantsAnotherRound() && ctx.Err() == nil {
 				return cause
 			}
 			continue
@@ -116,7 +124,7 @@ func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
 }
 
 func (l *loop) play(ctx context.Context, cause trigger) {
-	plan, err := l.session.Plan(l.Plan)
+	planned, err := l.session.Plan(l.Files, l.Plan)
 	if cause.retry && l.isNoNews(err) {
 		return
 	}
@@ -128,7 +136,7 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 	case err != nil:
 		err = recording.Refuse(err)
 	default:
-		run, err = recording.Run(ctx, plan, l.sink)
+		run, err = recording.Run(ctx, planned, l.session.Round, l.sink)
 	}
 	if cause.retry && l.isNoNews(err) {
 		return

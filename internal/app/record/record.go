@@ -12,7 +12,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/engine/work"
+
 	"github.com/verify/verify/internal/output/eventlog"
 	"github.com/verify/verify/internal/output/lastrun"
 	"github.com/verify/verify/internal/output/mask"
@@ -75,26 +77,33 @@ func (r *Recording) Refuse(cause error) error {
 	return cause
 }
 
+// Runner is how a plan is carried out: engine.Session's Run or Round.
+type Runner func(context.Context, *plan.Plan, work.Output) (result.Run, error)
+
 // Run carries the plan out. A report that cannot be written is one more task of the run, in error.
-func (r *Recording) Run(ctx context.Context, plan *engine.Plan, sink result.Sink) (result.Run, error) {
+func (r *Recording) Run(ctx context.Context, planned *plan.Plan, carryOut Runner, sink result.Sink) (result.Run, error) {
 	if r.events != nil {
 		sink = r.events.Tee(sink)
 	}
-	r.masker, r.sink = plan.Masker(), sink
-	run, err := plan.Run(ctx, engine.Output{OutputsDir: r.reports.OutputsDir, KeepsLogs: r.options.ReportDir != "", Sink: func(event result.Event) {
-		if r.reports.Event(event); event.Kind != result.RunEnded {
+	r.masker, r.sink = planned.Masker, sink
+	output := work.Output{OutputsDir: r.reports.OutputsDir, KeepsLogs: r.options.ReportDir != ""}
+	output.Sink = func(event result.Event) {
+		r.reports.Event(event)
+		// The run ends only once the reports are written.
+		if event.Kind != result.RunEnded {
 			sink(event)
 		}
-	}})
+	}
+	run, err := carryOut(ctx, planned, output)
 	if err != nil {
 		return run, r.Refuse(err)
 	}
-	if config := plan.TestsFrom(); config != "" {
-		if err := lastrun.Note(config, run); err != nil {
+	if _, ranConfigsTests := planned.Request.Tests.(plan.Selected); ranConfigsTests {
+		if err := lastrun.Note(planned.Config.File, run); err != nil {
 			sink.Warnf("--rerun-failed will not know of this run: %v", err)
 		}
 	}
-	if err := r.reports.Finish(run, report.Ending{RunID: plan.RunID(), Stopped: whyStopped(ctx)}); err != nil {
+	if err := r.reports.Finish(run, report.Ending{RunID: planned.Target.RunID, Stopped: whyStopped(ctx)}); err != nil {
 		task := unwritten("write:reports", err)
 		run.Tasks = append(run.Tasks, task)
 		sink(result.Event{Kind: result.TaskEnded, Task: task.Name, Result: &task})

@@ -3,71 +3,56 @@ package host
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os/exec"
-	"strconv"
+	"os"
+	"slices"
 	"time"
 
-	"github.com/verify/verify/internal/sys/lines"
-	"github.com/verify/verify/internal/sys/process"
-	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 )
 
-// Spec is a command to judge.
-type Spec struct {
-	// Label is the source of its lines.
-	Label string
-	Args  []string
-	Dir   string
-	// Env is added to the caller's environment.
-	Env []string
-	// Timeout of zero means none.
-	Timeout time.Duration
+// Executor runs the tests that have the key host.
+type Executor struct{}
+
+// Place implements executor.Executor.
+func (Executor) Place() executor.Place { return executor.OnHost }
+
+// Accepts implements executor.Executor. --mode does not move a host command.
+func (Executor) Accepts(test executor.Test) bool { return test.Host != nil }
+
+// Check implements executor.Executor.
+func (Executor) Check(test executor.Test) (executor.Requirements, error) {
+	dir, err := folderOf(test)
+	return executor.Requirements{Inputs: watch.Scripts(dir, test.Host.Command...), PortForwards: true, LogSources: []string{test.Name}}, err
 }
 
-// Run returns the verdict once the command's whole process group has ended.
-func Run(ctx context.Context, spec Spec, sink result.Sink) (verdict result.Verdict) {
-	limited := ctx
-	if spec.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, spec.Timeout)
-		defer cancel()
-	}
-	output := lines.ToSink(spec.Label, sink)
-	var group *result.Resource
-	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, Output: output, Started: func(pid int) {
-		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
-		sink(result.Event{Kind: result.Creating, Resource: group})
-		sink.Enter(result.Running)
-	}}.Run(limited)
+// Run implements executor.Executor.
+func (Executor) Run(ctx context.Context, test executor.Test, attempt executor.Attempt) (result.Verdict, error) {
+	dir, err := folderOf(test)
 	if err != nil {
-		// Worded as a container runtime would, so that the same rules apply.
-		if lookup, ok := errors.AsType[*exec.Error](err); ok {
-			err = lookup.Err
-		}
-		verdict = diag.Judge(diag.Exit{Subject: "the command", Code: -1, Reason: "StartError", Message: fmt.Sprintf("exec: %q: %v", spec.Args[0], err)})
-		verdict.ExitCode = nil
-		return verdict
+		return result.Verdict{}, err
 	}
-	output.Flush()
-	sink(result.Event{Kind: result.Released, Resource: group})
-	if ended.Escaped {
-		defer func() {
-			verdict.Leftovers = append(verdict.Leftovers, result.Leftover{
-				Resource: result.Resource{Kind: "a process of", Name: spec.Args[0], Remove: "find it with ps, and end it"},
-				Cause:    "it has detached itself from the command, and still holds its output open",
-			})
-		}()
+	spec := command{Label: test.Name, Args: test.Host.Command, Dir: dir, Timeout: time.Duration(test.Timeout)}
+	if attempt.HasCluster() {
+		spec.Env = append(spec.Env, executor.NamespaceVariable+"="+test.Settings.Namespace)
 	}
-	switch {
-	case ended.Stopped && ctx.Err() != nil:
-		return result.Verdict{Outcome: result.Cancelled, LastLines: output.Tail()}
-	case ended.Stopped:
-		verdict = diag.OutOfTime(diag.Ending{Timeout: spec.Timeout}, true, nil)
-		verdict.LastLines = output.Tail()
-		return verdict
+	for _, variable := range test.Host.Env {
+		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}
-	return diag.Judge(diag.Exit{Subject: "the command", Code: ended.Code, LastLines: output.Tail()})
+	for _, variable := range slices.Concat(test.Env, test.ShardAndSecretEnv()) {
+		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
+	}
+	return run(ctx, spec, attempt.Sink), nil
+}
+
+func folderOf(test executor.Test) (string, error) {
+	dir := test.Beside("host.command", ".")
+	if test.Host.Dir != "" {
+		dir = test.Beside("host.dir", test.Host.Dir)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return dir, test.Errorf("host.dir", "there is no folder %s", dir)
+	}
+	return dir, nil
 }

@@ -75,3 +75,12 @@ func Split(image string) (repository, version string, err error) {
 	}
 	return named.Name(), strings.TrimPrefix(image, named.Name()), nil
 }
+
+// Repository is a reference without its tag and digest. What is no reference, such as a ko:// name, stands for itself.
+func Repository(image string) string {
+	repository, _, err := Split(image)
+	if err != nil {
+		return image
+	}
+	return repository
+}

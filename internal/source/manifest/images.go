@@ -40,8 +40,7 @@ func eachImage(objects []Object, replace func(name, written string) string) {
 			}
 		case map[string]any:
 			if written, ok := value["image"].(string); ok && !strings.Contains(written, "@") {
-				repository, _, _ := image.Split(written) // a ko:// name is no reference, and stands for itself
-				value["image"] = replace(cmp.Or(repository, written), written)
+				value["image"] = replace(image.Repository(written), written)
 			}
 			for key, field := range value {
 				if key != "metadata" {

@@ -45,9 +45,16 @@ type entry struct {
 	isFinal bool
 }
 
-// Planning begins the first pass. late names the variables that get their values only during the run.
-// A template that reads one of those is checked, and then returned as it is written.
-func (s *Set) Planning(known map[string]string, late []string) Expander {
+// Vars are the variables as they stand before a run.
+type Vars struct {
+	Known map[string]string
+	// Late names those that get their values only during the run.
+	Late []string
+}
+
+// Planning begins the first pass. A template that reads a late variable is checked, and then returned as it is written.
+func (s *Set) Planning(vars Vars) Expander {
+	known, late := vars.Known, vars.Late
 	return s.pass(func(text string, e *entry) (string, error) {
 		uses := e.template.Uses()
 		s.uses = s.uses.With(uses)

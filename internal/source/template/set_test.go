@@ -51,7 +51,7 @@ func TestATemplateWaitsForItsVariables(t *testing.T) {
 	var set Set
 	// The environment's value must not stand in for the one that a step will give.
 	known := map[string]string{"A": "a", "ADDRESS": "from the environment"}
-	planned := expandAll(t, set.Planning(known, []string{"ADDRESS"}), "{{.A}}", port)
+	planned := expandAll(t, set.Planning(Vars{Known: known, Late: []string{"ADDRESS"}}), "{{.A}}", port)
 	if diff := cmp.Diff([]string{"a", port}, planned); diff != "" || set.Deferred() != 1 {
 		t.Errorf("%d deferred, and planned (-want +got):\n%s", set.Deferred(), diff)
 	}
@@ -66,7 +66,7 @@ func TestATemplateWaitsForItsVariables(t *testing.T) {
 func TestEachTemplateIsEvaluatedOnce(t *testing.T) {
 	texts := []string{"{{uuidv4}}", "{{uuidv4}}", "{{.LATE}}{{uuidv4}}"}
 	var set Set
-	planned := expandAll(t, set.Planning(nil, []string{"LATE"}), texts...)
+	planned := expandAll(t, set.Planning(Vars{Late: []string{"LATE"}}), texts...)
 	first := expandAll(t, set.Running(map[string]string{"LATE": "x"}), texts...)
 	second := expandAll(t, set.Running(map[string]string{"LATE": "x"}), texts...)
 	if planned[0] == planned[1] || !cmp.Equal(planned[:2], first[:2]) || !cmp.Equal(first, second) {
@@ -83,7 +83,7 @@ func TestPlanningChecksWhatItDefers(t *testing.T) {
 		"{{and .LATE .OTHER}}":            "",
 		`{{cmd "no-such-command" .LATE}}`: "",
 	} {
-		_, err := new(Set).Planning(nil, []string{"LATE"})(text)
+		_, err := new(Set).Planning(Vars{Late: []string{"LATE"}})(text)
 		if (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
@@ -93,7 +93,7 @@ func TestPlanningChecksWhatItDefers(t *testing.T) {
 func TestSourcesHoldOnlyTheVariablesThatAreRead(t *testing.T) {
 	sources := func(text string, known map[string]string) []string {
 		var set Set
-		expandAll(t, set.Planning(known, nil), text)
+		expandAll(t, set.Planning(Vars{Known: known}), text)
 		return set.Sources()
 	}
 	before := map[string]string{"A": "1", "B": "1"}

@@ -47,7 +47,7 @@ func (a Artifact) Check() error {
 	if len(a.chosenKinds()) > 1 {
 		return a.Module.Errorf(a.Key, "%s has more than one builder", a.Image)
 	}
-	if _, _, err := image.Split(a.imageName()); err != nil {
+	if _, _, err := image.Split(a.ImageName()); err != nil {
 		return a.Module.Errorf(a.Key+".image", "%v", err)
 	}
 	if info, err := os.Stat(a.dir()); err != nil || !info.IsDir() {
@@ -69,8 +69,8 @@ func (a Artifact) local() config.LocalBuild {
 	return *cmp.Or(a.Module.Build.Local, &config.LocalBuild{})
 }
 
-// imageName turns ko://IMPORT/PATH, which any artifact may be called, into a name that a registry takes.
-func (a Artifact) imageName() string {
+// ImageName turns ko://IMPORT/PATH, which any artifact may be called, into a name that a registry takes.
+func (a Artifact) ImageName() string {
 	if importPath, hasScheme := strings.CutPrefix(a.Image, ko.Scheme); hasScheme {
 		return strings.ToLower(importPath)
 	}

@@ -45,7 +45,7 @@ func place(artifact Artifact, options Options) (placement, error) {
 		p.runsInEngine = destination.Docker || !p.loader.exists()
 	}
 
-	relocated, err := options.Registry.Relocate(artifact.imageName())
+	relocated, err := options.Registry.Relocate(artifact.ImageName())
 	if err != nil {
 		return placement{}, err
 	}

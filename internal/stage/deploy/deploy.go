@@ -9,6 +9,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/sys/safe"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -22,7 +25,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// The labels of a release that this program installed: its objects.Lifetime, and a token of the installing run.
+// The labels of a release that this program installed: its owner.Lifetime, and a token of the installing run.
 const (
 	lifetimeLabel = "verify-created-v1"
 	tokenLabel    = "verify-install"
@@ -30,7 +33,7 @@ const (
 
 // Deployer deploys one module.
 type Deployer struct {
-	objects.Owner
+	owner.Owner
 	Helm helm.Helm
 	// Track is told of each object of the application.
 	Track func(objects.Ref)
@@ -40,9 +43,31 @@ func isNamespace(object manifest.Object) bool {
 	return object.GetKind() == "Namespace" && object.GetAPIVersion() == "v1"
 }
 
-// ApplyAll applies the objects in order, but for the namespaces, which Install has.
-func (d Deployer) ApplyAll(ctx context.Context, all []manifest.Object) error {
-	return d.apply(ctx, slices.DeleteFunc(slices.Clone(all), isNamespace))
+// Deploy puts the module into the cluster. Releases come first, since they often bring the kinds that plain objects are of.
+func (d Deployer) Deploy(ctx context.Context, module Rendered) error {
+	var namespaces, others []manifest.Object
+	for _, object := range module.Objects {
+		if isNamespace(object) {
+			namespaces = append(namespaces, object)
+		} else {
+			others = append(others, object)
+		}
+	}
+	err := module.around(ctx, helmOf(module.config).Hooks, func() error {
+		if err := d.apply(ctx, namespaces); err != nil {
+			return err
+		}
+		return d.installAll(ctx, module.Releases)
+	})
+	if err != nil {
+		return err
+	}
+	return module.around(ctx, kubectlOf(module.config).Hooks, func() error { return d.apply(ctx, others) })
+}
+
+// ReleaseKey is a release's key in the ledger.
+func ReleaseKey(release helm.Release) owner.Key {
+	return owner.Key{Group: "helm.sh", Kind: helm.ReleaseKind, Namespace: release.Namespace, Name: release.Name}
 }
 
 func (d Deployer) apply(ctx context.Context, all []manifest.Object) error {
@@ -56,11 +81,7 @@ func (d Deployer) apply(ctx context.Context, all []manifest.Object) error {
 	return nil
 }
 
-// Install applies the namespaces among plain, and then installs or upgrades the releases.
-func (d Deployer) Install(ctx context.Context, releases []helm.Release, plain []manifest.Object) error {
-	if err := d.apply(ctx, slices.DeleteFunc(slices.Clone(plain), func(object manifest.Object) bool { return !isNamespace(object) })); err != nil {
-		return err
-	}
+func (d Deployer) installAll(ctx context.Context, releases []helm.Release) error {
 	for _, release := range releases {
 		if err := d.install(ctx, release); err != nil {
 			return err
@@ -89,7 +110,7 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 	switch exists, err := d.Helm.Exists(ctx, release, ""); {
 	case err != nil:
 		return err
-	case exists && d.Holds != nil && d.Holds(d.Helm.Describe(release)):
+	case exists && d.Ledger.Holds(ReleaseKey(release)):
 		d.Sink.Progressf("upgrading release %s", release.Name)
 		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release, true) })
 	case exists && !release.Upgrades:
@@ -103,15 +124,15 @@ func (d Deployer) install(ctx context.Context, release helm.Release) error {
 	token := tokenLabel + "=" + k8sjob.NewID()
 	resource := d.Helm.Describe(release)
 	d.Sink(result.Event{Kind: result.Creating, Resource: &resource})
-	d.Defer(resource, func(ctx context.Context) error {
+	d.Enter(owner.Entry{Key: ReleaseKey(release), Resource: resource, Remove: func(ctx context.Context) error {
 		if ours, err := d.Helm.Exists(ctx, release, token); err != nil || !ours {
 			return err
 		}
 		return uninstall(ctx, d.Client, d.Helm, release, since)
-	})
+	}})
 	d.Sink.Progressf("installing release %s", release.Name)
 	return d.watched(ctx, release, since, func(ctx context.Context) error {
-		return d.Helm.Install(ctx, release, fmt.Sprintf("%s=%s,%s", lifetimeLabel, d.Lifetime, token))
+		return d.Helm.Install(ctx, release, fmt.Sprintf("%s=%s,%s", lifetimeLabel, d.Identity.Lifetime, token))
 	})
 }
 
@@ -127,7 +148,7 @@ func (d Deployer) ensureNamespace(ctx context.Context, name string) error {
 }
 
 // CreateNamespace returns once pods can be made in the new namespace.
-func CreateNamespace(ctx context.Context, o objects.Owner, name string) error {
+func CreateNamespace(ctx context.Context, o owner.Owner, name string) error {
 	namespace, err := objects.From(&corev1.Namespace{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Namespace"}, ObjectMeta: metav1.ObjectMeta{Name: name}})
 	if err != nil {
 		return err
@@ -158,7 +179,7 @@ func refsOf(ctx context.Context, c objects.Client, h helm.Helm, release helm.Rel
 func (d Deployer) watched(ctx context.Context, release helm.Release, since time.Time, helmCommand func(context.Context) error) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	var watching sync.WaitGroup
-	watching.Go(func() {
+	watching.Go(safe.Func(ctx, func() {
 		var refs []objects.Ref
 		for len(refs) == 0 && kube.Sleep(ctx, 2*time.Second) {
 			// Helm records the release before it runs any hook. Until then there is nothing to read.
@@ -170,12 +191,12 @@ func (d Deployer) watched(ctx context.Context, release helm.Release, since time.
 		if stuck, is := errors.AsType[*fault.Error](err); is && stuck.Err == nil {
 			stop(stuck)
 		}
-	})
+	}))
 	err := helmCommand(ctx)
 	stop(nil)
 	watching.Wait()
 	// The next revision may not know of this one's hooks.
-	if err != nil && d.Holds != nil && d.Holds(d.Helm.Describe(release)) {
+	if err != nil && d.Ledger.Holds(ReleaseKey(release)) {
 		ctx := context.WithoutCancel(ctx)
 		hooks, _ := refsOf(ctx, d.Client, d.Helm, release, helm.Hooks)
 		if err := removeHooks(ctx, d.Client, release, hooks, since); err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner"
+
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/verify/verify/internal/cluster/objects"
@@ -54,7 +56,7 @@ func (r Remover) removeObject(ctx context.Context, ref objects.Ref, force bool) 
 	switch found, err := r.Find(ctx, ref); {
 	case err != nil || len(found) == 0:
 		return err
-	case !force && !objects.CreatedFor(objects.UntilDeleted, found[0]):
+	case !force && !owner.CreatedFor(owner.UntilDeleted, found[0]):
 		r.leave(ref.String())
 		return nil
 	default:
@@ -74,7 +76,7 @@ func (r Remover) removeRelease(ctx context.Context, release helm.Release) error 
 	if exists, err := r.Helm.Exists(ctx, release, ""); err != nil || !exists {
 		return err
 	}
-	ours, err := r.Helm.Exists(ctx, release, fmt.Sprint(lifetimeLabel, "=", objects.UntilDeleted))
+	ours, err := r.Helm.Exists(ctx, release, fmt.Sprint(lifetimeLabel, "=", owner.UntilDeleted))
 	switch {
 	case err != nil:
 	case !ours && !r.Force:

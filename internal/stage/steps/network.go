@@ -7,6 +7,8 @@ import (
 	"net"
 	"strconv"
 
+	"github.com/verify/verify/internal/cluster/owner"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -117,9 +119,14 @@ func (t Taker) forward(ctx context.Context, step config.ForwardStep) (address st
 	}
 	address = listener.Addr().String()
 	t.Sink.Progressf("forwarding %s to %s", address, r)
-	t.Scope.Defer(result.Resource{Kind: "port-forward", Name: address}, func(context.Context) error {
-		forwarder.Close()
-		return nil
+	t.Ledger.Add(owner.Entry{
+		Key:             owner.Key{Kind: "port-forward", Name: address},
+		Resource:        result.Resource{Kind: "port-forward", Name: address},
+		EndsWithProcess: true,
+		Remove: func(context.Context) error {
+			forwarder.Close()
+			return nil
+		},
 	})
 	return address, nil
 }

@@ -4,33 +4,36 @@ package steps
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/sys/watch"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/source/manifest"
-	"github.com/verify/verify/internal/source/template"
-	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/pkg/config"
 )
 
-// Taker takes one step, whose templates have been expanded.
+// Taker takes one step.
 type Taker struct {
-	objects.Owner
+	owner.Owner
+	Planned *Step
+	// Step is Planned, expanded.
 	Step config.Step
 	// Vars fill the templates in files.
 	Vars   map[string]string
 	Images map[string]string
 	// Track is told of each object that the step creates or waits for.
 	Track func(objects.Ref)
-	// Unbuilt refuses images that should have been built and were not.
-	Unbuilt func(names []string) error
+	// Reads is told of a file that planning could not know of.
+	Reads func(watch.Input)
+	// CheckBuilt refuses images that should have been built and were not.
+	CheckBuilt func(names []string) error
 }
 
 // Take returns the value of the step's variable, if it sets one.
@@ -58,54 +61,10 @@ func (t Taker) Take(ctx context.Context) (value string, err error) {
 	return "", fmt.Errorf("%s is not a step on a cluster", t.Step.Kind())
 }
 
-// Objects reads those that the step names by file or inline, and is empty for other steps.
-func Objects(ctx context.Context, step config.Step, vars map[string]string) ([]manifest.Object, error) {
-	source := cmp.Or(step.Create, step.Apply)
-	if d := step.Delete; d != nil {
-		source = &config.Objects{File: d.File, Inline: d.Inline, Literal: d.Literal, Namespace: d.Namespace}
-	}
-	if source == nil || source.File == "" && source.Inline == nil {
-		return nil, nil
-	}
-	found, err := read(ctx, step, *source, vars)
-	if problem, placed := errors.AsType[*textfile.Problem](err); err != nil && (!placed || problem.Pos.File.Name == "") {
-		if placed {
-			err = errors.New(problem.Message)
-		}
-		return nil, step.Errorf(step.Kind(), "%w", err)
-	} else if err == nil && len(found) == 0 {
-		return nil, step.Errorf(step.Kind(), "there is no object in it")
-	}
-	for _, object := range found {
-		object.SetNamespace(cmp.Or(object.GetNamespace(), source.Namespace))
-	}
-	return found, err
-}
-
-func read(ctx context.Context, step config.Step, source config.Objects, vars map[string]string) ([]manifest.Object, error) {
-	if source.Inline == nil {
-		edit := func(text string) (string, error) { return template.Expand(text, vars) }
-		if source.Literal {
-			edit = nil
-		}
-		return manifest.Read(ctx, step.Beside(step.Kind(), source.File), edit)
-	}
-	text := string(*source.Inline)
-	switch text[0] {
-	case '[':
-		text = `{"apiVersion": "v1", "kind": "List", "items": ` + text + `}`
-	case '"':
-		if err := json.Unmarshal(*source.Inline, &text); err != nil {
-			return nil, err
-		}
-	}
-	return manifest.Parse(&textfile.File{Text: text})
-}
-
 type putter func(context.Context, manifest.Object) (objects.Ref, error)
 
 func (t Taker) put(ctx context.Context, step config.Objects, put putter) error {
-	found, err := Objects(ctx, t.Step, t.Vars)
+	found, err := t.objects(ctx)
 	if err != nil {
 		return err
 	}
@@ -113,7 +72,7 @@ func (t Taker) put(ctx context.Context, step config.Objects, put putter) error {
 }
 
 func (t Taker) putAll(ctx context.Context, all []manifest.Object, put putter, wait bool) error {
-	if err := t.Unbuilt(manifest.Images(all)); err != nil {
+	if err := t.CheckBuilt(manifest.Images(all)); err != nil {
 		return err
 	}
 	manifest.Substitute(all, t.Images)
@@ -143,7 +102,7 @@ func (t Taker) resolve(ctx context.Context, target config.Target) (objects.Ref, 
 }
 
 func (t Taker) delete(ctx context.Context, step config.DeleteStep) error {
-	listed, err := Objects(ctx, t.Step, t.Vars)
+	listed, err := t.objects(ctx)
 	if err != nil {
 		return err
 	}

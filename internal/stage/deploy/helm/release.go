@@ -38,13 +38,13 @@ type Namespaces struct {
 }
 
 // Releases lists a module's, each after those that it depends on.
-func Releases(module config.Module, namespaces Namespaces, vars map[string]string) ([]Release, error) {
+func Releases(module config.Module, namespaces Namespaces, expand template.Expander) ([]Release, error) {
 	entries, err := inOrder(module)
 	var problems textfile.Problems
 	problems.Add(err)
 	releases := make([]Release, len(entries))
 	for i, entry := range entries {
-		r := reader{module: module, entry: entry, vars: vars, problems: &problems, paths: new([]string)}
+		r := reader{module: module, entry: entry, expander: expand, problems: &problems, paths: new([]string)}
 		releases[i] = r.release(namespaces)
 		releases[i].Paths = *r.paths
 	}
@@ -74,7 +74,7 @@ func inOrder(module config.Module) (ordered []config.ReleaseEntry, err error) {
 type reader struct {
 	module   config.Module
 	entry    config.ReleaseEntry
-	vars     map[string]string
+	expander template.Expander
 	problems *textfile.Problems
 	paths    *[]string
 }
@@ -84,7 +84,7 @@ func (r reader) refuse(key, format string, args ...any) {
 }
 
 func (r reader) expand(key, text string) string {
-	expanded, err := template.Expand(text, r.vars)
+	expanded, err := r.expander(text)
 	if err != nil {
 		r.refuse(key, "%v", err)
 	}
@@ -93,6 +93,9 @@ func (r reader) expand(key, text string) string {
 
 func (r reader) path(key, text string) string {
 	path := r.module.Resolve(r.entry.Key, r.expand(key, text))
+	if template.In(path) {
+		return path // its variables do not exist yet
+	}
 	if _, err := os.Stat(path); err != nil && !textfile.IsURL(path) {
 		r.refuse(key, "there is no %s", path)
 	} else if err == nil {

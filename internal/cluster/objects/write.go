@@ -1,0 +1,53 @@
+package objects
+
+import (
+	"context"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/pkg/k8sjob"
+	"github.com/verify/verify/pkg/result"
+)
+
+// SendCreate makes one request to create an object. It is for use inside a retry.
+func (c Client) SendCreate(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	defer c.passOnWarnings(ctx, r)
+	options := metav1.CreateOptions{FieldManager: k8sjob.ManagedBy, FieldValidation: metav1.FieldValidationStrict}
+	return c.resource(r).Create(ctx, object, options)
+}
+
+// SendApply makes one server-side apply. It is for use inside a retry.
+func (c Client) SendApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	defer c.passOnWarnings(ctx, r)
+	return c.resource(r).Apply(ctx, r.Name, object, metav1.ApplyOptions{FieldManager: k8sjob.ManagedBy, Force: true})
+}
+
+func (c Client) passOnWarnings(ctx context.Context, r Ref) {
+	for _, warning := range kube.ReplyOf(ctx).Warnings {
+		c.Sink.Warnf("%s: %s", r, warning)
+	}
+}
+
+// Preview returns the object as it would be after an apply, and changes nothing.
+func (c Client) Preview(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	// A manager of its own only adds fields, where ours would also drop those that it set earlier.
+	options := metav1.ApplyOptions{FieldManager: "verify-compare", Force: true, DryRun: []string{metav1.DryRunAll}}
+	return Call(ctx, c, "compare "+r.String(), func(ctx context.Context) (manifest.Object, error) {
+		return c.resource(r).Apply(ctx, r.Name, object, options)
+	})
+}
+
+// Describe is the object as a user is told of it.
+func (c Client) Describe(r Ref) result.Resource {
+	kubectl := strings.TrimSpace("kubectl " + c.Connection.Flags)
+	if r.Namespace != "" {
+		kubectl += " -n " + r.Namespace
+	}
+	return result.Resource{
+		Kind: r.Kind(), Namespace: r.Namespace, Name: r.Name,
+		Remove: kubectl + " delete " + r.Resource.GroupResource().String() + " " + r.Name,
+	}
+}

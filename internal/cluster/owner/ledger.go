@@ -1,0 +1,124 @@
+package owner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/pkg/result"
+)
+
+// Key names an object, a Helm release or a port-forward. Only one thing has a key at a time.
+type Key struct{ Group, Kind, Namespace, Name string }
+
+// KeyOf is the key of the object that r names.
+func KeyOf(r objects.Ref) Key {
+	return Key{Group: r.GroupVersionKind.Group, Kind: r.Kind(), Namespace: r.Namespace, Name: r.Name}
+}
+
+// NamespaceKey is the key of a namespace.
+func NamespaceKey(name string) Key { return Key{Kind: "Namespace", Name: name} }
+
+// Entry is something that a run has created and has to remove.
+type Entry struct {
+	Key Key
+	// UID tells the object from a later one with the same key. It is empty where there is none to be had.
+	UID types.UID
+	// Resource is how the user is told of it.
+	Resource result.Resource
+	Remove   func(context.Context) error
+	// EndsWithProcess is set for what cannot be kept, such as a port-forward.
+	EndsWithProcess bool
+}
+
+// Ledger lists what a run has to remove, in the order of creation, and which Creator made each.
+// Its zero value is ready, and its methods may be called concurrently.
+type Ledger[Creator any] struct {
+	mu    sync.Mutex
+	lines []*line[Creator]
+}
+
+type line[Creator any] struct {
+	Entry
+	creator Creator
+}
+
+// Account is one creator's access to a Ledger.
+type Account interface {
+	// Add replaces an entry with the same key: that thing was gone, or this one could not have been created.
+	Add(Entry)
+	// Holds reports whether any creator has an entry with that key.
+	Holds(Key) bool
+}
+
+type account[Creator any] struct {
+	ledger  *Ledger[Creator]
+	creator Creator
+}
+
+// For opens a creator's account.
+func (l *Ledger[Creator]) For(creator Creator) Account { return account[Creator]{l, creator} }
+
+func (a account[Creator]) Add(entry Entry) {
+	l := a.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lines = slices.DeleteFunc(l.lines, func(old *line[Creator]) bool { return old.Key == entry.Key })
+	l.lines = append(l.lines, &line[Creator]{entry, a.creator})
+}
+
+func (a account[Creator]) Holds(key Key) bool {
+	l := a.ledger
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.ContainsFunc(l.lines, func(held *line[Creator]) bool { return held.Key == key })
+}
+
+// Entries lists those that match, the oldest first. A Remove that succeeds takes its entry out of the ledger.
+func (l *Ledger[Creator]) Entries(matches func(Creator, Key) bool) []Entry {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var entries []Entry
+	for _, held := range l.lines {
+		if matches(held.creator, held.Key) {
+			entry := held.Entry
+			entry.Remove = func(ctx context.Context) error { return l.remove(ctx, held) }
+			entries = append(entries, entry)
+		}
+	}
+	return entries
+}
+
+func (l *Ledger[Creator]) remove(ctx context.Context, held *line[Creator]) error {
+	l.mu.Lock()
+	wasReplaced := !slices.Contains(l.lines, held)
+	l.mu.Unlock()
+	if wasReplaced {
+		return nil
+	}
+	if err := held.Remove(ctx); err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.lines = slices.DeleteFunc(l.lines, func(other *line[Creator]) bool { return other == held })
+	return nil
+}
+
+// RemoveNow removes the entries that match, the latest first. One that fails stays in the ledger, to be tried again at the end.
+func (l *Ledger[Creator]) RemoveNow(ctx context.Context, sink result.Sink, matches func(Creator, Key) bool) error {
+	var failures []error
+	for _, entry := range slices.Backward(l.Entries(matches)) {
+		if err := entry.Remove(ctx); err != nil {
+			failures = append(failures, fmt.Errorf("cannot remove %s: %w", entry.Resource, err))
+			continue
+		}
+		sink(result.Event{Kind: result.Released, Resource: &entry.Resource})
+	}
+	return errors.Join(failures...)
+}

@@ -1,0 +1,194 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/build"
+	"github.com/verify/verify/internal/stage/hooks"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// imageNodes are those after which some images can be used.
+type imageNodes struct {
+	// builds make the images, and checks only have to pass.
+	builds, checks []graph.ID
+}
+
+func buildID(image string) graph.ID { return graph.ID{Kind: graph.Build, Name: image} }
+
+// use notes that these images will be run, or that a template names them. Those that are artifacts have to be built.
+func (p *planner) use(images []string, uses template.Uses) {
+	for _, name := range slices.Concat(images, p.plan.values.artifactsIn(uses)) {
+		p.used[name] = true
+	}
+}
+
+// nodesFor finds the nodes behind those images, and behind the images that some templates can read.
+func (p *planner) nodesFor(images []string, uses template.Uses) imageNodes {
+	names := slices.Concat(images, p.plan.values.artifactsIn(uses))
+	var found imageNodes
+	for _, artifact := range p.toBuild {
+		if uses.Any || slices.Contains(names, artifact.Image) {
+			found.builds = append(found.builds, p.imageNodes[artifact.Image].builds...)
+			found.checks = append(found.checks, p.imageNodes[artifact.Image].checks...)
+		}
+	}
+	return found
+}
+
+func (p *planner) isBuilt(name string) bool {
+	return slices.ContainsFunc(p.toBuild, func(artifact build.Artifact) bool { return artifact.Image == name })
+}
+
+func (p *planner) chooseBuilds() {
+	wanted, artifacts := p.plan.Request.Builds, p.plan.values.artifacts
+	if wanted == BuildAll && len(artifacts) == 0 {
+		p.problems.Add(fmt.Errorf("%s has no artifacts: add some under `build:`", p.plan.Config.File))
+	}
+	for _, artifact := range artifacts {
+		isUsed, isPossible := p.used[artifact.Image], artifact.Unsupported() == ""
+		switch {
+		case wanted == CheckBuilds && isPossible:
+			p.checkArtifact(artifact)
+		case wanted == BuildAll, wanted == BuildPossible && (isUsed || isPossible), wanted == BuildUsed && isUsed:
+			p.chooseBuild(artifact.Image)
+		}
+	}
+}
+
+// chooseBuild also chooses the artifacts that this one requires.
+func (p *planner) chooseBuild(name string) {
+	artifact, isArtifact := p.plan.values.artifact(name)
+	if !isArtifact || p.plan.values.supplied[name] != "" || p.isBuilt(name) {
+		return
+	}
+	p.checkArtifact(artifact)
+	p.toBuild = append(p.toBuild, artifact)
+	for _, required := range artifact.Requires {
+		p.chooseBuild(required.Image)
+	}
+}
+
+func (p *planner) checkArtifact(artifact build.Artifact) {
+	p.problems.Add(artifact.Check())
+	_, err := artifact.Uses()
+	p.problems.Add(err)
+}
+
+func (p *planner) addBuildNodes() {
+	p.imageNodes = map[string]imageNodes{}
+	for i, module := range p.plan.Config.Modules {
+		var own []build.Artifact
+		for _, artifact := range p.toBuild {
+			if slices.ContainsFunc(module.Build.Artifacts, func(written config.Artifact) bool { return written.Image == artifact.Image }) {
+				own = append(own, artifact)
+			}
+		}
+		if len(own) > 0 {
+			p.addModuleBuilds(module, moduleName(p.plan.Config, i), own)
+		}
+	}
+	if !p.plan.Settings.SkipTests {
+		p.addImageCheckNodes()
+	}
+}
+
+func (p *planner) addModuleBuilds(module config.Module, name string, artifacts []build.Artifact) {
+	// What these hooks write may be gone or stale by the next build.
+	before := graph.Node{ID: graph.ID{Kind: graph.BeforeBuild, Name: name}, Lifetime: graph.OneRound}
+	first := p.addBuildHooksNode(before, module, module.Build.Hooks.Before)
+
+	concurrency := len(artifacts)
+	if local := module.Build.Local; local != nil && local.Concurrency > 0 {
+		concurrency = local.Concurrency
+	}
+	slots := make(chan struct{}, concurrency)
+	var builds []graph.ID
+	for _, artifact := range artifacts {
+		builds = append(builds, p.add(p.buildNode(artifact, first, slots)))
+	}
+
+	after := graph.Node{ID: graph.ID{Kind: graph.AfterBuild, Name: name}, Needs: builds}
+	last := p.addBuildHooksNode(after, module, module.Build.Hooks.After)
+	for _, artifact := range artifacts {
+		p.imageNodes[artifact.Image] = imageNodes{builds: append([]graph.ID{buildID(artifact.Image)}, last...)}
+	}
+}
+
+// addBuildHooksNode adds none if there are no hooks.
+func (p *planner) addBuildHooksNode(node graph.Node, module config.Module, list []config.HostHook) []graph.ID {
+	if len(list) == 0 {
+		return nil
+	}
+	node.Fingerprint = fingerprint(folderOf(module), list)
+	node.Inputs = hooks.Inputs(module, list)
+	env := p.plan.values.hookEnv()
+	return []graph.ID{p.add(stageNode(node, diag.Build, func(ctx context.Context, task work.Task) error {
+		return hooks.Runner{Module: module, Env: env, Sink: task.Sink()}.Run(ctx, list)
+	}))}
+}
+
+func (p *planner) buildOptions() build.Options {
+	values, requires := p.plan.values, p.plan.Requires
+	options := p.plan.Settings.Build
+	options.Registry, options.Vars, options.HookEnv = values.registry, values.vars(nil, nil), values.hookEnv()
+	options.Destination = build.Destination{LocalCluster: values.registry.LocalCluster, Docker: requires.Docker}
+	// A build by itself is for a cluster, even if there is none at hand.
+	if requires.Cluster || p.plan.Request.Builds == BuildAll {
+		options.Destination.KubeContext = cmp.Or(p.plan.Target.Context, "none")
+	}
+	return options
+}
+
+// buildNode has no sources among its inputs: only the build itself can tell which files it reads.
+func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots chan struct{}) Node {
+	values, options := p.plan.values, p.buildOptions()
+	isGoal := p.plan.Request.Builds == BuildAll
+	shared := artifact.Module.Build
+	shared.Artifacts = nil
+	uses, _ := artifact.Uses() // checkArtifact has reported its error
+
+	node := graph.Node{
+		ID:     buildID(artifact.Image),
+		Needs:  slices.Clone(needs),
+		Inputs: hooks.Inputs(artifact.Module, artifact.Hooks.Before, artifact.Hooks.After),
+		Fingerprint: fingerprint(folderOf(artifact.Module), artifact.Artifact, shared,
+			uses.ValuesIn(options.Vars), values.supplied, options.Destination),
+	}
+	for _, required := range artifact.Requires {
+		if p.isBuilt(required.Image) {
+			node.Needs = append(node.Needs, buildID(required.Image))
+		}
+	}
+	planned := stageNode(node, diag.Build, func(ctx context.Context, task work.Task) error {
+		slots <- struct{}{}
+		defer func() { <-slots }()
+		own := options
+		own.Reads = task.Reads
+		reference, err := build.Build(ctx, artifact, values.images(task.Images.All()), own, task.Sink())
+		if err != nil {
+			// It may have failed before it got to the file that will mend it.
+			if ctx.Err() == nil {
+				task.Reads(artifact.Whole())
+			}
+			return err
+		}
+		if isGoal {
+			task.Sink().Progressf("%s", reference)
+		}
+		task.Images.Set(artifact.Image, reference)
+		return nil
+	})
+	if isGoal {
+		planned.Role = result.Goal
+	}
+	return planned
+}

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/stage/build"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// planner lasts for one call of New. What a node runs must not refer to it.
+type planner struct {
+	plan     *Plan
+	problems textfile.Problems
+	// vars are what templates see at this point of the pipeline. Each step that sets a variable adds to them.
+	vars template.Vars
+
+	setup, teardown []*step
+	// companions are the objects beside the Jobs of `verify job`.
+	companions []manifest.Object
+	// used holds the names of the images that will run.
+	used    map[string]bool
+	toBuild []build.Artifact
+	// imageNodes has, for each artifact that is built, the nodes after which its image can be used.
+	imageNodes map[string]imageNodes
+	testInputs testInputs
+}
+
+func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, request Request) (*planner, error) {
+	for _, resource := range settings.WaitFor {
+		if kind, name, _ := strings.Cut(resource, "/"); kind == "" || name == "" {
+			return nil, fmt.Errorf("--wait-for %q is not of the form KIND/NAME", resource)
+		}
+	}
+	values, err := newValues(pipeline, target, settings)
+	if err != nil {
+		return nil, err
+	}
+	plan := &Plan{
+		Config: pipeline, Target: target, Settings: settings, Request: request,
+		Inputs:   watch.Paths(pipeline.Files...),
+		Warnings: slices.Concat(pipeline.Warnings, target.Warnings),
+		Masker:   Secrets(pipeline, settings),
+		values:   values,
+	}
+	plan.Requires.Cluster = target.IsEphemeral || len(settings.WaitFor) > 0
+	return &planner{plan: plan, vars: values.beforeRun(), used: map[string]bool{}, testInputs: newTestInputs()}, nil
+}
+
+func (p *planner) warnf(format string, args ...any) {
+	p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf(format, args...))
+}
+
+// layOut makes the nodes. Each stage needs the gate, which is the last nodes of the stage before it.
+func (p *planner) layOut() {
+	p.addBuildNodes()
+	gate := p.addNamespaceNode()
+	if p.plan.Request.Application == Undeploy {
+		p.addUndeployNodes()
+		return
+	}
+	gate = append(gate, p.addResetNode(gate))
+	gate = p.addDeployNodes(gate)
+	gate = p.addWaitForNode(gate)
+	gate = p.addSetupNodes(gate)
+	gate = p.addCompanionsNode(gate)
+	p.addTestNodes(gate)
+	if len(p.plan.tests) > 0 {
+		p.addApplicationLogsNode()
+		p.addTeardownNodes()
+	}
+}
+
+func (p *planner) add(node Node) graph.ID {
+	p.plan.Nodes = append(p.plan.Nodes, node)
+	p.plan.Inputs = append(p.plan.Inputs, node.Inputs...)
+	return node.ID
+}
+
+// stageNode makes a node around the tests, whose error is its verdict.
+func stageNode(node graph.Node, stage diag.Stage, do work.Func) Node {
+	phase := result.Running
+	switch stage {
+	case diag.Build:
+		phase = result.Building
+	case diag.Deploy:
+		phase = result.Deploying
+	default:
+	}
+	return Node{Node: node, Role: result.Support, Work: do, Run: func(ctx context.Context, task work.Task) result.Verdict {
+		task.Sink().Enter(phase)
+		return fault.Verdict(ctx, stage, do(ctx, task))
+	}}
+}
+
+// fingerprint sums up parts of a config, or other plain data.
+func fingerprint(parts ...any) string {
+	hash := sha256.New()
+	if err := json.NewEncoder(hash).Encode(parts); err != nil {
+		panic(err) // only a mistake of ours could pass something that is not data
+	}
+	return fmt.Sprintf("%.16x", hash.Sum(nil))
+}
+
+// folderOf is in each fingerprint of a module, since the same words mean other files in another folder.
+func folderOf(module config.Module) string { return module.Resolve("", ".") }
+
+func usesOf(sets ...*template.Set) template.Uses {
+	var uses template.Uses
+	for _, set := range sets {
+		uses = uses.With(set.Uses())
+	}
+	return uses
+}
+
+func sourcesOf(sets ...*template.Set) []string {
+	var sources []string
+	for _, set := range sets {
+		sources = append(sources, set.Sources()...)
+	}
+	return sources
+}
+
+func moduleName(pipeline *config.Pipeline, index int) string {
+	switch name := pipeline.Modules[index].Name; {
+	case name != "":
+		return name
+	case len(pipeline.Modules) == 1:
+		return "app"
+	}
+	return fmt.Sprint("config-", index+1)
+}

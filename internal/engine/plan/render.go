@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/deploy"
+	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/result"
+)
+
+// RenderJobs writes the plan's Jobs as YAML documents. A template whose variable a step or a build sets is left as it is written.
+func (p *Plan) RenderJobs(out io.Writer, sink result.Sink) error {
+	for _, t := range p.tests {
+		composer, isJob := executorFor(t.spec).(executor.JobComposer)
+		if !isJob {
+			sink.Warnf("%s: it does not run as a Job, and is left out", t.spec.Name)
+			continue
+		}
+		spec := t.spec
+		for spec.Shard.Index = range max(spec.Shards, 1) {
+			if err := renderJob(p.Masker.Writer(out), composer, spec); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func renderJob(out io.Writer, composer executor.JobComposer, spec executor.Test) error {
+	composed, err := composer.Compose(spec)
+	if err != nil {
+		return err
+	}
+	document, err := yaml.Marshal(composed.Job)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "---\n%s", strings.TrimSuffix(string(document), "status: {}\n"))
+	return err
+}
+
+// withoutBuilds is what the commands that build nothing render a module with.
+func (v *values) withoutBuilds(sink result.Sink) deploy.Values {
+	return deploy.Values{Images: v.supplied, Vars: v.varsWithoutBuilds(), HookEnv: v.hookEnv(), Reads: func(watch.Input) {}, Sink: sink}
+}
+
+// RenderApplication writes the manifests that would be deployed. It builds nothing.
+func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
+	var all []manifest.Object
+	for _, module := range p.modules {
+		rendered, err := module.Render(ctx, p.values.withoutBuilds(sink))
+		if err != nil {
+			return err
+		}
+		all = append(all, rendered.Objects...)
+		for _, release := range rendered.Releases {
+			objects, err := helm.Helm{Images: p.values.supplied}.Template(ctx, release)
+			if err != nil {
+				return err
+			}
+			all = append(all, objects...)
+		}
+	}
+	written := manifest.Images(all)
+	for _, artifact := range p.values.artifacts {
+		if p.values.supplied[artifact.Image] == "" && slices.Contains(written, artifact.Image) {
+			sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", artifact.Image)
+		}
+	}
+	return manifest.Write(out, all)
+}

@@ -1,0 +1,57 @@
+package plan
+
+// Request is what a command wants done. Its zero value is nothing.
+type Request struct {
+	Builds      Builds
+	Application Application
+	// Steps asks for the setup and the teardown.
+	Steps bool
+	// Tests may be nil.
+	Tests Tests
+	// StampsAllPods has the pods of Jobs, bare Pods and charts replaced too when their config changes.
+	StampsAllPods bool
+}
+
+// Builds says which artifacts to build, of those that are not supplied.
+type Builds int
+
+// The choices.
+const (
+	// BuildUsed builds those that the plan runs.
+	BuildUsed Builds = iota + 1
+	// BuildPossible adds every other whose builder is one of ours.
+	BuildPossible
+	// BuildAll makes the builds the run's goal.
+	BuildAll
+	// CheckBuilds only checks those whose builder is one of ours.
+	CheckBuilds
+)
+
+// Application says what to do with the application.
+type Application int
+
+// The choices.
+const (
+	// DeployForRun deploys it, and removes it afterwards.
+	DeployForRun Application = iota + 1
+	// DeployToStay deploys it, and removes it only if that fails.
+	DeployToStay
+	// Undeploy removes what DeployToStay left.
+	Undeploy
+	// CheckApplication only checks the modules that deploy in a way that we can.
+	CheckApplication
+)
+
+// Tests is where a plan's tests come from: Selected, Action, Everything, ImageJob or ManifestJobs.
+type Tests interface {
+	addTo(*planner)
+}
+
+// Selected are the tests that the Names, if any, and the settings select, and those that they need.
+type Selected struct{ Names []string }
+
+// Action is one of the custom actions.
+type Action struct{ Name string }
+
+// Everything is all tests and actions, which may be none. They are to be looked at rather than run.
+type Everything struct{}

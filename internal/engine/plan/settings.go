@@ -1,0 +1,72 @@
+package plan
+
+import (
+	"time"
+
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/envfile"
+	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/stage/build"
+	"github.com/verify/verify/pkg/k8sjob"
+)
+
+// Target is where a run goes.
+type Target struct {
+	RunID string
+	// Context is the kube context. It is empty if there is none.
+	Context string
+	// Namespace is that of the objects that name none. It is empty if nothing gives one.
+	Namespace string
+	// NamespaceErr says why the config's namespace could not be worked out. A run without a cluster can do without it.
+	NamespaceErr error
+	// NamespaceIsChosen says that a flag gave it, and IsEphemeral that the run makes it.
+	NamespaceIsChosen, IsEphemeral bool
+	Warnings                       []string
+}
+
+// Settings are the caller's choices.
+type Settings struct {
+	// Mode, if set, is where every container runs.
+	Mode executor.Place
+	// Env is given to every test. A later variable wins.
+	Env []envfile.Var
+	// Environ is the caller's environment, which only templates and host commands see.
+	Environ map[string]string
+	Keep    k8sjob.Keep
+	// Events records each test's start and outcome in the cluster.
+	Events bool
+
+	Selection Selection
+	Suite     Suite
+	// HelperImage and OutputsLimit are as in k8sjob.Spec.
+	HelperImage  string
+	OutputsLimit int64
+	// WillNotRun says that the plan is only looked at, and so can do without the values of secrets.
+	WillNotRun bool
+
+	// Images are built already. A later one wins.
+	Images []image.Built
+	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.
+	DefaultRepo  *string
+	GlobalConfig string
+	// Build has the caller's part of the options.
+	Build     build.Options
+	SkipTests bool
+
+	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
+	WaitFor     []string
+	PortForward bool
+	// StatusCheck, unless nil, says whether to wait for what is deployed.
+	StatusCheck *bool
+	// Force lets Undeploy remove what someone else created.
+	Force bool
+	// Tail prints the application's output as it comes.
+	Tail bool
+}
+
+// Suite says how the tests are run together. Its fields are as in runner.Options and runner.Task.
+type Suite struct {
+	Parallel, Repeat      int
+	FailFast, FailOnFlaky bool
+	Timeout               time.Duration
+}

@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// test is an entry of the verify list, a container of an action, or a Job of `verify job`.
+type test struct {
+	// spec has the templates filled in whose variables exist before the run.
+	spec    executor.Test
+	written config.Test
+	// expand fills in the others. It is nil for a test that can have none.
+	expand    func(template.Expander) (config.Test, error)
+	templates *template.Set
+
+	requires executor.Requirements
+	inputs   []watch.Input
+	values   *values
+	labels   labels
+}
+
+// testInputs is what all tests of a plan share while they are read.
+type testInputs struct {
+	manifests *config.Manifests
+	shipments shipments
+	labels    labels
+}
+
+func newTestInputs() testInputs {
+	return testInputs{manifests: &config.Manifests{}, shipments: shipments{}, labels: labels{}}
+}
+
+func (s Selected) addTo(p *planner) {
+	selected, warnings, err := selectTests(p.plan.Config, s.Names, p.plan.Settings.Selection)
+	p.problems.Add(err)
+	p.plan.Warnings = append(p.plan.Warnings, warnings...)
+	p.addEntries(selected)
+}
+
+func (Everything) addTo(p *planner) {
+	p.addEntries(p.plan.Config.Tests)
+	for _, action := range p.plan.Config.Actions {
+		Action{action.Name}.addTo(p)
+	}
+}
+
+func (p *planner) addEntries(entries []config.Test) {
+	for _, written := range entries {
+		t := &test{written: written, expand: written.ExpandWith, templates: &template.Set{}}
+		expanded, err := written.ExpandWith(t.templates.Planning(p.vars))
+		if err != nil {
+			p.problems.Add(err)
+			continue
+		}
+		t.spec = executor.Test{Test: expanded, ContainerKey: "container"}
+		p.plan.tests = append(p.plan.tests, p.readTest(t))
+	}
+}
+
+func (p *planner) testSettings() executor.Settings {
+	settings, target := p.plan.Settings, p.plan.Target
+	return executor.Settings{
+		Mode:              settings.Mode,
+		RunID:             target.RunID,
+		Namespace:         target.Namespace,
+		NamespaceErr:      target.NamespaceErr,
+		NamespaceIsChosen: target.NamespaceIsChosen,
+		Keep:              settings.Keep,
+		RunTimeout:        settings.Suite.Timeout,
+		HelperImage:       settings.HelperImage,
+		OutputsLimit:      settings.OutputsLimit,
+		Events:            settings.Events,
+		Manifests:         p.testInputs.manifests,
+	}
+}
+
+// readTest completes a test that has its spec and templates, and has its executor check it.
+func (p *planner) readTest(t *test) *test {
+	t.values, t.labels = p.plan.values, p.testInputs.labels
+	spec := &t.spec
+	spec.Settings, spec.Images, spec.Env = p.testSettings(), t.values.supplied, t.values.testEnv(nil)
+	spec.Shard.Total = spec.Shards
+	spec.Secrets = p.readSecrets(spec.Test)
+
+	var err error
+	spec.Shipments, err = p.testInputs.shipments.of(spec.Test)
+	p.problems.Add(err)
+	t.requires, err = executorFor(*spec).Check(*spec)
+	p.problems.Add(err)
+
+	t.inputs = slices.Concat(t.requires.Inputs, shipmentInputs(spec.Test))
+	for i, pattern := range spec.Watch {
+		t.inputs = append(t.inputs, watch.Glob(spec.Beside(fmt.Sprint("watch.", i), pattern)))
+	}
+	t.labels.add(t.requires.LogSources)
+	p.use(t.requires.Images, t.templates.Uses())
+	p.warnOfTest(t)
+
+	requires := &p.plan.Requires
+	requires.Cluster = requires.Cluster || t.requires.Cluster
+	requires.Docker = requires.Docker || t.requires.Docker
+	requires.Jobs = append(requires.Jobs, t.requires.Jobs...)
+	return t
+}
+
+func (p *planner) warnOfTest(t *test) {
+	for _, warning := range t.requires.Warnings {
+		p.warnf("%s: %s", t.spec.Name, warning)
+	}
+	for _, written := range t.requires.Images {
+		name := image.Repository(written)
+		if _, isArtifact := t.values.artifact(name); isArtifact && written != name && written != t.values.supplied[name] {
+			p.warnf("%s: %s is run as it is written; only the bare name %s stands for the artifact's build", t.spec.Name, written, name)
+		}
+	}
+}
+
+func (t *test) origin() result.Origin {
+	if manifest := t.spec.Manifest; manifest != nil && manifest.Pos.File != nil {
+		return result.Origin{File: manifest.Pos.File.Name, Line: manifest.Pos.Line}
+	}
+	file, line := t.spec.Position("name")
+	return result.Origin{File: file, Line: line}
+}
+
+// fingerprint has the config's file, since the same words mean other files in another folder.
+func (t *test) fingerprint() string {
+	return fingerprint(t.written, t.origin().File, t.templates.Sources(), t.spec.Env, t.values.supplied)
+}
+
+func testID(name string) graph.ID { return graph.ID{Kind: graph.Test, Name: name} }
+
+func (p *planner) addTestNodes(gate []graph.ID) {
+	for _, t := range p.plan.tests {
+		images := p.nodesFor(t.requires.Images, t.templates.Uses())
+		node := graph.Node{ID: testID(t.spec.Name), Needs: slices.Concat(gate, images.builds), Inputs: t.inputs, Fingerprint: t.fingerprint()}
+		for _, need := range t.spec.Needs {
+			node.After = append(node.After, testID(need))
+		}
+		node.After = append(node.After, images.checks...)
+		p.add(Node{
+			Node: node, Role: result.Test, Origin: t.origin(), Run: t.run,
+			Shards: t.spec.Shards, Repeats: p.plan.Settings.Suite.Repeat, Retries: t.spec.Retries,
+		})
+	}
+}
+
+// run makes one attempt, with the images and variables that exist by now.
+func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
+	spec, err := t.specFor(task)
+	if err != nil {
+		return fault.Verdict(ctx, diag.Step, err)
+	}
+	return runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+}
+
+func (t *test) specFor(task work.Task) (spec executor.Test, err error) {
+	now := t.values.now(task.State)
+	spec = t.spec
+	spec.Images, spec.Env = now.images, now.env
+	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
+	if t.templates.Deferred() > 0 {
+		if spec.Test, err = t.expand(t.templates.Running(now.vars)); err != nil {
+			return spec, err
+		}
+	}
+	if len(spec.Outputs) > 0 && task.Output.OutputsDir != nil {
+		spec.OutputsDir, err = task.Output.OutputsDir(spec.Name, task.Scope.Try)
+	}
+	return spec, err
+}

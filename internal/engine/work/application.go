@@ -1,0 +1,118 @@
+package work
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/engine/graph"
+)
+
+// Application is what has been deployed, set up or waited for, and by which node. Its zero value is empty.
+type Application struct {
+	// OnTrack, if set, is told of each object.
+	OnTrack func(objects.Ref)
+
+	mu       sync.Mutex
+	objects  []part[objects.Ref]
+	releases []part[owner.Key]
+	settled  time.Time
+}
+
+type part[T any] struct {
+	node  graph.ID
+	value T
+}
+
+func partsOf[T any](parts []part[T], matches func(graph.ID) bool) []T {
+	var values []T
+	for _, p := range parts {
+		if matches(p.node) {
+			values = append(values, p.value)
+		}
+	}
+	return values
+}
+
+// AnyNode matches every node.
+func AnyNode(graph.ID) bool { return true }
+
+// IsDeployment matches the nodes that deploy a module.
+func IsDeployment(id graph.ID) bool { return id.Kind == graph.Deploy }
+
+// Track adds an object to a node's part.
+func (a *Application) Track(node graph.ID, r objects.Ref) {
+	if a.OnTrack != nil {
+		a.OnTrack(r)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.objects = append(a.objects, part[objects.Ref]{node, r})
+}
+
+// TrackRelease adds a Helm release to a node's part.
+func (a *Application) TrackRelease(node graph.ID, release owner.Key) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.releases = append(a.releases, part[owner.Key]{node, release})
+}
+
+// BeginRound keeps only the parts of the nodes that stand. The others are about to be redone, or are no longer planned.
+func (a *Application) BeginRound(stands func(graph.ID) bool) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.objects = slices.DeleteFunc(a.objects, func(p part[objects.Ref]) bool { return !stands(p.node) })
+	a.releases = slices.DeleteFunc(a.releases, func(p part[owner.Key]) bool { return !stands(p.node) })
+	a.settled = time.Time{}
+}
+
+// Objects lists those of the nodes that match, each once.
+func (a *Application) Objects(matches func(graph.ID) bool) []objects.Ref {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	type pick struct {
+		key      owner.Key
+		selector string
+	}
+	var refs []objects.Ref
+	seen := map[pick]bool{}
+	for _, r := range partsOf(a.objects, matches) {
+		if p := (pick{owner.KeyOf(r), r.Selector}); !seen[p] {
+			seen[p] = true
+			refs = append(refs, r)
+		}
+	}
+	return refs
+}
+
+// Declared holds the objects and releases that the deployments name, and the namespaces that those are in.
+func (a *Application) Declared() map[owner.Key]bool {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	keys := partsOf(a.releases, IsDeployment)
+	for _, r := range partsOf(a.objects, IsDeployment) {
+		keys = append(keys, owner.KeyOf(r))
+	}
+	declared := map[owner.Key]bool{}
+	for _, key := range keys {
+		declared[key] = true
+		declared[owner.NamespaceKey(key.Namespace)] = true
+	}
+	return declared
+}
+
+// NoteSettled says that a rollout has its new pods ready.
+func (a *Application) NoteSettled() {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.settled = time.Now()
+}
+
+// Settled is when this round's last rollout had its new pods ready. It is zero if none has.
+func (a *Application) Settled() time.Time {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.settled
+}

@@ -1,0 +1,79 @@
+// Package work holds what a node works with while it runs: the clients, and what the nodes before it have brought about.
+package work
+
+import (
+	"context"
+
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/result"
+	"github.com/verify/verify/pkg/runner"
+)
+
+// Func is the work of a stage around the tests.
+type Func func(context.Context, Task) error
+
+// Task is one run of a node.
+type Task struct {
+	*Round
+	ID    graph.ID
+	Scope *runner.Scope
+}
+
+// Round is what the nodes of one round share.
+type Round struct {
+	*State
+	Clients  executor.Clients
+	Identity owner.Identity
+	Output   Output
+	// Mask hides the run's secrets.
+	Mask func(string) string
+	// EarlierTeardown undoes the setup that an earlier round left in place.
+	EarlierTeardown []Func
+
+	// NoteRead makes a node depend on an input that planning could not know of.
+	NoteRead func(graph.ID, watch.Input)
+	// Outdate asks for another round, which redoes that node.
+	Outdate func(graph.ID)
+	// HasFailedTest reports whether a test of this round has failed or ended in error.
+	HasFailedTest func() bool
+}
+
+// Output is where a run's products go.
+type Output struct {
+	Sink result.Sink
+	// OutputsDir gives the folder for an attempt's outputs. If it is nil, none are copied.
+	OutputsDir func(test string, try result.Try) (string, error)
+	// KeepsLogs asks for the application's whole logs, as attachments.
+	KeepsLogs bool
+}
+
+// State lasts from round to round. Its zero value is ready.
+type State struct {
+	// Images maps the names of artifacts to their builds.
+	Images Values
+	// Variables are those that steps have set.
+	Variables   Values
+	Application Application
+	Ledger      owner.Ledger[graph.ID]
+}
+
+// Sink takes the task's events.
+func (t Task) Sink() result.Sink { return t.Scope.Emit }
+
+// Objects is the cluster's client, which tells this task of its troubles.
+func (t Task) Objects() objects.Client { return t.Clients.Objects.For(t.Sink()) }
+
+// Owner creates objects, and enters them in the ledger under this task.
+func (t Task) Owner() owner.Owner {
+	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: t.Ledger.For(t.ID)}
+}
+
+// Track adds an object to this task's part of the application.
+func (t Task) Track(r objects.Ref) { t.Application.Track(t.ID, r) }
+
+// Reads makes this task's node depend on an input that planning could not know of.
+func (t Task) Reads(input watch.Input) { t.NoteRead(t.ID, input) }

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strconv"
+	"time"
+
+	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/internal/sys/process"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+// command is a program to judge.
+type command struct {
+	// Label is the source of its lines.
+	Label string
+	Args  []string
+	Dir   string
+	// Env is added to the caller's environment.
+	Env []string
+	// Timeout of zero means none.
+	Timeout time.Duration
+}
+
+// run returns the verdict once the command's whole process group has ended.
+func run(ctx context.Context, spec command, sink result.Sink) (verdict result.Verdict) {
+	limited := ctx
+	if spec.Timeout > 0 {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, spec.Timeout)
+		defer cancel()
+	}
+	output := lines.ToSink(spec.Label, sink)
+	var group *result.Resource
+	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, Output: output, Started: func(pid int) {
+		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
+		sink(result.Event{Kind: result.Creating, Resource: group})
+		sink.Enter(result.Running)
+	}}.Run(limited)
+	if err != nil {
+		// Worded as a container runtime would, so that the same rules apply.
+		if lookup, ok := errors.AsType[*exec.Error](err); ok {
+			err = lookup.Err
+		}
+		verdict = diag.Judge(diag.Exit{Subject: "the command", Code: -1, Reason: "StartError", Message: fmt.Sprintf("exec: %q: %v", spec.Args[0], err)})
+		verdict.ExitCode = nil
+		return verdict
+	}
+	output.Flush()
+	sink(result.Event{Kind: result.Released, Resource: group})
+	if ended.Escaped {
+		defer func() {
+			verdict.Leftovers = append(verdict.Leftovers, result.Leftover{
+				Resource: result.Resource{Kind: "a process of", Name: spec.Args[0], Remove: "find it with ps, and end it"},
+				Cause:    "it has detached itself from the command, and still holds its output open",
+			})
+		}()
+	}
+	switch {
+	case ended.Stopped && ctx.Err() != nil:
+		return result.Verdict{Outcome: result.Cancelled, LastLines: output.Tail()}
+	case ended.Stopped:
+		verdict = diag.OutOfTime(diag.Ending{Timeout: spec.Timeout}, true, nil)
+		verdict.LastLines = output.Tail()
+		return verdict
+	}
+	return diag.Judge(diag.Exit{Subject: "the command", Code: ended.Code, LastLines: output.Tail()})
+}

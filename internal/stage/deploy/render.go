@@ -1,0 +1,79 @@
+package deploy
+
+import (
+	"context"
+
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/internal/stage/hooks"
+	"github.com/verify/verify/internal/sys/watch"
+	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/result"
+)
+
+// Values are what a module is rendered with.
+type Values struct {
+	// Images maps the names of images to what replaces them.
+	Images map[string]string
+	// Vars fill the templates that planning has left.
+	Vars    map[string]string
+	HookEnv []string
+	// Reads is told of each input that planning could not know of.
+	Reads func(watch.Input)
+	Sink  result.Sink
+}
+
+// Rendered is a module with its images and templates filled in.
+type Rendered struct {
+	// Objects are in the order in which they are applied.
+	Objects  []manifest.Object
+	Releases []helm.Release
+
+	config config.Module
+	hooks  hooks.Runner
+}
+
+// Render runs the manifests' hooks around its work. It leaves the module as it is.
+func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
+	rendered := Rendered{config: m.Config, hooks: hooks.Runner{Module: m.Config, Env: values.HookEnv, Sink: values.Sink}}
+	err := rendered.around(ctx, m.Config.Manifests.Hooks, func() error {
+		objects, err := m.objectsNow(ctx, values)
+		manifest.Substitute(objects, values.Images)
+		rendered.Objects = manifest.InApplyOrder(objects)
+		return err
+	})
+	if err != nil {
+		return rendered, err
+	}
+	rendered.Releases, err = helm.Releases(m.Config, m.namespaces, m.releaseTemplates.Running(values.Vars))
+	for _, input := range chartInputs(rendered.Releases) {
+		values.Reads(input)
+	}
+	return rendered, err
+}
+
+func (m *Module) objectsNow(ctx context.Context, values Values) ([]manifest.Object, error) {
+	if !m.IsDeferred {
+		copies := make([]manifest.Object, len(m.Objects))
+		for i, object := range m.Objects {
+			copies[i] = object.DeepCopy()
+		}
+		return copies, nil
+	}
+	paths, err := m.kustomizePaths(m.pathTemplates.Running(values.Vars))
+	if err != nil {
+		return nil, err
+	}
+	return m.readObjects(ctx, paths, values.Reads)
+}
+
+// around does something between a pair of hook lists.
+func (r Rendered) around(ctx context.Context, lists config.Hooks, do func() error) error {
+	if err := r.hooks.Run(ctx, hooks.OnHost(lists.Before)); err != nil {
+		return err
+	}
+	if err := do(); err != nil {
+		return err
+	}
+	return r.hooks.Run(ctx, hooks.OnHost(lists.After))
+}
