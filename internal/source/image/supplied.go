@@ -40,8 +40,14 @@ func ReadBuilds(ctx context.Context, path string, stdin io.Reader) ([]Built, err
 	checker := yamldoc.Checker{Unknown: func(textfile.Pos, string) {}}
 	builds := yamldoc.Decode[Builds](&checker, documents[0], "the file").Builds
 	for i, built := range builds {
-		if _, err := reference.Parse(built.Tag); built.Name == "" || err != nil {
-			checker.Problems.Add(documents[0].PosOf("builds", fmt.Sprint(i), "tag").Errorf("a build needs an imageName and a valid tag, not %q and %q", built.Name, built.Tag))
+		_, err := reference.Parse(built.Tag)
+		switch {
+		case built.Name == "" || err != nil:
+			pos := documents[0].PosOf("builds", fmt.Sprint(i), "tag")
+			checker.Problems.Add(pos.Errorf("a build needs an imageName and a valid tag, not %q and %q", built.Name, built.Tag))
+		case !isName(built.Name):
+			pos := documents[0].PosOf("builds", fmt.Sprint(i), "imageName")
+			checker.Problems.Add(pos.Errorf("%q is not a valid image name", built.Name))
 		}
 	}
 	return builds, checker.Problems.Err()
@@ -59,6 +65,9 @@ func ParseFlag(value string) (Built, error) {
 	}
 	if !named {
 		name = repository
+	}
+	if !isName(name) {
+		return Built{}, fmt.Errorf("--images: %q is not a valid image name", name)
 	}
 	return Built{Name: name, Tag: tag}, nil
 }

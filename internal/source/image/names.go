@@ -1,0 +1,57 @@
+package image
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/distribution/reference"
+)
+
+// Canonical is a reference's repository as a runtime spells it, without tag or digest: shop:1 gives docker.io/library/shop.
+// Text that is no valid reference, such as a ko:// name, comes back unchanged.
+func Canonical(text string) string {
+	named, err := reference.ParseNormalizedNamed(text)
+	if err != nil {
+		return text
+	}
+	return named.Name()
+}
+
+// Same reports whether two references are equal but for the spelling of their repository.
+func Same(a, b string) bool {
+	return Canonical(a) == Canonical(b) && versionOf(a) == versionOf(b)
+}
+
+func versionOf(text string) string { return strings.TrimPrefix(text, Repository(text)) }
+
+// Match finds the one of names that is the Same as name. One that is also spelt like it comes first.
+func Match(names []string, name string) (match string, found bool) {
+	if slices.Contains(names, name) {
+		return name, true
+	}
+	for _, candidate := range names {
+		if Same(candidate, name) {
+			return candidate, true
+		}
+	}
+	return "", false
+}
+
+// Lookup is what images has under that name, in any spelling. It is empty if there is nothing.
+func Lookup(images map[string]string, name string) string {
+	match, found := Match(slices.Sorted(maps.Keys(images)), name)
+	if !found {
+		return ""
+	}
+	return images[match]
+}
+
+// isName reports whether text can name an image. The name of a Go program may be ko:// and its import path, in any case.
+func isName(text string) bool {
+	if importPath, isKo := strings.CutPrefix(text, "ko://"); isKo {
+		return importPath != "" && !strings.ContainsAny(importPath, " \t\r\n")
+	}
+	_, _, err := Split(text)
+	return err == nil
+}
