@@ -51,3 +51,8 @@ func needsReplacing(r objects.Ref, err error) bool {
 		return strings.Contains(refusal.Error(), words)
 	})
 }
+
+// MayReplace reports whether this run, or this project's `verify deploy`, created that very object.
+func (o Owner) MayReplace(live manifest.Object) bool {
+	return o.Identity.Owns(live) || CreatedFor(UntilDeleted, live)
+}
