@@ -31,8 +31,12 @@ func admissionRules() []rule[refusal] {
 				if m == nil {
 					return nil
 				}
-				return found("namespace %q does not exist", m[1]).citing(r.message).
-					fixedBy("Run `kubectl create namespace %s`, or choose another with -n.", m[1])
+				missing := found("namespace %q does not exist", m[1]).citing(r.message)
+				// No namespace can have another name, which a shell might take for a command.
+				if !namespaceName.MatchString(m[1]) {
+					return missing.fixedBy("Choose another with -n: that is not a valid name for a namespace.")
+				}
+				return missing.fixedBy("Run `kubectl create namespace %s`, or choose another with -n.", m[1])
 			},
 		},
 		{
@@ -171,3 +175,5 @@ func quantities(list string) map[string]resource.Quantity {
 	}
 	return parsed
 }
+
+var namespaceName = regexp.MustCompile(`^[a-z0-9]([-a-z0-9]*[a-z0-9])?$`)

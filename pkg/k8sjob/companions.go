@@ -16,6 +16,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -41,7 +42,10 @@ func newCompanion[T metav1.Object](run *jobRun, kind string, objects store[T], o
 	namespace, name := run.submitted.Namespace, object.GetName()
 	object.SetAnnotations(map[string]string{marks.OwnerAnnotation: run.owner, marks.CreatedAnnotation: marks.Created("run", kind, name)})
 	return &companion{
-		Resource: result.Resource{Kind: kind, Namespace: namespace, Name: name, Remove: fmt.Sprintf("%s delete %s %s", run.kubectl(namespace), kind, name)},
+		Resource: result.Resource{
+			Kind: kind, Namespace: namespace, Name: name,
+			Remove: fmt.Sprintf("%s delete %s %s", run.kubectl(namespace), kind, shell.Operand(name)),
+		},
 		create: func(ctx context.Context) (types.UID, error) {
 			created, err := objects.Create(ctx, object, metav1.CreateOptions{FieldManager: ManagedBy})
 			if err != nil {

@@ -3,7 +3,6 @@ package k8sjob
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -19,6 +18,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/internal/sys/safe"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -34,6 +34,7 @@ type Options struct {
 	// Patience is how long to wait for what may heal, an API server included.
 	Patience time.Duration
 	// KubectlFlags, such as "--context prod", go into the commands that are suggested to the user.
+	// They go in as they are, so the caller quotes them for a shell.
 	KubectlFlags string
 }
 
@@ -191,14 +192,14 @@ type jobRun struct {
 // resource describes a Job to the user.
 func (r *Runner) resource(job *batchv1.Job) result.Resource {
 	kubectl := r.kubectl(job.Namespace)
-	pods := fmt.Sprintf("-l %s=%s", batchv1.JobNameLabel, job.Name)
+	pods := shell.Join("-l", batchv1.JobNameLabel+"="+job.Name)
 	return result.Resource{
 		Kind: "Job", Namespace: job.Namespace, Name: job.Name, UID: string(job.UID),
 		Inspect: []string{kubectl + " describe pods " + pods, kubectl + " logs --all-containers --tail=-1 " + pods},
-		Remove:  kubectl + " delete job " + job.Name,
+		Remove:  kubectl + " delete job " + shell.Operand(job.Name),
 	}
 }
 
 func (r *Runner) kubectl(namespace string) string {
-	return strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + namespace
+	return strings.TrimSpace("kubectl "+r.options.KubectlFlags) + " -n " + shell.Join(namespace)
 }

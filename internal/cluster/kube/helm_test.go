@@ -9,6 +9,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/verify/verify/internal/sys/shell"
 )
 
 func TestHelmInAPodKeepsThePodsAccount(t *testing.T) {
@@ -26,7 +28,7 @@ func TestHelmInAPodKeepsThePodsAccount(t *testing.T) {
 	file := filepath.SplitList(strings.TrimPrefix(access.Env[0], "KUBECONFIG="))[0]
 	written := clientcmd.GetConfigFromFileOrDie(file)
 	context := written.Contexts[written.CurrentContext]
-	got := []string{written.Clusters[context.Cluster].Server, written.AuthInfos[context.AuthInfo].TokenFile, ShellJoin(access.Flags)}
+	got := []string{written.Clusters[context.Cluster].Server, written.AuthInfos[context.AuthInfo].TokenFile, shell.Join(access.Flags...)}
 	if diff := cmp.Diff([]string{config.Host, "/run/token", "--kube-as-user ci"}, got); diff != "" {
 		t.Error(diff)
 	}

@@ -2,10 +2,10 @@ package kube
 
 import (
 	"cmp"
-	"regexp"
-	"strings"
 
 	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/verify/verify/internal/sys/shell"
 )
 
 // Target picks a cluster and a user. Empty fields have kubectl's defaults.
@@ -86,7 +86,7 @@ func (t Target) kubectlFlags(context string) string {
 	}
 	args.add("--as", o.User)
 	args.add("--as-group", o.Groups...)
-	return ShellJoin(args)
+	return shell.Join(args...)
 }
 
 type arguments []string
@@ -98,18 +98,4 @@ func (a *arguments) add(flag string, values ...string) {
 			*a = append(*a, flag, value)
 		}
 	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// ShellJoin makes a line that a shell splits into these words again.
-func ShellJoin(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

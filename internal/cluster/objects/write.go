@@ -8,6 +8,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
@@ -44,10 +45,10 @@ func (c Client) Preview(ctx context.Context, r Ref, object manifest.Object) (man
 func (c Client) Describe(r Ref) result.Resource {
 	kubectl := strings.TrimSpace("kubectl " + c.Connection.Flags)
 	if r.Namespace != "" {
-		kubectl += " -n " + r.Namespace
+		kubectl += " -n " + shell.Join(r.Namespace)
 	}
 	return result.Resource{
 		Kind: r.Kind(), Namespace: r.Namespace, Name: r.Name,
-		Remove: kubectl + " delete " + r.Resource.GroupResource().String() + " " + r.Name,
+		Remove: kubectl + " delete " + shell.Join(r.Resource.GroupResource().String()) + " " + shell.Operand(r.Name),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/moby/moby/client"
 
 	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -34,7 +35,7 @@ func (e *Engine) sharedNetwork(ctx context.Context, scope *runner.Scope) (string
 
 func (e *Engine) createNetwork(ctx context.Context, scope *runner.Scope) (string, error) {
 	name := "verify-" + k8sjob.NewID()
-	resource := result.Resource{Kind: "Docker network", Name: name, Remove: "docker network rm " + name}
+	resource := result.Resource{Kind: "Docker network", Name: name, Remove: "docker network rm " + shell.Operand(name)}
 	scope.Emit(result.Event{Kind: result.Creating, Resource: &resource})
 	created, err := call(ctx, func(ctx context.Context) (client.NetworkCreateResult, error) {
 		return e.client.NetworkCreate(ctx, name, client.NetworkCreateOptions{Labels: e.labels()})

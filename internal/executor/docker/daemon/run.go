@@ -11,6 +11,7 @@ import (
 	"github.com/moby/moby/client"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
@@ -48,7 +49,9 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	name := strings.TrimLeft(notInName.ReplaceAllString(spec.Test, "-"), "_.-")
 	name = "verify-" + name[:min(len(name), 40)] + "-" + k8sjob.NewID()
 	resource := result.Resource{
-		Kind: "Docker container", Name: name, Inspect: []string{"docker logs " + name, "docker inspect " + name}, Remove: "docker rm --force --volumes " + name,
+		Kind: "Docker container", Name: name,
+		Inspect: []string{"docker logs " + shell.Operand(name), "docker inspect " + shell.Operand(name)},
+		Remove:  "docker rm --force --volumes " + shell.Operand(name),
 	}
 	sink(result.Event{Kind: result.Creating, Resource: &resource})
 	id, err := e.create(ctx, spec, name, networkName)

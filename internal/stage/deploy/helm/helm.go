@@ -16,6 +16,7 @@ import (
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/source/yamldoc"
 	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/pkg/result"
 )
@@ -162,5 +163,5 @@ func (h Helm) Describe(r Release) result.Resource {
 	if h.Cluster != nil {
 		remove = append(remove, h.Cluster.HelmFlags()...)
 	}
-	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: kube.ShellJoin(remove)}
+	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: shell.Join(remove...)}
 }
