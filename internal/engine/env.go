@@ -77,6 +77,9 @@ func (e *Env) Target(pipeline *config.Pipeline) (plan.Target, error) {
 	target.Namespace, target.NamespaceErr = e.namespaceFor(pipeline, cluster)
 	if cluster != nil {
 		target.Context = cluster.Context
+		target.UserEnv = userEnv(cluster.KubeconfigIn(target.Namespace), target.Namespace)
+	} else {
+		target.UserEnv = userEnv(wanted.UnreachableKubeconfig(), target.Namespace)
 	}
 	if target.Namespace != "" && len(validation.IsDNS1123Label(target.Namespace)) > 0 {
 		return target, fmt.Errorf("%q is not a valid namespace name", target.Namespace)

@@ -9,6 +9,7 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -144,7 +145,7 @@ func (r *round) run(ctx context.Context) (result.Run, error) {
 			r.noteEnd(*event.Result)
 		}
 	}
-	return runner.Run(ctx, r.tasks, r.options)
+	return runner.Run(process.WithUserEnv(ctx, r.plan.Target.UserEnv), r.tasks, r.options)
 }
 
 func (r *round) noteEnd(task result.Task) {

@@ -44,6 +44,8 @@ type Connection struct {
 	Kubeconfig string
 
 	target Target
+	// raw is the kubeconfig as it was read, without the overrides.
+	raw clientcmdapi.Config
 	// user is the name of the context's entry among the kubeconfig's users.
 	user string
 	// inPod says that Config comes from the pod that this process runs in.
@@ -63,7 +65,7 @@ func (t Target) Resolve() (*Connection, error) {
 		return nil, err
 	}
 
-	c := &Connection{Flags: t.kubectlFlags(name), Kubeconfig: t.Kubeconfig, target: t, user: context.AuthInfo}
+	c := &Connection{Flags: t.kubectlFlags(name), Kubeconfig: t.Kubeconfig, target: t, raw: raw, user: context.AuthInfo}
 	// Where nothing names a server, kubectl's loader would try localhost:8080.
 	if server == "" {
 		c.Context, c.inPod = cmp.Or(name, InCluster), true

@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 )
@@ -55,6 +56,7 @@ func (v *values) withoutBuilds(sink result.Sink) deploy.Values {
 
 // RenderApplication writes the manifests that would be deployed. It builds nothing.
 func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
+	ctx = process.WithUserEnv(ctx, p.Target.UserEnv)
 	var all []manifest.Object
 	for _, module := range p.modules {
 		rendered, err := module.Render(ctx, p.values.withoutBuilds(sink))

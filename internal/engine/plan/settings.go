@@ -7,6 +7,7 @@ import (
 	"github.com/verify/verify/internal/source/envfile"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/stage/build"
+	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/pkg/k8sjob"
 )
 
@@ -21,7 +22,9 @@ type Target struct {
 	NamespaceErr error
 	// NamespaceIsChosen says that a flag gave it, and IsEphemeral that the run makes it.
 	NamespaceIsChosen, IsEphemeral bool
-	Warnings                       []string
+	// UserEnv points the user's own commands at the context and the namespace. It may be nil.
+	UserEnv  process.UserEnv
+	Warnings []string
 }
 
 // Settings are the caller's choices.

@@ -36,7 +36,7 @@ func run(ctx context.Context, spec command, sink result.Sink) (verdict result.Ve
 	}
 	output := lines.ToSink(spec.Label, sink)
 	var group *result.Resource
-	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, Output: output, Started: func(pid int) {
+	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, IsUsers: true, Output: output, Started: func(pid int) {
 		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
 		sink(result.Event{Kind: result.Creating, Resource: group})
 		sink.Enter(result.Running)

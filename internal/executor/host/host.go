@@ -34,9 +34,6 @@ func (Executor) Run(ctx context.Context, test executor.Test, attempt executor.At
 		return result.Verdict{}, err
 	}
 	spec := command{Label: test.Name, Args: test.Host.Command, Dir: dir, Timeout: time.Duration(test.Timeout)}
-	if attempt.HasCluster() {
-		spec.Env = append(spec.Env, executor.NamespaceVariable+"="+test.Settings.Namespace)
-	}
 	for _, variable := range test.Host.Env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}

@@ -30,6 +30,8 @@ type Command struct {
 	Dir  string
 	// Env is added to this process's environment.
 	Env []string
+	// IsUsers says that the config names the command, which then gets the context's UserEnv.
+	IsUsers bool
 	// Output gets stdout and stderr, in the order written, unless Stdout takes the former.
 	Output io.Writer
 	Stdout io.Writer
@@ -51,6 +53,13 @@ type Exit struct {
 // Run returns an error only if the command could not be started.
 // If a writer or Started panics, Run stops the command and then panics in its caller's goroutine.
 func (c Command) Run(ctx context.Context) (Exit, error) {
+	env, release, err := c.envIn(ctx)
+	if err != nil {
+		return Exit{}, err
+	}
+	defer release()
+	c.Env = env
+
 	var panics safe.First
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()

@@ -22,6 +22,8 @@ type Runner struct {
 	Dir string
 	// Env is added to the caller's environment.
 	Env []string
+	// IsUsers is as in process.Command.
+	IsUsers bool
 	// Sink, if set, gets the output of Run as progress.
 	Sink  result.Sink
 	Stdin io.Reader
@@ -52,7 +54,8 @@ func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error 
 			r.Sink.Progressf("| %s", text)
 		}
 	})
-	ended, err := process.Command{Args: args, Dir: r.Dir, Env: r.Env, Output: output, Stdout: stdout, Stdin: r.Stdin}.Run(ctx)
+	command := process.Command{Args: args, Dir: r.Dir, Env: r.Env, IsUsers: r.IsUsers, Output: output, Stdout: stdout, Stdin: r.Stdin}
+	ended, err := command.Run(ctx)
 	output.Flush()
 	name := strings.Join(args[:min(len(args), 2)], " ")
 	if len(args) == 3 && slices.Equal(args, Shell(args[2])) {
@@ -75,7 +78,7 @@ func (r Runner) Hooks(ctx context.Context, hooks []config.HostHook, resolve func
 		if len(hook.Command) == 0 || len(hook.OS) > 0 && !slices.Contains(hook.OS, runtime.GOOS) {
 			continue
 		}
-		r.Dir = resolve(hook.Dir)
+		r.Dir, r.IsUsers = resolve(hook.Dir), true
 		if err := r.Run(ctx, hook.Command...); err != nil {
 			return fmt.Errorf("a hook failed: %w", err)
 		}

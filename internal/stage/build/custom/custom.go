@@ -93,7 +93,7 @@ func (c *customBuilder) runCommand(ctx context.Context, fresh store.Name) error 
 	for alias, reference := range job.Required {
 		env = append(env, alias+"="+reference)
 	}
-	runner := tool.Runner{Dir: job.Dir, Env: append(env, job.Env...), Sink: job.Sink}
+	runner := tool.Runner{Dir: job.Dir, Env: append(env, job.Env...), IsUsers: true, Sink: job.Sink}
 	return runner.Run(ctx, tool.Shell(command)...)
 }
 

@@ -83,7 +83,7 @@ func (c *customBuilder) hashListed(ctx context.Context, h *inputs.Hasher, depend
 func (c *customBuilder) list(ctx context.Context, dependencies config.CustomDependencies) ([]string, error) {
 	var paths []string
 	if dependencies.Command != "" {
-		out, runErr := tool.Runner{Dir: c.job.Dir}.Output(ctx, tool.Shell(dependencies.Command)...)
+		out, runErr := tool.Runner{Dir: c.job.Dir, IsUsers: true}.Output(ctx, tool.Shell(dependencies.Command)...)
 		decodeErr := json.Unmarshal([]byte(out), &paths)
 		return paths, cmp.Or(runErr, decodeErr)
 	}
