@@ -3,10 +3,10 @@ package cli
 import (
 	"errors"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/pkg/result"
 )
@@ -40,7 +40,11 @@ func newRenderCommand(o *options) *cobra.Command {
 			if tests {
 				return planned.RenderJobs(cmd.OutOrStdout(), tell)
 			}
-			return exit.With(exit.Trouble, planned.RenderApplication(cmd.Context(), cmd.OutOrStdout(), tell))
+			err = planned.RenderApplication(cmd.Context(), cmd.OutOrStdout(), tell)
+			if errors.Is(err, textfile.ErrLimit) {
+				return exit.With(exit.BadInput, err)
+			}
+			return exit.With(exit.Trouble, err)
 		},
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")

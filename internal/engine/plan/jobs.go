@@ -22,6 +22,8 @@ import (
 	"github.com/verify/verify/internal/source/jobfile"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 )
@@ -95,6 +97,9 @@ func (o JobOptions) placement() (placement config.Placement, err error) {
 		}
 	}
 	if o.Overrides != "" {
+		if err := yamldoc.CheckLimits(&textfile.File{Name: "--overrides", Text: o.Overrides}); err != nil {
+			return placement, err
+		}
 		if mode.Overrides, err = yaml.YAMLToJSONStrict([]byte(o.Overrides)); err != nil {
 			return placement, fmt.Errorf("--overrides is neither JSON nor YAML: %w", err)
 		}

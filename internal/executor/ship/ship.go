@@ -8,8 +8,8 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
-	"slices"
 
+	"github.com/verify/verify/internal/sys/links"
 	"github.com/verify/verify/pkg/k8sjob"
 )
 
@@ -28,14 +28,14 @@ type Reader struct {
 // Read reads the file or folder at source. It follows links, and leaves out .git.
 func (r *Reader) Read(source, target string) (k8sjob.Shipment, error) {
 	shipment := k8sjob.Shipment{Target: path.Clean(target)}
-	err := r.add(&shipment, source, ".", nil)
+	err := r.add(&shipment, source, ".", &links.Guard{})
 	return shipment, err
 }
 
-func (r *Reader) add(shipment *k8sjob.Shipment, source, name string, above []os.FileInfo) error {
+func (r *Reader) add(shipment *k8sjob.Shipment, source, name string, guard *links.Guard) error {
 	info, err := os.Stat(source)
 	switch {
-	case os.IsNotExist(err) && len(above) > 0:
+	case os.IsNotExist(err) && name != ".":
 		return nil // a dangling link, such as an editor's lock
 	case os.IsNotExist(err):
 		return fmt.Errorf("there is no file or folder %s", source)
@@ -45,13 +45,14 @@ func (r *Reader) add(shipment *k8sjob.Shipment, source, name string, above []os.
 		return r.addFile(shipment, source, name, info)
 	case !info.IsDir():
 		return fmt.Errorf("%s is neither a file nor a folder", source)
-	case slices.ContainsFunc(above, func(folder os.FileInfo) bool { return os.SameFile(folder, info) }):
-		return fmt.Errorf("%s is a link to a folder that holds it", source)
+	}
+	if err := guard.Enter(source); err != nil {
+		return err
 	}
 	entries, err := os.ReadDir(source)
 	for _, entry := range entries {
 		if err == nil && entry.Name() != ".git" {
-			err = r.add(shipment, filepath.Join(source, entry.Name()), path.Join(name, entry.Name()), append(above, info))
+			err = r.add(shipment, filepath.Join(source, entry.Name()), path.Join(name, entry.Name()), guard)
 		}
 	}
 	return err

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/source/textfile"
@@ -49,16 +48,20 @@ func Read(path string) ([]Var, error) {
 
 // Parse returns the variables of file, in order.
 func Parse(file *textfile.File) ([]Var, error) {
-	p := parser{rest: file.Text}
+	p := parser{rest: file.Text, latest: map[string]string{}}
 	var problems textfile.Problems
 	for {
 		if p.rest = strings.TrimLeft(p.rest, " \t\n"); p.rest == "" || len(problems) == mostProblems {
 			return p.vars, problems.Err()
 		}
 		start := len(file.Text) - len(p.rest)
-		if err := p.statement(); err != nil {
+		err := p.statement()
+		if err != nil {
 			// No excerpt: the line may well hold a secret.
 			problems.Add(fmt.Errorf("%s: %w", file.At(start), err))
+		}
+		if errors.Is(err, textfile.ErrLimit) {
+			return nil, problems.Err()
 		}
 	}
 }
@@ -66,7 +69,14 @@ func Parse(file *textfile.File) ([]Var, error) {
 type parser struct {
 	rest string
 	vars []Var
+	// latest is the last value of each name.
+	latest map[string]string
+	// size is that of all values so far, with their references expanded.
+	size int
 }
+
+var errTooLarge = fmt.Errorf("takes the file, with its variables expanded, past %w of %d values or %d MiB",
+	textfile.ErrLimit, textfile.MaxValues, textfile.MaxExpanded>>20)
 
 func (p *parser) takeLine() string {
 	line, rest, _ := strings.Cut(p.rest, "\n")
@@ -84,10 +94,15 @@ func (p *parser) statement() error {
 	}
 	p.rest = p.rest[len(match[0]):]
 	value, err := p.value()
+	p.size += len(value)
+	if p.size > textfile.MaxExpanded || len(p.vars) == textfile.MaxValues {
+		err = errTooLarge
+	}
 	if err != nil {
 		return fmt.Errorf("the value of %s %w", match[1], err)
 	}
 	p.vars = append(p.vars, Var{match[1], value})
+	p.latest[match[1]] = value
 	return nil
 }
 
@@ -126,21 +141,27 @@ func closingQuote(text string) int {
 // expand replaces references to earlier variables of the file. An unknown $NAME
 // is left alone, since it is more often part of a password than a mistake.
 func (p *parser) expand(text string, quoted bool) (value string, err error) {
+	room := textfile.MaxExpanded - p.size
 	value = special.ReplaceAllStringFunc(text, func(match string) string {
 		if match[0] == '\\' {
 			return unescape(match, quoted)
 		}
-		name := strings.Trim(match, "${}")
-		for _, earlier := range slices.Backward(p.vars) {
-			if earlier.Name == name {
-				return earlier.Value
-			}
+		earlier, isSet := p.latest[strings.Trim(match, "${}")]
+		room -= len(earlier)
+		if room < 0 {
+			return ""
+		}
+		if isSet {
+			return earlier
 		}
 		if match[1] == '{' {
 			err = fmt.Errorf("uses %s, which is not set earlier in the file; use single quotes to keep it as it is", match)
 		}
 		return match
 	})
+	if room < 0 {
+		return "", errTooLarge
+	}
 	return value, err
 }
 

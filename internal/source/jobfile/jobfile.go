@@ -58,6 +58,7 @@ func Read(file *textfile.File, helmTests bool) (input Input, err error) {
 	case len(input.Jobs) == 0:
 		return input, file.At(0).Errorf("there is no Job or Pod to run here")
 	}
+	input.numberEqualNames()
 	input.orderByWeight()
 	return input, nil
 }
@@ -90,11 +91,7 @@ func (in *Input) add(object *yamldoc.Node, weighed bool) (err error) {
 	if weighed {
 		job.weight, _ = strconv.Atoi(annotation(object, "helm.sh/hook-weight")) // as in Helm, anything else is 0
 	}
-	name := cmp.Or(job.Manifest.Name, strings.TrimRight(job.Manifest.GenerateName, "-."), "job")
-	job.Name = name
-	for number := 2; slices.ContainsFunc(in.Jobs, func(other Job) bool { return other.Name == job.Name }); number++ {
-		job.Name = fmt.Sprint(name, "-", number)
-	}
+	job.Name = cmp.Or(job.Manifest.Name, strings.TrimRight(job.Manifest.GenerateName, "-."), "job")
 	in.Jobs = append(in.Jobs, job)
 	return nil
 }
@@ -108,6 +105,21 @@ func (in *Input) addCompanion(object *yamldoc.Node) error {
 	companion.SetResourceVersion("")
 	in.Companions = append(in.Companions, companion)
 	return nil
+}
+
+// numberEqualNames turns the second "check" into "check-2", and so on.
+func (in *Input) numberEqualNames() {
+	taken := map[string]bool{}
+	lastNumber := map[string]int{}
+	for i, job := range in.Jobs {
+		name := job.Name
+		for taken[name] {
+			lastNumber[job.Name] = max(lastNumber[job.Name], 1) + 1
+			name = fmt.Sprint(job.Name, "-", lastNumber[job.Name])
+		}
+		taken[name] = true
+		in.Jobs[i].Name = name
+	}
 }
 
 func (in *Input) orderByWeight() {

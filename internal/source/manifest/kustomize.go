@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/source/yamldoc"
 )
 
 // Kustomize builds a kustomization in this process. args are flags of `kustomize build`, and reads is told of each file.
@@ -26,7 +28,11 @@ func Kustomize(dir string, args []string, reads func(path string)) ([]Object, er
 			return nil, fmt.Errorf("kustomize's %s is not supported", word)
 		}
 	}
-	resources, err := krusty.MakeKustomizer(options).Run(tellingFiles{filesys.MakeFsOnDisk(), reads}, dir)
+	files := &limitedFiles{FileSystem: filesys.MakeFsOnDisk(), reads: reads, timesRead: map[string]int{}}
+	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
+	if files.refusal != nil {
+		return nil, files.refusal
+	}
 	if err != nil {
 		return nil, fmt.Errorf("kustomize %s: %w", dir, err)
 	}
@@ -37,12 +43,39 @@ func Kustomize(dir string, args []string, reads func(path string)) ([]Object, er
 	return Parse(&textfile.File{Name: "the output of kustomize " + dir, Text: string(text)})
 }
 
-type tellingFiles struct {
+// maxReads is how often a kustomization may include one file. Overlays that each include the one below twice double it at every level.
+const maxReads = 500
+
+// limitedFiles holds all that a kustomization reads to the limits of one manifest, since kustomize has none.
+type limitedFiles struct {
 	filesys.FileSystem
 	reads func(path string)
+
+	budget    yamldoc.Budget
+	timesRead map[string]int
+	// refusal is kept here, since kustomize takes a file that it cannot read for a folder, and reports that instead.
+	refusal error
 }
 
-func (f tellingFiles) ReadFile(path string) ([]byte, error) {
+func (f *limitedFiles) ReadFile(path string) ([]byte, error) {
+	if f.refusal != nil {
+		return nil, f.refusal
+	}
 	f.reads(path)
-	return f.FileSystem.ReadFile(path)
+	data, err := textfile.ReadBytes(path)
+	if err == nil {
+		err = f.count(path, data)
+	}
+	if errors.Is(err, textfile.ErrLimit) {
+		f.refusal = err
+	}
+	return data, err
+}
+
+func (f *limitedFiles) count(path string, data []byte) error {
+	f.timesRead[path]++
+	if f.timesRead[path] > maxReads {
+		return fmt.Errorf("the kustomization includes %s more often than %w of %d times", path, textfile.ErrLimit, maxReads)
+	}
+	return f.budget.Spend(&textfile.File{Name: path, Text: string(data)})
 }

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
@@ -20,6 +19,7 @@ import (
 
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/source/yamldoc"
+	"github.com/verify/verify/internal/sys/links"
 )
 
 // Object is of any kind, so it has no Go type of its own.
@@ -32,18 +32,26 @@ func Files(pattern string) ([]string, error) {
 	}
 	matches := []string{pattern}
 	if _, err := os.Stat(pattern); err != nil {
-		if matches, err = doublestar.FilepathGlob(pattern); err != nil {
+		if matches, err = links.Glob(pattern); err != nil {
 			return nil, fmt.Errorf("%s: %w", pattern, err)
 		}
 	}
 	var files []string
+	isListed := map[string]bool{}
 	for _, match := range slices.Sorted(slices.Values(matches)) {
+		// The walk follows no links, unless it starts with one that ends in a separator.
+		if info, err := os.Stat(match); err == nil && info.IsDir() {
+			match += string(filepath.Separator)
+		}
 		err := filepath.WalkDir(match, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && (path == pattern || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(path))) &&
-				!slices.Contains(files, path) && !strings.HasPrefix(entry.Name(), ".#") { // an editor's lock
-				files = append(files, path)
+			if err != nil || entry.IsDir() || isListed[path] {
+				return err
 			}
-			return err
+			if path == pattern || hasManifestName(entry.Name()) {
+				files = append(files, path)
+				isListed[path] = true
+			}
+			return nil
 		})
 		if err != nil {
 			return nil, err
@@ -53,6 +61,11 @@ func Files(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s matches no manifest", pattern)
 	}
 	return files, nil
+}
+
+func hasManifestName(name string) bool {
+	isEditorsLock := strings.HasPrefix(name, ".#")
+	return !isEditorsLock && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
 }
 
 // Read reads the objects of all that a pattern stands for. edit, if set, changes each file's text first.
@@ -83,6 +96,9 @@ func Read(ctx context.Context, pattern string, edit func(string) (string, error)
 
 // Parse reads values as kubectl does, and replaces each List by its items.
 func Parse(file *textfile.File) ([]Object, error) {
+	if err := yamldoc.CheckLimits(file); err != nil {
+		return nil, err
+	}
 	var objects []Object
 	decoder := utilyaml.NewYAMLOrJSONDecoder(strings.NewReader(file.Text), 4096)
 	for index := 0; ; index++ {

@@ -15,9 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// MaxSize is the largest file that is read.
-const MaxSize = 16 << 20
-
 // File is text in UTF-8 with LF line ends and no byte order mark.
 type File struct {
 	Name string
@@ -36,12 +33,9 @@ func Read(path string) (*File, error) {
 
 // ReadFrom reads a file's content from r.
 func ReadFrom(name string, r io.Reader) (*File, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	data, err := readLimited(name, r)
 	if err != nil {
-		return nil, cannotRead(name, err)
-	}
-	if len(data) > MaxSize {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", name, MaxSize>>20)
+		return nil, err
 	}
 	if order, ok := utf16Order(data); ok {
 		if data, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data); err != nil {
@@ -56,6 +50,24 @@ func ReadFrom(name string, r io.Reader) (*File, error) {
 		}
 	}
 	return file, nil
+}
+
+// ReadBytes reads a file that need not be text, within the same limit.
+func ReadBytes(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, cannotRead(path, err)
+	}
+	defer func() { _ = file.Close() }()
+	return readLimited(path, file)
+}
+
+func readLimited(name string, r io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r, MaxSize+1))
+	if err != nil {
+		return nil, cannotRead(name, err)
+	}
+	return data, CheckSize(name, len(data))
 }
 
 func cannotRead(name string, err error) error {

@@ -16,11 +16,13 @@ type jsonParser struct {
 	pos     textfile.Pos
 }
 
-func parseJSON(file *textfile.File) (*Node, error) {
-	p := jsonParser{decoder: json.NewDecoder(strings.NewReader(file.Text)), text: file.Text, pos: file.At(0)}
-	p.decoder.UseNumber()
-	return p.value(0)
+func newJSONParser(file *textfile.File) *jsonParser {
+	decoder := json.NewDecoder(strings.NewReader(file.Text))
+	decoder.UseNumber()
+	return &jsonParser{decoder: decoder, text: file.Text, pos: file.At(0)}
 }
+
+func parseJSON(file *textfile.File) (*Node, error) { return newJSONParser(file).value(0) }
 
 // nextPos is where the next token starts.
 func (p *jsonParser) nextPos() textfile.Pos {

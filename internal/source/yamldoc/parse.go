@@ -13,16 +13,6 @@ import (
 	"github.com/verify/verify/internal/source/textfile"
 )
 
-// Limits far above real use, so that a hostile or runaway file is refused quickly.
-const (
-	// MaxDepth is how deep values may nest.
-	MaxDepth = 100
-	// MaxNodes is how many values a file may hold once aliases are expanded.
-	MaxNodes = 1_000_000
-	// MaxText is how many bytes of text it may hold then.
-	MaxText = 4 * textfile.MaxSize
-)
-
 // ReadFile returns the documents of the file at path that are not empty.
 func ReadFile(path string) ([]*Node, error) {
 	file, err := textfile.Read(path)
@@ -34,9 +24,8 @@ func ReadFile(path string) ([]*Node, error) {
 
 // Parse returns the documents of file that are not empty.
 func Parse(file *textfile.File) ([]*Node, error) {
-	// Nearly every value ends in one of these, and counting them is far quicker than parsing.
-	if strings.Count(file.Text, ",")+strings.Count(file.Text, "\n") > MaxNodes {
-		return nil, file.At(0).Errorf("the file exceeds the limit of %d values or lines", MaxNodes)
+	if err := checkPunctuation(file); err != nil {
+		return nil, err
 	}
 	if looksLikeJSON(file.Text) && json.Valid([]byte(file.Text)) {
 		document, err := parseJSON(file)
@@ -106,24 +95,6 @@ func looksLikeJSON(text string) bool {
 	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }
 
-// extent is the size of a value with its aliases expanded.
-type extent struct{ nodes, text, depth int }
-
-func (e *extent) add(child extent, pos textfile.Pos) error {
-	e.nodes, e.text, e.depth = e.nodes+child.nodes, e.text+child.text, max(e.depth, child.depth+1)
-	switch {
-	case e.depth > MaxDepth:
-		return tooDeep(pos)
-	case e.nodes > MaxNodes || e.text > MaxText:
-		return pos.Errorf("with its aliases expanded, the file exceeds the limit of %d values or %d MiB", MaxNodes, MaxText>>20)
-	}
-	return nil
-}
-
-func tooDeep(pos textfile.Pos) error {
-	return pos.Errorf("values nest deeper than the limit of %d levels", MaxDepth)
-}
-
 type converted struct {
 	node *Node
 	extent
@@ -136,9 +107,11 @@ type converter struct {
 	problems textfile.Problems
 }
 
-func (c *converter) pos(raw *yaml.Node) textfile.Pos {
-	return textfile.Pos{File: c.file, Line: raw.Line, Column: raw.Column}
+func posOf(file *textfile.File, raw *yaml.Node) textfile.Pos {
+	return textfile.Pos{File: file, Line: raw.Line, Column: raw.Column}
 }
+
+func (c *converter) pos(raw *yaml.Node) textfile.Pos { return posOf(c.file, raw) }
 
 func (c *converter) convert(raw *yaml.Node) (*converted, error) {
 	if raw.Kind == yaml.AliasNode {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/source/suggest"
+	"github.com/verify/verify/internal/source/textfile"
 )
 
 // Patch applies one RFC 6902 operation. Unlike a JSON library it keeps positions. As in Skaffold,
@@ -45,7 +46,7 @@ func Patch(document, operation *Node) (*Node, error) {
 		return nil, err
 	case !equal:
 		return nil, fmt.Errorf("%s is not %s", path, value.JSON())
-	case !patched.fits(new(MaxNodes), MaxDepth):
+	case !patched.fits(new(textfile.MaxValues), MaxDepth):
 		return nil, errors.New("the result exceeds the limits on size and nesting")
 	}
 	return patched, nil
