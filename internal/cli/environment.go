@@ -18,7 +18,7 @@ func applyEnvironment(cmd *cobra.Command) error {
 	if err := loadSkaffoldEnv(); err != nil {
 		return err
 	}
-	return setFromEnvironment(cmd.Flags())
+	return setFromEnvironment(cmd.Name(), cmd.Flags())
 }
 
 // loadSkaffoldEnv adds the variables of skaffold.env that the environment lacks.
@@ -45,11 +45,11 @@ func environ() map[string]string {
 	return variables
 }
 
-// setFromEnvironment gives each flag the value of VERIFY_<FLAG>, or else SKAFFOLD_<FLAG>. The
-// command line wins, except that a list gets the values of both, as in Skaffold.
-func setFromEnvironment(flags *pflag.FlagSet) (err error) {
+// setFromEnvironment gives each flag the value of VERIFY_<FLAG>, or else SKAFFOLD_<FLAG> if that means the same.
+// The command line wins, except that a list gets the values of both, as in Skaffold.
+func setFromEnvironment(command string, flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
-		name, value, found := variableFor(flag)
+		name, value, found := variableFor(command, flag)
 		if !found || flag.Name == "help" || flag.Name == "version" || hasNoEffect(flag) {
 			return
 		}
@@ -68,9 +68,9 @@ func setFromEnvironment(flags *pflag.FlagSet) (err error) {
 }
 
 // variableFor passes over an empty variable, except where empty is a choice.
-func variableFor(flag *pflag.Flag) (name, value string, found bool) {
+func variableFor(command string, flag *pflag.Flag) (name, value string, found bool) {
 	emptyIsAChoice := flag.Name == "default-repo" || flag.Name == "run-id"
-	for _, prefix := range prefixesFor(flag) {
+	for _, prefix := range prefixesFor(command, flag) {
 		name = prefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		value, found = os.LookupEnv(name)
 		if value != "" || found && emptyIsAChoice {
@@ -80,14 +80,13 @@ func variableFor(flag *pflag.Flag) (name, value string, found bool) {
 	return "", "", false
 }
 
-func prefixesFor(flag *pflag.Flag) []string {
+func prefixesFor(command string, flag *pflag.Flag) []string {
 	switch {
 	case kubeflags.IsOverride(flag):
 		// VERIFY_TOKEN or VERIFY_SERVER may well be meant for the user's tests, and must not redirect the run.
 		return []string{"VERIFY_KUBE_"}
-	case flag.Name == "output" || flag.Name == "image" || flag.Name == "name":
-		// Skaffold's flags of these names belong to other commands, and mean something else.
-		return []string{"VERIFY_"}
+	case meansTheSameInSkaffold(command, flag.Name):
+		return []string{"VERIFY_", "SKAFFOLD_"}
 	}
-	return []string{"VERIFY_", "SKAFFOLD_"}
+	return []string{"VERIFY_"}
 }

@@ -38,8 +38,8 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 	cmd, err := execute(ctx, root, withLogLevel(args))
 	// A panic may have cut a recording short.
 	unrecorded := !o.recording || safe.As(err) != nil
-	if err != nil && unrecorded && cmd.Flags().Lookup("report-dir") != nil {
-		refuseInReports(args, err)
+	if err != nil && unrecorded {
+		refuseInFiles(cmd, args, err, o.recording)
 	}
 	if err != nil && err.Error() != "" {
 		_, _ = fmt.Fprintln(stderr, console.Clean(describe(err)))
@@ -80,16 +80,29 @@ func describe(err error) string {
 	return "verify: " + err.Error()
 }
 
-// refuseInReports keeps a mistyped flag from leaving an earlier run's reports standing.
-func refuseInReports(args []string, cause error) {
-	var paths record.Options
+// refuseInFiles keeps a mistyped flag from leaving an earlier run's reports, events or builds standing.
+func refuseInFiles(cmd *cobra.Command, args []string, cause error, hasRecorded bool) {
+	var (
+		paths  record.Options
+		builds string
+	)
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.ParseErrorsAllowlist.UnknownFlags, flags.Usage = true, func() {}
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&paths.ReportDir, "report-dir", "", "")
-	flags.StringVar(&paths.JUnit, "junit", "", "")
-	_, _ = flags.Parse(args), setFromEnvironment(flags) // cause is the error to show
-	if recording, err := record.Start(paths); err == nil {
-		_ = recording.Refuse(cause)
+	for name, path := range map[string]*string{
+		"report-dir": &paths.ReportDir, "junit": &paths.JUnit, "event-log-file": &paths.EventLog, "file-output": &builds,
+	} {
+		if cmd.Flags().Lookup(name) != nil {
+			flags.StringVar(path, name, "", "")
+		}
 	}
+	// cause is the error to show, so those that follow are dropped.
+	_ = flags.Parse(args)
+	_ = loadSkaffoldEnv()
+	_ = setFromEnvironment(cmd.Name(), flags)
+	if hasRecorded {
+		paths.EventLog = "" // the events are this run's own
+	}
+	_ = record.ClearBuilds(builds)
+	_ = record.Refuse(paths, cause)
 }

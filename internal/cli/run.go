@@ -38,10 +38,14 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 		return recording.Refuse(err)
 	}
 	o.session = engine.NewSession(o.env, engine.NoWatcher{})
-	return supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) {
+	err = supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) {
 		defer o.env.Close()
 		return recording.Run(ctx, planned, o.session.Run, sink)
 	})
+	if err != nil {
+		recording.Retract(err)
+	}
+	return err
 }
 
 func (o *options) newSupervisor(cmd *cobra.Command) *supervise.Supervisor {

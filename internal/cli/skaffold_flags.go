@@ -1,6 +1,30 @@
 package cli
 
-import "github.com/spf13/pflag"
+import (
+	"slices"
+
+	"github.com/spf13/pflag"
+)
+
+// sharedFlags are the flags that Skaffold 2.24 has too, with the same meaning. An equal name is not enough: its --force
+// recreates objects, its --dry-run is about builds and deletions, and its --event-log-file holds events of another form.
+var sharedFlags = []string{
+	"cache-artifacts", "config", "default-repo", "docker-network", "env-file", "file-output", "filename", "insecure-registry",
+	"kube-context", "kubeconfig", "module", "namespace", "platform", "port-forward", "profile", "profile-auto-activation",
+	"propagate-profiles", "quiet", "remote-cache-dir", "skip-tests", "status-check", "sync-remote-cache", "tag", "tail", "verbosity",
+}
+
+// meansTheSameInSkaffold reports whether a command's flag may be set by Skaffold's variable.
+func meansTheSameInSkaffold(command, flag string) bool {
+	switch flag {
+	case "build-artifacts", "images":
+		// Skaffold's run and dev build whatever these say. Taking them would test older images than the user expects.
+		return command != "run" && command != "dev"
+	case "push":
+		return command == "build"
+	}
+	return slices.Contains(sharedFlags, flag)
+}
 
 const noEffect = "no-effect"
 

@@ -7,11 +7,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/moby/sys/atomicwriter"
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/app/record"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
@@ -71,6 +71,9 @@ func newBuildCommand(o *options) *cobra.Command {
 		Short: "Build the images",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := record.ClearBuilds(file); err != nil {
+				return err
+			}
 			planned, err := o.newPlan(cmd, plan.Request{Builds: plan.BuildAll})
 			if err != nil {
 				return err

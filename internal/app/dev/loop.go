@@ -60,7 +60,7 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 	if path := options.Record.EventLog; path != "" {
 		log, err := eventlog.Create(path)
 		if err != nil {
-			return result.Run{}, err
+			return result.Run{}, record.Refuse(record.Options{ReportDir: options.Record.ReportDir, JUnit: options.Record.JUnit}, err)
 		}
 		defer func() {
 			if err := log.Close(); err != nil {

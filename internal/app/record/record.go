@@ -9,12 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/engine/work"
-
 	"github.com/verify/verify/internal/output/eventlog"
 	"github.com/verify/verify/internal/output/lastrun"
 	"github.com/verify/verify/internal/output/mask"
@@ -45,6 +45,10 @@ type Recording struct {
 	events  *eventlog.Log
 	masker  mask.Masker
 	sink    result.Sink
+	// noteLastRun is nil unless the run is one that --rerun-failed goes by.
+	noteLastRun func(result.Run) error
+	// passed is set once every file is written, if they say that the run passed.
+	passed atomic.Pointer[result.Run]
 }
 
 // Start comes before the config is read, so that no failure can leave an earlier run's reports standing.
@@ -54,10 +58,17 @@ func Start(options Options) (r *Recording, err error) {
 		Dir: options.ReportDir, JUnit: options.JUnit, Mask: func(text string) string { return r.masker.Text(text) },
 		Warn: func(task, text string) { r.sink(result.Event{Kind: result.Warning, Task: task, Text: text}) },
 	})
-	if err == nil && options.EventLog != "" {
-		r.events, err = eventlog.Create(options.EventLog)
+	var eventsErr error
+	if options.EventLog != "" {
+		r.events, eventsErr = eventlog.Create(options.EventLog)
 	}
-	return r, err
+	if err != nil {
+		return nil, errors.Join(err, eventsErr, r.closeEvents())
+	}
+	if eventsErr != nil {
+		return nil, r.Refuse(eventsErr)
+	}
+	return r, nil
 }
 
 // Replace writes the reports of a run that was not recorded, without logs.
@@ -67,6 +78,15 @@ func Replace(options Options, run result.Run) error {
 		return err
 	}
 	return r.reports.Finish(run, report.Ending{})
+}
+
+// Refuse replaces an earlier run's files by the cause for which there is no run, and returns that.
+func Refuse(options Options, cause error) error {
+	r, err := Start(options)
+	if err != nil {
+		return errors.Join(cause, err)
+	}
+	return r.Refuse(cause)
 }
 
 // Refuse records why there will be no run, and returns that.
@@ -82,37 +102,91 @@ type Runner func(context.Context, *plan.Plan, work.Output) (result.Run, error)
 
 // Run carries the plan out. A report that cannot be written is one more task of the run, in error.
 func (r *Recording) Run(ctx context.Context, planned *plan.Plan, carryOut Runner, sink result.Sink) (result.Run, error) {
-	if r.events != nil {
-		sink = r.events.Tee(sink)
-	}
 	r.masker, r.sink = planned.Masker, sink
+	if r.events != nil {
+		r.sink = r.events.Tee(sink)
+	}
+	if _, runsConfigsTests := planned.Request.Tests.(plan.Selected); runsConfigsTests {
+		r.noteLastRun = func(run result.Run) error { return lastrun.Note(planned.Config.File, run) }
+	}
 	output := work.Output{OutputsDir: r.reports.OutputsDir, KeepsLogs: r.options.ReportDir != ""}
 	output.Sink = func(event result.Event) {
 		r.reports.Event(event)
 		// The run ends only once the reports are written.
 		if event.Kind != result.RunEnded {
-			sink(event)
+			r.sink(event)
 		}
 	}
 	run, err := carryOut(ctx, planned, output)
 	if err != nil {
 		return run, r.Refuse(err)
 	}
-	if _, ranConfigsTests := planned.Request.Tests.(plan.Selected); ranConfigsTests {
-		if err := lastrun.Note(planned.Config.File, run); err != nil {
-			sink.Warnf("--rerun-failed will not know of this run: %v", err)
-		}
-	}
-	if err := r.reports.Finish(run, report.Ending{RunID: planned.Target.RunID, Stopped: whyStopped(ctx)}); err != nil {
-		task := unwritten("write:reports", err)
+	return r.finish(run, report.Ending{RunID: planned.Target.RunID, Stopped: whyStopped(ctx)}, sink), nil
+}
+
+// finish writes each file so that it knows of those that have failed before it, and amends it for those that fail after it.
+func (r *Recording) finish(run result.Run, ending report.Ending, console result.Sink) result.Run {
+	r.noteForRerun(run)
+	isRecorded := true
+	fail := func(name string, err error, sink result.Sink) {
+		task := unwritten(name, err)
 		run.Tasks = append(run.Tasks, task)
+		isRecorded = false
 		sink(result.Event{Kind: result.TaskEnded, Task: task.Name, Result: &task})
 	}
-	sink(result.Event{Kind: result.RunEnded, Outcome: run.Outcome()})
-	if err := r.closeEvents(); err != nil {
-		run.Tasks = append(run.Tasks, unwritten("write:events", err))
+	if err := r.reports.Finish(run, ending); err != nil {
+		fail("write:reports", err, r.sink)
 	}
-	return run, nil
+	if r.events != nil {
+		if err := r.events.End(run.Outcome()); err != nil {
+			fail("write:events", r.reports.Amend(err), console)
+		}
+	}
+	if !isRecorded {
+		r.forgetPasses(run)
+	}
+	console(result.Event{Kind: result.RunEnded, Outcome: run.Outcome()})
+	if run.Outcome() == result.Passed {
+		r.passed.Store(&run)
+	}
+	return run
+}
+
+// Retract is for a command that fails after its run was recorded as passed, as when the summary cannot be printed.
+func (r *Recording) Retract(cause error) {
+	run := r.passed.Swap(nil)
+	if run == nil {
+		return
+	}
+	// The command has its error already, and a report that cannot be amended is removed.
+	_ = r.reports.Amend(errors.New(cmp.Or(cause.Error(), fmt.Sprintf("verify ended with exit code %d", exit.Of(cause)))))
+	if r.events != nil {
+		r.events.Retract()
+	}
+	r.forgetPasses(*run)
+}
+
+func (r *Recording) noteForRerun(run result.Run) {
+	if r.noteLastRun == nil {
+		return
+	}
+	if err := r.noteLastRun(run); err != nil {
+		r.sink.Warnf("--rerun-failed will not know of this run: %v", err)
+	}
+}
+
+// forgetPasses has --rerun-failed select the tests whose pass is not on record.
+func (r *Recording) forgetPasses(run result.Run) {
+	if r.noteLastRun == nil {
+		return
+	}
+	run.Tasks = slices.Clone(run.Tasks)
+	for i, task := range run.Tasks {
+		if task.Outcome == result.Passed {
+			run.Tasks[i].Outcome = result.Error
+		}
+	}
+	_ = r.noteLastRun(run) // a state that cannot be written is removed
 }
 
 func unwritten(name string, err error) result.Task {

@@ -20,6 +20,9 @@ type Log struct {
 	mu   sync.Mutex
 	file *os.File
 	err  error
+	// size is that of the lines that were written whole.
+	size          int64
+	sizeBeforeEnd int64
 }
 
 // Create truncates the file at path.
@@ -47,11 +50,52 @@ func Line(event result.Event) []byte {
 func (l *Log) Tee(next result.Sink) result.Sink {
 	return func(event result.Event) {
 		l.mu.Lock()
-		if l.err == nil && event.Kind != result.Attachment {
-			_, l.err = l.file.Write(Line(event))
+		if event.Kind != result.Attachment {
+			l.write(event)
 		}
 		l.mu.Unlock()
 		next(event)
+	}
+}
+
+func (l *Log) write(event result.Event) {
+	if l.err != nil {
+		return
+	}
+	line := Line(event)
+	_, l.err = l.file.Write(line)
+	if l.err != nil {
+		l.cut(l.size)
+		return
+	}
+	l.size += int64(len(line))
+}
+
+// End writes the run's last event, and closes the log. If that fails, the log is left without a verdict.
+func (l *Log) End(outcome result.Outcome) error {
+	l.mu.Lock()
+	l.sizeBeforeEnd = l.size
+	l.write(result.Event{Kind: result.RunEnded, Outcome: outcome})
+	l.mu.Unlock()
+	err := l.Close()
+	if err != nil {
+		l.Retract()
+	}
+	return err
+}
+
+// Retract takes the verdict off a log that has ended, if it is a file that can be cut.
+func (l *Log) Retract() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cut(l.sizeBeforeEnd)
+}
+
+// cut leaves a link alone, since one such as /dev/stdout leads to what others write too.
+func (l *Log) cut(size int64) {
+	info, err := os.Lstat(l.file.Name())
+	if err == nil && info.Mode().IsRegular() {
+		_ = os.Truncate(l.file.Name(), size) // the run has failed already
 	}
 }
 

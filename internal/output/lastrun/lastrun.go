@@ -85,5 +85,10 @@ func Note(config string, run result.Run) error {
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(path, data, 0o600)
+	if err := atomicwriter.WriteFile(path, data, 0o600); err != nil {
+		// An older state would have --rerun-failed pass without the tests that have just failed.
+		_ = os.Remove(path)
+		return err
+	}
+	return nil
 }

@@ -143,3 +143,12 @@ func TestWithoutAFolderOnlyOutputsAreKept(t *testing.T) {
 	round("mine", result.Try{}, "beside")
 	equal(t, filesIn(t, "verify-outputs"), []string{"a-b/shard-0/repeat-2/attempt-3/new", "a-b-2/of-a-namesake", "mine/file", "mine-2/beside"})
 }
+
+func TestEarlierOutputsOfATestThatNeverStartsAreRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	first := start(t, Options{}, runOf(ended("skipped", result.Passed), ended("unselected", result.Passed)))
+	addOutputs(t, first, "skipped", result.Try{}, map[string]string{"junit.xml": "green"})
+	addOutputs(t, first, "unselected", result.Try{}, map[string]string{"junit.xml": "green"})
+	start(t, Options{}, runOf(result.Task{Name: "skipped", Role: result.Test}))
+	equal(t, filesIn(t, DefaultOutputs), []string{"unselected/junit.xml"})
+}

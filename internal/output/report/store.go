@@ -64,7 +64,19 @@ func (s *store) plan(tasks []result.Planned) {
 		}
 	}
 	for _, task := range tasks {
-		s.folderOf(task)
+		s.removeEarlierOutputs(s.folderOf(task))
+	}
+}
+
+// removeEarlierOutputs keeps what an earlier run copied out of a task from passing for this run's, if the task never starts.
+// A report folder has been cleared as a whole.
+func (s *store) removeEarlierOutputs(f *folder) {
+	if s.keepsLogs() || f.path != "" {
+		return
+	}
+	dir := s.onDisk(path.Join(f.shelf, f.name))
+	if checkShelf(s.onDisk(f.shelf)) == nil && markerOf(dir) == markerText(dir, f.task) {
+		s.remember(removeOwn(dir))
 	}
 }
 

@@ -32,53 +32,56 @@ type target struct {
 // prepare clears all that it can even if it fails, so that no old report outlives a refused run.
 func prepare(options Options) ([]target, error) {
 	var (
-		targets  []target
-		failures []error
+		targets          []target
+		dirErr, junitErr error
 	)
-	if dir := options.Dir; dir != "" {
-		if err := makeWritable(dir); err != nil {
-			failures = append(failures, fmt.Errorf("cannot write reports to %s: %w", dir, err))
-		} else {
-			targets = []target{
-				{filepath.Join(dir, "report.json"), jsonSignature, renderJSON, false},
-				{filepath.Join(dir, "report.html"), htmlSignature, renderHTML, false},
-				{filepath.Join(dir, "junit.xml"), junitSignature, renderJUnit, false},
-			}
-		}
+	if options.Dir != "" {
+		targets, dirErr = prepareFolder(options.Dir)
 	}
-	dirUsable := len(targets) > 0
 	if file := options.JUnit; file != "" {
-		if err := checkJUnitPath(file, targets); err != nil {
-			failures = append(failures, fmt.Errorf("cannot write the report %s: %w", file, err))
-		} else {
-			targets = append(targets, target{file, junitSignature, renderJUnit, strings.EqualFold(filepath.Ext(file), ".xml")})
-		}
+		junit := target{file, junitSignature, renderJUnit, strings.EqualFold(filepath.Ext(file), ".xml")}
+		junitErr = prepareJUnit(junit, targets)
+		targets = append(targets, junit)
 	}
+	return targets, errors.Join(dirErr, junitErr)
+}
+
+// prepareFolder clears before it tries writing, since a full disk refuses only the latter.
+func prepareFolder(dir string) ([]target, error) {
+	targets := []target{
+		{filepath.Join(dir, "report.json"), jsonSignature, renderJSON, false},
+		{filepath.Join(dir, "report.html"), htmlSignature, renderHTML, false},
+		{filepath.Join(dir, "junit.xml"), junitSignature, renderJUnit, false},
+	}
+	var failures []error
 	for _, t := range targets {
 		failures = append(failures, t.clear())
 	}
-	if dirUsable {
-		if err := removeEarlierFolders(options.Dir); err != nil {
-			failures = append(failures, fmt.Errorf("cannot write reports to %s: %w", options.Dir, err))
-		}
+	if err := removeEarlierFolders(dir); err != nil {
+		failures = append(failures, fmt.Errorf("cannot write reports to %s: %w", dir, err))
+	}
+	if err := makeWritable(dir); err != nil {
+		return nil, fmt.Errorf("cannot write reports to %s: %w", dir, err)
 	}
 	return targets, errors.Join(failures...)
 }
 
-func checkJUnitPath(file string, others []target) error {
+func prepareJUnit(junit target, others []target) error {
+	file := junit.path
 	if os.IsPathSeparator(file[len(file)-1]) {
-		return errors.New("it is a folder")
-	}
-	if err := makeWritable(filepath.Dir(file)); err != nil {
-		return err
+		return junit.failure(errors.New("it is a folder"))
 	}
 	for _, other := range others {
 		if other.signature != junitSignature && strings.EqualFold(filepath.Base(other.path), filepath.Base(file)) &&
 			sameFolder(filepath.Dir(other.path), filepath.Dir(file)) {
-			return errors.New("another report has that name")
+			return junit.failure(errors.New("another report has that name"))
 		}
 	}
-	return nil
+	clearErr := junit.clear()
+	if err := makeWritable(filepath.Dir(file)); err != nil {
+		return junit.failure(err)
+	}
+	return clearErr
 }
 
 func sameFolder(a, b string) bool {
@@ -127,10 +130,13 @@ func (t target) clear() error {
 	if err := t.check(); err != nil {
 		return err
 	}
-	if err := os.Remove(t.path); !errors.Is(err, fs.ErrNotExist) {
-		return t.failure(err)
+	err := os.Remove(t.path)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	// A read-only folder may still let its files be emptied.
+	_ = os.Truncate(t.path, 0)
+	return t.failure(err)
 }
 
 func (t target) write(doc *document) error {
@@ -138,7 +144,11 @@ func (t target) write(doc *document) error {
 	if err := errors.Join(t.render(&content, doc), makeFolders(filepath.Dir(t.path))); err != nil {
 		return t.failure(err)
 	}
-	return t.failure(atomicwriter.WriteFile(t.path, content.Bytes(), fileMode))
+	err := atomicwriter.WriteFile(t.path, content.Bytes(), fileMode)
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err // it names a temporary file
+	}
+	return t.failure(err)
 }
 
 func (t target) failure(err error) error {

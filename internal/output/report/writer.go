@@ -46,6 +46,8 @@ type Writer struct {
 	tails           tailBudget
 	applicationTail tail
 	finished        bool
+	// written is what the reports say, once there are any.
+	written *document
 }
 
 type attemptKey struct{ task, try string }
@@ -141,16 +143,57 @@ func (r *Writer) Finish(run result.Run, ending Ending) error {
 	r.finished = true
 	r.store.closeAll()
 	failures := []error{r.store.failure}
-	writable := slices.DeleteFunc(slices.Clone(r.targets), func(t target) bool {
+	r.targets = slices.DeleteFunc(r.targets, func(t target) bool {
 		err := t.check()
 		failures = append(failures, err)
 		return err != nil
 	})
-	if len(writable) > 0 {
-		doc := r.document(run, ending, cmp.Or(failures...))
-		for _, t := range writable {
-			failures = append(failures, t.write(doc))
+	if len(r.targets) == 0 {
+		return errors.Join(failures...)
+	}
+	r.written = r.document(run, ending, cmp.Or(failures...))
+	for _, t := range r.targets {
+		if err := t.write(r.written); err != nil {
+			return errors.Join(append(failures, r.amend(err))...)
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// Amend writes the finished reports again, to say that the run's record is incomplete for that cause.
+// A report that cannot be written again is removed. The error includes the cause.
+func (r *Writer) Amend(cause error) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.written == nil {
+		return cause
+	}
+	return r.amend(cause)
+}
+
+func (r *Writer) amend(cause error) error {
+	r.written.WriteError = cmp.Or(r.written.WriteError, r.describe(cause))
+	if r.written.Outcome == result.Passed {
+		r.written.Outcome = result.Error
+	}
+	// All go first, which also makes room on a full disk.
+	failures := []error{cause}
+	for _, t := range r.targets {
+		failures = append(failures, t.clear())
+	}
+	for _, t := range r.targets {
+		failures = append(failures, t.write(r.written))
+	}
+	return joinDistinct(failures)
+}
+
+// joinDistinct names a report once, however often it has failed in the same way.
+func joinDistinct(failures []error) error {
+	var distinct []error
+	for _, err := range failures {
+		if err != nil && !slices.ContainsFunc(distinct, func(known error) bool { return known.Error() == err.Error() }) {
+			distinct = append(distinct, err)
+		}
+	}
+	return errors.Join(distinct...)
 }
