@@ -33,8 +33,8 @@ bench: build
 	integration/run.sh -timeout 2h -v -run NONE -bench . -benchtime 1x \
 		-bench.skaffold "$$(cd integration/skaffold && go tool -n skaffold)" $(ARGS)
 
-soak:
-	integration/run.sh -tags integration,soak -race -v -run TestSoak $(ARGS)
+soak: build
+	integration/run.sh -tags integration,soak -timeout 2h -race -v -run TestSoak $(ARGS)
 
 fuzz:
 	go test ./pkg/config -run NONE -fuzz FuzzLoad -fuzztime 1m $(ARGS)

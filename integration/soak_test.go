@@ -26,7 +26,7 @@ import (
 )
 
 var (
-	soakSeed = flag.Uint64("soak.seed", 1, "seeds the Jobs and the faults")
+	soakSeed = flag.Uint64("soak.seed", 1, "seeds the Jobs, the stories and the faults")
 	soakJobs = flag.Int("soak.jobs", 500, "how many Jobs to run")
 )
 
