@@ -10,6 +10,8 @@ type Unready struct {
 	Missing, Failed, Service bool
 	// Draining says that its new pods are ready, and older ones only have to stop.
 	Draining bool
+	// Degraded says that its controller reports trouble, which may still be mended.
+	Degraded bool
 }
 
 // NotReady explains a wait for an object.
@@ -24,6 +26,10 @@ func applicationRules() []rule[Unready] {
 		{
 			Rule{"object-failed", result.Hopeless, "A rollout, Job or other object has failed.", "Act on its status, and on its pods' output."},
 			func(u Unready) *finding { return found("%s has failed: %s", u.Name, u.Status).when(u.Failed) },
+		},
+		{
+			Rule{"object-degraded", result.MayHeal, "An object's controller reports trouble.", "Act on its status."},
+			func(u Unready) *finding { return found("%s: %s", u.Name, u.Status).when(u.Degraded) },
 		},
 		{
 			Rule{"service-no-endpoints", result.MayHeal, "A Service has no ready pod.", "Compare its selector with the pods' labels, and check their readiness."},

@@ -96,6 +96,7 @@ func TestEveryRule(t *testing.T) {
 	}
 	for code, object := range map[string]diag.Unready{
 		"object-missing": {Missing: true}, "object-failed": {Failed: true}, "service-no-endpoints": {Service: true}, "not-ready": {},
+		"object-degraded": {Degraded: true},
 	} {
 		check(code, code, diag.NotReady(object))
 	}

@@ -2,10 +2,12 @@ package ready
 
 import (
 	"fmt"
+	"strconv"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/kubectl/pkg/util/podutils"
 	"k8s.io/utils/ptr"
@@ -17,6 +19,35 @@ import (
 )
 
 // The judge functions send no request. Each returns nil for an object that is ready.
+
+// judgeByKind knows the custom kinds whose status kstatus misreads.
+func judgeByKind(object manifest.Object) (*diag.Unready, error) {
+	switch kind := object.GroupVersionKind(); {
+	case kind.Group == argoGroup && kind.Kind == "Application":
+		return judgeArgoApplication(object)
+	case kind.Group == argoGroup && kind.Kind == "Rollout":
+		return judgeArgoRollout(object)
+	case isFluxGroup(kind.Group):
+		return judgeFlux(object)
+	}
+	return judgeStatus(withNumericGeneration(object))
+}
+
+// withNumericGeneration mends an observedGeneration that is a string, which kstatus refuses. One that is no number is dropped.
+func withNumericGeneration(object manifest.Object) manifest.Object {
+	path := []string{"status", "observedGeneration"}
+	text, isString, _ := unstructured.NestedString(object.Object, path...)
+	if !isString {
+		return object
+	}
+	mended := object.DeepCopy()
+	unstructured.RemoveNestedField(mended.Object, path...)
+	generation, err := strconv.ParseInt(text, 10, 64)
+	if err == nil {
+		_ = unstructured.SetNestedField(mended.Object, generation, path...) // the status is a map
+	}
+	return mended
+}
 
 // judgeStatus goes by kstatus, which knows the built-in kinds and the usual conditions of custom ones.
 func judgeStatus(object manifest.Object) (*diag.Unready, error) {

@@ -28,7 +28,7 @@ func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, o
 // Current holds when an object's status has caught up with its spec, and any rollout has finished.
 func Current(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
 	if !rollsOut(r) {
-		return judgeStatus(object)
+		return judgeByKind(object)
 	}
 	state, err := rolloutOf(object)
 	if err != nil {

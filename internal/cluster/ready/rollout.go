@@ -73,7 +73,7 @@ func (r rollout) dependsOnPods() bool {
 func (r rollout) judge(older *corev1.Pod) *diag.Unready {
 	switch {
 	case !r.observed:
-		return cmp.Or(r.byStatus, &diag.Unready{Status: "its controller has not seen it yet"})
+		return cmp.Or(r.byStatus, &diag.Unready{Status: notSeenYet})
 	case !r.dependsOnPods():
 		return r.byStatus
 	case older != nil:
