@@ -39,6 +39,7 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 			active = append(active, name)
 		}
 	}
+	var patchedValues []*yamldoc.Node
 	for _, name := range active {
 		if slices.Contains(byContext, name) {
 			l.contextProfile = byName[name]
@@ -51,7 +52,11 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 				continue
 			}
 			document = patched
+			patchedValues = append(patchedValues, operation.Get("value"))
 		}
+	}
+	if len(patchedValues) > 0 {
+		document = withPatchedValuesLast(document, patchedValues)
 	}
 	return document, active
 }

@@ -123,46 +123,6 @@ type Release struct {
 	RecreatePods          Opaque            `json:"recreatePods" use:"ignored" doc:"A flag that Helm 3 has dropped."`
 }
 
-// Values maps dotted keys, as helm's --set takes them, to text. They may be written as nested maps.
-type Values map[string]string
-
-// UnmarshalJSON flattens maps and lists.
-func (v *Values) UnmarshalJSON(data []byte) error {
-	var top map[string]json.RawMessage
-	if err := json.Unmarshal(data, &top); err != nil {
-		return fmt.Errorf("%.40s is not a map", data)
-	}
-	*v = Values{}
-	for key, value := range top {
-		v.add(key, value)
-	}
-	return nil
-}
-
-func (v Values) add(key string, value json.RawMessage) {
-	var (
-		fields map[string]json.RawMessage
-		items  []json.RawMessage
-		text   string
-	)
-	switch {
-	case string(value) == "null":
-		v[key] = "null"
-	case json.Unmarshal(value, &fields) == nil:
-		for name, inner := range fields {
-			v.add(key+"."+name, inner)
-		}
-	case json.Unmarshal(value, &items) == nil:
-		for i, inner := range items {
-			v.add(fmt.Sprintf("%s[%d]", key, i), inner)
-		}
-	case json.Unmarshal(value, &text) == nil:
-		v[key] = text
-	default:
-		v[key] = string(value)
-	}
-}
-
 // ReleaseEntry is a release with the section that holds it.
 type ReleaseEntry struct {
 	Release

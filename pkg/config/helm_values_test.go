@@ -1,0 +1,44 @@
+package config_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/verify/verify/pkg/config"
+)
+
+func TestWhichSpellingOfAHelmValueWins(t *testing.T) {
+	add := func(path, value string) string {
+		return "{op: add, path: '/deploy/helm/releases/0/setValues/" + path + "', value: " + value + "}, "
+	}
+	for name, c := range map[string]struct {
+		values, patches string
+		want            config.Values
+	}{
+		"the later, dotted":          {"{db: {host: a}, db.host: b}", "", config.Values{"db.host": "b"}},
+		"the later, nested":          {"{db.host: a, db: {host: b}}", "", config.Values{"db.host": "b"}},
+		"a dotted patch":             {"{db: {host: base}}", add("db.host", "won"), config.Values{"db.host": "won"}},
+		"a nested patch":             {"{db.host: base}", add("db", "{host: won}"), config.Values{"db.host": "won"}},
+		"a patch in an earlier map":  {"{db: {}, db.host: base}", add("db/host", "won"), config.Values{"db.host": "won"}},
+		"the later of two patches":   {"{db: {}}", add("db.host", "first") + add("db/host", "won"), config.Values{"db.host": "won"}},
+		"a patch of a list's item":   {"{l: [a, null, 3]}", add("l[0]", "won"), config.Values{"l[0]": "won", "l[1]": "null", "l[2]": "3"}},
+		"a patch before its sibling": {"{db: {a: base}}", add("db.a", "won") + add("db/b", "x"), config.Values{"db.a": "won", "db.b": "x"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text := "apiVersion: verify/v1\ndeploy: {helm: {releases: [{name: r, chartPath: c, setValues: " + c.values + "}]}}\n" +
+				"profiles: [{name: p, patches: [" + c.patches + "]}]"
+			// Go's order of a map changes from one pass to the next.
+			for range 50 {
+				pipeline, err := config.Load(t.Context(), config.Options{File: "-", Stdin: strings.NewReader(text), Profiles: []string{"p"}})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if diff := cmp.Diff(c.want, pipeline.Modules[0].Releases()[0].SetValues); diff != "" {
+					t.Fatal(diff)
+				}
+			}
+		})
+	}
+}
