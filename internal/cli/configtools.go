@@ -19,6 +19,7 @@ func newLintCommand(o *options) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			everything := plan.Request{Builds: plan.CheckBuilds, Application: plan.CheckApplication, Steps: true, Tests: plan.Everything{}}
+			everything.WarnsOfUnusedImages = true
 			planned, err := o.newPlan(cmd, everything)
 			if err != nil {
 				return err

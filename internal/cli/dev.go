@@ -68,9 +68,7 @@ which takes the teardown steps and removes what the loop created.`,
 }
 
 func (o *options) planRound(cmd *cobra.Command, names []string) (*plan.Plan, error) {
-	request := wholePipeline(names)
-	request.StampsAllPods = true
-	planned, err := o.newPlan(cmd, request)
+	planned, err := o.newPlan(cmd, wholePipeline(names))
 	// Required repositories are fetched for the first round only.
 	if o.config.Sync == config.SyncAlways {
 		o.config.Sync = config.SyncMissing

@@ -75,6 +75,7 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 		}
 		settings.Selection = o.settings.Selection
 	}
+	settings.OmitsModules = len(o.config.Modules) > 0
 	settings.WillNotRun = !o.recording
 	settings.Images, err = o.readImages(cmd)
 	return settings, err

@@ -29,8 +29,9 @@ func Main() {
 func run(ctx context.Context, program string, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
 	o := &options{}
 	root := newRootCommand(o, program)
-	if edits := os.Getenv(helm.EditsVariable); edits != "" && len(args) == 0 {
-		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: func(*cobra.Command, []string) error { return helm.PostRender(edits, stdin, stdout) }}
+	if target := os.Getenv(helm.RelayVariable); target != "" && len(args) == 0 {
+		relay := func(*cobra.Command, []string) error { return helm.Relay(ctx, target, stdin, stdout) }
+		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: relay}
 	}
 	root.SetIn(stdin)
 	root.SetOut(stdout)

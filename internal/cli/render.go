@@ -25,6 +25,7 @@ func newRenderCommand(o *options) *cobra.Command {
 			if tests {
 				request = plan.Request{Steps: true, Tests: plan.Selected{Names: names}}
 			}
+			request.WarnsOfUnusedImages = true
 			planned, err := o.newPlan(cmd, request)
 			if err != nil {
 				return err

@@ -30,7 +30,9 @@ part starts as soon as its inputs exist.`,
 }
 
 func wholePipeline(names []string) plan.Request {
-	return plan.Request{Builds: plan.BuildPossible, Application: plan.DeployForRun, Steps: true, Tests: plan.Selected{Names: names}}
+	return plan.Request{
+		Builds: plan.BuildPossible, Application: plan.DeployForRun, Steps: true, Tests: plan.Selected{Names: names}, WarnsOfUnusedImages: true,
+	}
 }
 
 func newDeployCommand(o *options) *cobra.Command {
@@ -39,7 +41,7 @@ func newDeployCommand(o *options) *cobra.Command {
 		Short: "Deploy the application and wait until it is ready, building what -a does not supply",
 		Args:  cobra.NoArgs,
 		RunE: o.planAndRun(func([]string) plan.Request {
-			return plan.Request{Builds: plan.BuildUsed, Application: plan.DeployToStay}
+			return plan.Request{Builds: plan.BuildUsed, Application: plan.DeployToStay, WarnsOfUnusedImages: true}
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())

@@ -83,7 +83,9 @@ func (r *round) addChangedNodes() {
 	selection := s.history.Begin(nodes, s.digests)
 	s.wantsAnotherRound.Store(false)
 	s.state.Images.Retain(func(name string) bool { return r.names.has(graph.ID{Kind: graph.Build, Name: name}) })
-	s.state.Application.BeginRound(func(id graph.ID) bool { return r.names.has(id) && !selection.Has(id) })
+	stands := func(id graph.ID) bool { return r.names.has(id) && !selection.Has(id) }
+	s.state.Application.BeginRound(stands)
+	s.state.Rendered.BeginRound(stands)
 	if !selection.Has(plan.ResetID) {
 		s.setUpBy = r.plan
 	}

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/verify/verify/internal/source/jobfile"
+	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -37,7 +38,9 @@ type Settings struct {
 	NamespaceErr error
 	// NamespaceIsChosen says that a flag gave it, rather than a default.
 	NamespaceIsChosen bool
-	Keep              k8sjob.Keep
+	// Mover is nil unless the namespace is ephemeral.
+	Mover *manifest.Mover
+	Keep  k8sjob.Keep
 	// RunTimeout, HelperImage and OutputsLimit are as in k8sjob.Spec.
 	RunTimeout   time.Duration
 	HelperImage  string

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/suggest"
 	"github.com/verify/verify/internal/sys/archive"
 )
@@ -168,6 +169,6 @@ func (c *composer) checkContainers() error {
 
 func (c *composer) substituteImages() {
 	for _, container := range allContainers(c.pod()) {
-		container.Image = cmp.Or(c.Images[container.Image], container.Image)
+		container.Image = cmp.Or(image.Lookup(c.Images, container.Image), container.Image)
 	}
 }

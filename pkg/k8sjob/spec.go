@@ -35,7 +35,7 @@ type Spec struct {
 	// Action composes as Skaffold does for a custom action: the overrides come
 	// before the container, and the Job is never retried.
 	Action bool
-	// Images maps image names to what replaces them.
+	// Images maps image names to what replaces them. A name matches in any spelling, so shop is also docker.io/library/shop.
 	Images map[string]string
 	// Env is set, literally, in every regular container.
 	Env []corev1.EnvVar

@@ -26,14 +26,20 @@ func buildID(image string) graph.ID { return graph.ID{Kind: graph.Build, Name: i
 
 // use notes that these images will be run, or that a template names them. Those that are artifacts have to be built.
 func (p *planner) use(images []string, uses template.Uses) {
-	for _, name := range slices.Concat(images, p.plan.values.artifactsIn(uses)) {
+	p.usage = p.usage.with(images, uses)
+	p.mayUse(images, uses)
+}
+
+// mayUse has the images built, without taking that for a sign that they are used.
+func (p *planner) mayUse(images []string, uses template.Uses) {
+	for _, name := range p.plan.values.artifactsBehind(images, uses) {
 		p.used[name] = true
 	}
 }
 
 // nodesFor finds the nodes behind those images, and behind the images that some templates can read.
 func (p *planner) nodesFor(images []string, uses template.Uses) imageNodes {
-	names := slices.Concat(images, p.plan.values.artifactsIn(uses))
+	names := p.plan.values.artifactsBehind(images, uses)
 	var found imageNodes
 	for _, artifact := range p.toBuild {
 		if uses.Any || slices.Contains(names, artifact.Image) {

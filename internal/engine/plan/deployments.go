@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/pkg/diag"
@@ -35,8 +36,10 @@ func (p *planner) readModules(ctx context.Context) {
 		}
 		module, err := deploy.Read(ctx, written, namespaces, p.vars)
 		p.problems.Add(err)
+		p.problems.Add(p.plan.values.mover.Move(module.Objects))
 		p.warnOfModule(module)
-		p.use(p.imagesOf(module), usesOf(module.Templates()...))
+		p.mayUse(p.imagesOf(module), template.Uses{})
+		p.use(manifest.References(module.Objects), usesOf(module.Templates()...))
 		p.plan.modules = append(p.plan.modules, module)
 		p.plan.Inputs = append(p.plan.Inputs, module.ObjectFiles...)
 		hasContent = hasContent || !module.IsEmpty()
@@ -92,14 +95,17 @@ func (p *planner) addDeployNodes(gate []graph.ID) []graph.ID {
 	var all, awaited []graph.ID
 	// deployedAfter has, for each module, the nodes that a module which requires it has to wait for.
 	deployedAfter := make([][]graph.ID, len(p.plan.modules))
+	// allBefore adds the nodes that those have waited for in turn.
+	allBefore := make([][]graph.ID, len(p.plan.modules))
 	for i, module := range p.plan.modules {
 		for _, required := range module.Config.Requires {
 			deployedAfter[i] = append(deployedAfter[i], deployedAfter[required]...)
+			allBefore[i] = slices.Concat(allBefore[i], allBefore[required], deployedAfter[required])
 		}
 		if module.IsEmpty() {
 			continue
 		}
-		d := p.newDeployment(module)
+		d := p.newDeployment(module, allBefore[i])
 		id := p.add(p.deployNode(d, moduleName(p.plan.Config, i), slices.Concat(gate, deployedAfter[i])))
 		deployedAfter[i] = []graph.ID{id}
 		all = append(all, id)
@@ -120,41 +126,56 @@ type deployment struct {
 	module *deploy.Module
 	values *values
 	// configs are the ConfigMaps and Secrets of every module, and releases their releases, as far as planning knows them.
-	configs       []manifest.Object
-	releases      []owner.Key
-	waits         bool
-	stampsAllPods bool
+	configs  []manifest.Object
+	releases []owner.Key
+	// before are the deployments that are certain to have ended when this one begins.
+	before []graph.ID
+	waits  bool
+	// unseen are the deployments whose images planning could not see. The last of them to be rendered calls unusedImageWarnings.
+	unseen              []graph.ID
+	unusedImageWarnings func(ctx context.Context, rendered []string) []string
 }
 
-func (p *planner) newDeployment(module *deploy.Module) deployment {
+func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deployment {
 	d := deployment{
-		module: module, values: p.plan.values, stampsAllPods: p.plan.Request.StampsAllPods,
+		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
 		waits: *cmp.Or(p.plan.Settings.StatusCheck, module.Config.Deploy.StatusCheck, new(true)),
 	}
-	for _, each := range p.plan.modules {
-		d.configs = append(d.configs, manifest.Configs(each.Objects)...)
+	for i, each := range p.plan.modules {
+		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
 		for _, release := range each.Releases {
 			d.releases = append(d.releases, deploy.ReleaseKey(release))
+		}
+		if each.MayUseAnyImage() {
+			d.unseen = append(d.unseen, graph.ID{Kind: graph.Deploy, Name: moduleName(p.plan.Config, i)})
 		}
 	}
 	return d
 }
 
+// configRead is the config of any module that this one's pods may read. What a chart's pods read is not known yet.
+func (d deployment) configRead() []manifest.Object {
+	if d.module.MayUseAnyImage() {
+		return d.configs
+	}
+	configs := manifest.Configs{Namespace: d.values.target.Namespace, Objects: d.configs}
+	var read []manifest.Object
+	for _, object := range d.module.Objects {
+		read = append(read, configs.ReadBy(object)...)
+	}
+	return read
+}
+
 func (p *planner) deployNode(d deployment, name string, needs []graph.ID) Node {
 	module := d.module
 	images := p.nodesFor(p.imagesOf(module), usesOf(module.Templates()...))
-	// Its pods may read the config of another module.
-	var configDigests []string
-	for _, object := range module.Objects {
-		configDigests = append(configDigests, manifest.ConfigDigest(object, d.configs))
-	}
 	node := stageNode(graph.Node{
 		ID:     graph.ID{Kind: graph.Deploy, Name: name},
 		Needs:  slices.Concat(needs, images.builds),
 		After:  images.checks,
 		Inputs: module.Inputs(),
 		Fingerprint: fingerprint(folderOf(module.Config), module.Config.Manifests, module.Config.Deploy, module.Objects,
-			configDigests, sourcesOf(module.Templates()...), d.values.supplied),
+			d.configRead(), sourcesOf(module.Templates()...), d.values.supplied),
 	}, diag.Deploy, d.run)
 	if p.plan.Request.Application == DeployToStay {
 		node.Role = result.Goal
@@ -170,7 +191,13 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	if err != nil {
 		return err
 	}
-	manifest.Stamp(rendered.Objects, slices.Concat(d.configs, rendered.Objects), d.stampsAllPods)
+	if err := d.values.mover.Move(rendered.Objects); err != nil {
+		return err
+	}
+	if from := d.values.mover.From(); from != "" {
+		task.Sink().Progressf("what names namespace %s goes into %s", from, d.values.target.Namespace)
+	}
+	editor := d.newEditor(ctx, task, rendered, images)
 	if err := d.dropOldReleases(ctx, task, rendered.Releases); err != nil {
 		return err
 	}
@@ -179,13 +206,41 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	}
 	deployer := deploy.Deployer{
 		Owner: task.Owner(),
-		Helm:  helm.Helm{Cluster: task.Objects().Connection, Images: images, Stamp: d.stampsAllPods},
+		Helm:  helm.Helm{Cluster: task.Objects().Connection, Editor: editor},
 		Track: task.Track,
+		Edit:  editor.EditPlain,
 	}
-	if err := deployer.Deploy(ctx, rendered); err != nil || !d.waits {
+	err = deployer.Deploy(ctx, rendered)
+	task.Rendered.NoteConfigs(task.ID, editor.Applied())
+	if err != nil || !d.waits {
 		return err
 	}
 	return d.await(ctx, task)
+}
+
+// newEditor also sees to the warning of unused images, as soon as the module's manifests have all been seen.
+func (d deployment) newEditor(ctx context.Context, task work.Task, rendered deploy.Rendered, images map[string]string) *deploy.Editor {
+	noteImages := func(ofCharts []string) {
+		all, isComplete := task.Rendered.NoteImages(task.ID, slices.Concat(rendered.References, ofCharts), d.unseen)
+		if !isComplete {
+			return
+		}
+		for _, warning := range d.unusedImageWarnings(ctx, all) {
+			task.Sink().Warnf("%s", warning)
+		}
+	}
+	declared := d.configs
+	if d.module.IsDeferred {
+		declared = slices.Concat(declared, manifest.InNamespace(manifest.ConfigsAmong(rendered.Objects), d.values.target.Namespace))
+	}
+	if d.module.IsDeferred && len(rendered.Releases) == 0 {
+		noteImages(nil)
+	}
+	return &deploy.Editor{
+		Owner: task.Owner(), Images: images, Mover: d.values.mover, Releases: rendered.Releases, OnReleasesSeen: noteImages,
+		Declared: declared,
+		Earlier:  task.Rendered.Configs(func(id graph.ID) bool { return slices.Contains(d.before, id) }),
+	}
 }
 
 // dropOldReleases cannot wait for the prune node: a release that has been renamed may need the old one's objects gone.

@@ -29,6 +29,7 @@ func (p *planner) addImageCheckNodes() {
 	count := 0
 	for _, module := range p.plan.Config.Modules {
 		for i, written := range module.Test {
+			written.Image = p.plan.values.spelling(written.Image)
 			if !p.isBuilt(written.Image) {
 				continue
 			}

@@ -63,6 +63,7 @@ func (j ImageJob) addTo(p *planner) {
 
 func (j ManifestJobs) addTo(p *planner) {
 	p.companions = manifest.InApplyOrder(j.Input.Companions)
+	p.problems.Add(p.plan.values.mover.Move(p.companions))
 	for _, each := range j.Input.Jobs {
 		// A name that no Job has stays, to be refused.
 		isOfAnotherJob := func(container string) bool {

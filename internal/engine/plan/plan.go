@@ -34,6 +34,7 @@ type Plan struct {
 	values  *values
 	modules []*deploy.Module
 	tests   []*test
+	usage   usage
 }
 
 // Requirements are what the plan's nodes need between them.
@@ -76,6 +77,7 @@ func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings
 	if err := p.problems.Err(); err != nil {
 		return nil, err
 	}
+	p.warnOfUnusedImages(ctx)
 	p.layOut()
 	return p.plan, nil
 }

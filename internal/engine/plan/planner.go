@@ -31,7 +31,8 @@ type planner struct {
 	setup, teardown []*step
 	// companions are the objects beside the Jobs of `verify job`.
 	companions []manifest.Object
-	// used holds the names of the images that will run.
+	// usage has the images that the parts read so far name, and used the names of the artifacts that may run.
+	usage   usage
 	used    map[string]bool
 	toBuild []build.Artifact
 	// imageNodes has, for each artifact that is built, the nodes after which its image can be used.

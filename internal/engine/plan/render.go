@@ -11,6 +11,7 @@ import (
 
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/internal/sys/process"
@@ -57,22 +58,33 @@ func (v *values) withoutBuilds(sink result.Sink) deploy.Values {
 // RenderApplication writes the manifests that would be deployed. It builds nothing.
 func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
 	ctx = process.WithUserEnv(ctx, p.Target.UserEnv)
-	var all []manifest.Object
+	var (
+		all        []manifest.Object
+		references []string
+	)
 	for _, module := range p.modules {
 		rendered, err := module.Render(ctx, p.values.withoutBuilds(sink))
 		if err != nil {
 			return err
 		}
 		all = append(all, rendered.Objects...)
+		references = append(references, rendered.References...)
 		for _, release := range rendered.Releases {
-			objects, err := helm.Helm{Images: p.values.supplied}.Template(ctx, release)
+			objects, err := helm.Helm{}.Template(ctx, release)
 			if err != nil {
 				return err
 			}
+			references = append(references, manifest.References(objects)...)
+			manifest.Substitute(objects, p.values.supplied)
 			all = append(all, objects...)
 		}
 	}
-	written := manifest.Images(all)
+	if slices.ContainsFunc(p.modules, (*deploy.Module).MayUseAnyImage) {
+		for _, warning := range p.unusedImageWarnings(ctx, references) {
+			sink.Warnf("%s", warning)
+		}
+	}
+	written := p.values.artifactsBehind(manifest.Images(all), template.Uses{})
 	for _, artifact := range p.values.artifacts {
 		if p.values.supplied[artifact.Image] == "" && slices.Contains(written, artifact.Image) {
 			sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", artifact.Image)

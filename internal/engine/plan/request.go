@@ -8,8 +8,8 @@ type Request struct {
 	Steps bool
 	// Tests may be nil.
 	Tests Tests
-	// StampsAllPods has the pods of Jobs, bare Pods and charts replaced too when their config changes.
-	StampsAllPods bool
+	// WarnsOfUnusedImages asks for a warning of each built or supplied image that no part of the config uses.
+	WarnsOfUnusedImages bool
 }
 
 // Builds says which artifacts to build, of those that are not supplied.

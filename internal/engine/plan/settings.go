@@ -47,6 +47,9 @@ type Settings struct {
 	// WillNotRun says that the plan is only looked at, and so can do without the values of secrets.
 	WillNotRun bool
 
+	// OmitsModules says that the config holds only the modules that a flag has picked.
+	OmitsModules bool
+
 	// Images are built already. A later one wins.
 	Images []image.Built
 	// DefaultRepo, unless nil, replaces that of the Skaffold config at GlobalConfig.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/steps"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
@@ -58,6 +59,7 @@ func (p *planner) readStepList(ctx context.Context, list []config.Step) []*step 
 		} else {
 			s.action = p.readAction(written.Action, written.Timeout)
 		}
+		p.problems.Add(read.Claim(p.plan.values.mover))
 		p.use(s.images(), s.uses())
 		p.plan.Inputs = slices.Concat(p.plan.Inputs, s.Files, s.inputs())
 		if name := written.Yields(); name != "" && !p.plan.values.isOverridden(name) {
@@ -127,11 +129,14 @@ func (s *step) take(ctx context.Context, task work.Task, reads func(watch.Input)
 	if err != nil {
 		return err
 	}
+	editor := &deploy.Editor{Owner: task.Owner(), Mover: s.values.mover, Earlier: task.Rendered.Configs(work.AnyNode)}
 	taker := steps.Taker{
 		Owner: task.Owner(), Planned: s.Step, Step: expanded, Vars: now.vars, Images: now.images, Track: task.Track, Reads: reads,
 		CheckBuilt: func(names []string) error { return s.values.checkBuilt(now.images, names) },
+		Mover:      s.values.mover, Edit: editor.EditPlain,
 	}
 	value, err := taker.Take(ctx)
+	task.Rendered.NoteConfigs(task.ID, editor.Applied())
 	if name := expanded.Yields(); err == nil && name != "" {
 		task.Variables.Set(name, value)
 	}

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -80,6 +81,7 @@ func (p *planner) testSettings() executor.Settings {
 		Namespace:         target.Namespace,
 		NamespaceErr:      target.NamespaceErr,
 		NamespaceIsChosen: target.NamespaceIsChosen,
+		Mover:             p.plan.values.mover,
 		Keep:              settings.Keep,
 		RunTimeout:        settings.Suite.Timeout,
 		HelperImage:       settings.HelperImage,
@@ -124,8 +126,16 @@ func (p *planner) warnOfTest(t *test) {
 	}
 	for _, written := range t.requires.Images {
 		name := image.Repository(written)
-		if _, isArtifact := t.values.artifact(name); isArtifact && written != name && written != t.values.supplied[name] {
+		_, isArtifact := t.values.artifact(name)
+		supplied := image.Lookup(t.values.supplied, name)
+		if (isArtifact || supplied != "") && written != name && !image.Same(written, supplied) {
 			p.warnf("%s: %s is run as it is written; only the bare name %s stands for the artifact's build", t.spec.Name, written, name)
+		}
+	}
+	if mover := t.values.mover; mover.From() != "" {
+		text, _ := json.Marshal(t.spec.Test) // plain data
+		if mover.IsAddressedIn(string(text)) {
+			p.warnf("%s: it names a Service in namespace %s, but this run's are in %s", t.spec.Name, mover.From(), t.values.target.Namespace)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/source/envfile"
 	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/build"
 	"github.com/verify/verify/pkg/config"
@@ -29,12 +30,17 @@ type values struct {
 	supplied map[string]string
 	// artifactOf maps each variable that waits for a build to that artifact's name.
 	artifactOf map[string]string
+	// mover is nil unless the namespace is ephemeral.
+	mover *manifest.Mover
 }
 
 func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*values, error) {
 	v := &values{
 		target: target, environ: settings.Environ, overrides: settings.Env, artifacts: build.Artifacts(pipeline),
 		supplied: map[string]string{}, artifactOf: map[string]string{},
+	}
+	if target.IsEphemeral {
+		v.mover = manifest.NewMover(target.Namespace)
 	}
 	if len(settings.Images)+len(v.artifacts) == 0 {
 		return v, nil
@@ -47,7 +53,7 @@ func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*va
 		v.registry.DefaultRepo = *settings.DefaultRepo
 	}
 	for _, built := range settings.Images {
-		if v.supplied[built.Name], err = v.registry.Relocate(built.Tag); err != nil {
+		if v.supplied[v.spelling(built.Name)], err = v.registry.Relocate(built.Tag); err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +71,21 @@ func (v *values) isOverridden(name string) bool {
 	return slices.ContainsFunc(v.overrides, func(variable envfile.Var) bool { return variable.Name == name })
 }
 
+// spelling is the name under which an image is known: its artifact's, or else that under which it was first supplied.
+func (v *values) spelling(name string) string {
+	var known []string
+	for _, each := range v.inOrder(v.supplied) {
+		known = append(known, each.Name)
+	}
+	if match, isKnown := image.Match(known, name); isKnown {
+		return match
+	}
+	return name
+}
+
+// artifact takes a name in any spelling.
 func (v *values) artifact(name string) (build.Artifact, bool) {
+	name = v.spelling(name)
 	at := slices.IndexFunc(v.artifacts, func(artifact build.Artifact) bool { return artifact.Image == name })
 	if at < 0 {
 		return build.Artifact{}, false
@@ -78,9 +98,14 @@ func (v *values) beforeRun() template.Vars {
 	return template.Vars{Known: v.vars(v.supplied, nil), Late: slices.Sorted(maps.Keys(v.artifactOf))}
 }
 
-// artifactsIn names the artifacts whose variables some templates name.
-func (v *values) artifactsIn(uses template.Uses) []string {
+// artifactsBehind names the artifacts that are among those images, or whose variables some templates name.
+func (v *values) artifactsBehind(images []string, uses template.Uses) []string {
 	var names []string
+	for _, name := range images {
+		if artifact, isArtifact := v.artifact(name); isArtifact {
+			names = append(names, artifact.Image)
+		}
+	}
 	for _, variable := range uses.Names {
 		if name, waits := v.artifactOf[variable]; waits {
 			names = append(names, name)
@@ -104,7 +129,7 @@ func (v *values) inOrder(images map[string]string) []image.Built {
 		builds = append(builds, image.Built{Name: artifact.Image, Tag: images[artifact.Image]})
 	}
 	for _, name := range slices.Sorted(maps.Keys(images)) {
-		if _, isArtifact := v.artifact(name); !isArtifact {
+		if !slices.ContainsFunc(v.artifacts, func(artifact build.Artifact) bool { return artifact.Image == name }) {
 			builds = append(builds, image.Built{Name: name, Tag: images[name]})
 		}
 	}
@@ -161,7 +186,7 @@ func (v *values) testEnv(fromSteps map[string]string) []corev1.EnvVar {
 // checkBuilt refuses the name of an artifact that has no build, as in a teardown after a failed one.
 func (v *values) checkBuilt(images map[string]string, names []string) error {
 	for _, name := range names {
-		if _, isArtifact := v.artifact(name); isArtifact && images[name] == "" {
+		if artifact, isArtifact := v.artifact(name); isArtifact && images[artifact.Image] == "" {
 			return fmt.Errorf("%s has not been built", name)
 		}
 	}

@@ -58,6 +58,7 @@ type State struct {
 	// Variables are those that steps have set.
 	Variables   Values
 	Application Application
+	Rendered    Rendered
 	Ledger      owner.Ledger[graph.ID]
 }
 

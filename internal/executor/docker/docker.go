@@ -18,6 +18,7 @@ import (
 
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/docker/daemon"
+	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -95,7 +96,7 @@ func (c *composition) takeAsWritten(test executor.Test) error {
 	}
 	container := *test.Container.Value.DeepCopy()
 	container.Name = cmp.Or(container.Name, test.Name)
-	container.Image = cmp.Or(test.Images[container.Image], container.Image)
+	container.Image = cmp.Or(image.Lookup(test.Images, container.Image), container.Image)
 	container.Env = withEnv(container.Env, test.Env)
 
 	isBuilt := slices.Contains(slices.Collect(maps.Values(test.Images)), container.Image)

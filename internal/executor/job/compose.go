@@ -26,6 +26,11 @@ func ComposeAsWritten(test executor.Test) (*k8sjob.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A Job goes where the application that it tests has gone.
+	if mover := test.Settings.Mover; spec.Manifest != nil && mover.From() != "" {
+		spec.Manifest = spec.Manifest.DeepCopy()
+		spec.Manifest.Namespace = mover.Follow(spec.Manifest.Namespace)
+	}
 	plan, err := k8sjob.Compose(spec)
 	if fault, isSpecError := errors.AsType[*k8sjob.SpecError](err); isSpecError {
 		return nil, test.Errorf(keyOf(test, fault.Part), "%s: %v", test.Name, err)

@@ -1,36 +1,63 @@
 package manifest
 
 import (
-	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/source/image"
 )
 
-// Substitute replaces each image that is named like a key of images, whatever its tag. It also
-// pins one that a chart has put together from a replacement's repository and tag.
+// Substitute gives each image its Replacement.
 func Substitute(objects []Object, images map[string]string) {
-	pinned := map[string]string{}
-	for _, reference := range images {
-		tagged, _, _ := strings.Cut(reference, "@")
-		pinned[tagged] = reference
+	eachImage(objects, func(written string) string { return Replacement(images, written) })
+}
+
+// Replacement is what images has for the name of an image, whatever its tag. It also pins an image that a chart has
+// put together from a replacement's repository and tag. Any other stays as it is written.
+func Replacement(images map[string]string, written string) string {
+	if isPinned(written) {
+		return written
 	}
-	eachImage(objects, func(name, written string) string { return cmp.Or(images[name], pinned[written], written) })
+	if replacement := image.Lookup(images, image.Repository(written)); replacement != "" {
+		return replacement
+	}
+	for _, replacement := range slices.Sorted(maps.Values(images)) {
+		tagged, _, _ := strings.Cut(replacement, "@")
+		if image.Same(tagged, written) {
+			return replacement
+		}
+	}
+	return written
+}
+
+// isPinned reports whether the image has a digest, which it has been given on purpose.
+func isPinned(written string) bool { return strings.Contains(written, "@") }
+
+// References lists the objects' images as they are written, in alphabetical order.
+func References(objects []Object) []string {
+	var references []string
+	eachImage(objects, func(written string) string {
+		references = append(references, written)
+		return written
+	})
+	slices.Sort(references)
+	return slices.Compact(references)
 }
 
 // Images lists the names under which Substitute would look the objects' images up.
 func Images(objects []Object) []string {
 	var names []string
-	eachImage(objects, func(name, written string) string {
-		names = append(names, name)
-		return written
-	})
+	for _, written := range References(objects) {
+		if !isPinned(written) {
+			names = append(names, image.Repository(written))
+		}
+	}
 	return names
 }
 
 // eachImage visits the fields named image, in objects of any kind but those that hold only data.
-// An image with a digest has been pinned on purpose.
-func eachImage(objects []Object, replace func(name, written string) string) {
+func eachImage(objects []Object, replace func(written string) string) {
 	var walk func(value any)
 	walk = func(value any) {
 		switch value := value.(type) {
@@ -39,8 +66,10 @@ func eachImage(objects []Object, replace func(name, written string) string) {
 				walk(item)
 			}
 		case map[string]any:
-			if written, ok := value["image"].(string); ok && !strings.Contains(written, "@") {
-				value["image"] = replace(image.Repository(written), written)
+			if written, ok := value["image"].(string); ok {
+				if replacement := replace(written); replacement != written {
+					value["image"] = replacement
+				}
 			}
 			for key, field := range value {
 				if key != "metadata" {

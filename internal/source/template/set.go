@@ -50,6 +50,8 @@ type Vars struct {
 	Known map[string]string
 	// Late names those that get their values only during the run.
 	Late []string
+	// DefersCommands treats a template that calls cmd like one that reads a late variable.
+	DefersCommands bool
 }
 
 // Planning begins the first pass. A template that reads a late variable is checked, and then returned as it is written.
@@ -60,7 +62,7 @@ func (s *Set) Planning(vars Vars) Expander {
 		s.uses = s.uses.With(uses)
 		s.sources = append(s.sources, fmt.Sprintf("%q %q", text, uses.ValuesIn(known)))
 
-		if slices.ContainsFunc(late, uses.Reads) {
+		if slices.ContainsFunc(late, uses.Reads) || vars.DefersCommands && uses.Commands {
 			s.deferred++
 			unset := e.template.variables.firstUnset(func(name string) bool {
 				_, isKnown := known[name]

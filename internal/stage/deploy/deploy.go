@@ -37,6 +37,8 @@ type Deployer struct {
 	Helm helm.Helm
 	// Track is told of each object of the application.
 	Track func(objects.Ref)
+	// Edit changes the plain objects, once the releases are in place.
+	Edit func(context.Context, []manifest.Object) error
 }
 
 func isNamespace(object manifest.Object) bool {
@@ -62,7 +64,12 @@ func (d Deployer) Deploy(ctx context.Context, module Rendered) error {
 	if err != nil {
 		return err
 	}
-	return module.around(ctx, kubectlOf(module.config).Hooks, func() error { return d.apply(ctx, others) })
+	return module.around(ctx, kubectlOf(module.config).Hooks, func() error {
+		if err := d.Edit(ctx, others); err != nil {
+			return err
+		}
+		return d.apply(ctx, others)
+	})
 }
 
 // ReleaseKey is a release's key in the ledger.

@@ -28,6 +28,8 @@ type Rendered struct {
 	// Objects are in the order in which they are applied.
 	Objects  []manifest.Object
 	Releases []helm.Release
+	// References are the images of Objects as they were written.
+	References []string
 
 	config config.Module
 	hooks  hooks.Runner
@@ -38,6 +40,7 @@ func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
 	rendered := Rendered{config: m.Config, hooks: hooks.Runner{Module: m.Config, Env: values.HookEnv, Sink: values.Sink}}
 	err := rendered.around(ctx, m.Config.Manifests.Hooks, func() error {
 		objects, err := m.objectsNow(ctx, values)
+		rendered.References = manifest.References(objects)
 		manifest.Substitute(objects, values.Images)
 		rendered.Objects = manifest.InApplyOrder(objects)
 		return err

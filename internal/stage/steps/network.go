@@ -22,7 +22,7 @@ import (
 )
 
 func (t Taker) expose(ctx context.Context, step config.ExposeStep) error {
-	r, err := t.Resolve(ctx, step.Resource, "", step.Namespace)
+	r, err := t.resolve(ctx, config.Target{Resource: step.Resource, Namespace: step.Namespace})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
@@ -65,6 +67,36 @@ func (s *Step) Templates() []*template.Set { return []*template.Set{&s.ownTempla
 // Expand fills in the templates that planning has left.
 func (s *Step) Expand(vars map[string]string) (config.Step, error) {
 	return s.written.ExpandWith(s.ownTemplates.Running(vars))
+}
+
+// Claim tells the mover, which may be nil, of the namespaces that the step is known to change.
+func (s *Step) Claim(mover *manifest.Mover) error {
+	err := cmp.Or(claimTarget(mover, s.Config), mover.Move(s.Objects))
+	if err != nil {
+		return s.Config.Errorf(s.Config.Kind(), "%v", err)
+	}
+	return nil
+}
+
+// claimTarget is for the steps that change a namespace without listing objects. Those that only read may look anywhere.
+func claimTarget(mover *manifest.Mover, step config.Step) error {
+	var namespace string
+	switch {
+	case step.Run != nil:
+		namespace = step.Run.Namespace
+	case step.Expose != nil:
+		namespace = step.Expose.Namespace
+	case step.Delete != nil:
+		namespace = step.Delete.Namespace
+		kind, name, _ := strings.Cut(step.Delete.Resource, "/")
+		if slices.Contains([]string{"ns", "namespace", "namespaces"}, strings.ToLower(kind)) {
+			namespace = name
+		}
+	}
+	if template.In(namespace) {
+		return nil // it is claimed when the step is taken
+	}
+	return mover.Claim(namespace, "a "+step.Kind()+" step")
 }
 
 // IsRepeatable reports whether taking the step a second time does no harm.

@@ -34,10 +34,17 @@ type Taker struct {
 	Reads func(watch.Input)
 	// CheckBuilt refuses images that should have been built and were not.
 	CheckBuilt func(names []string) error
+	// Mover is nil unless the namespace is ephemeral.
+	Mover *manifest.Mover
+	// Edit changes objects just before they are created or applied.
+	Edit func(context.Context, []manifest.Object) error
 }
 
 // Take returns the value of the step's variable, if it sets one.
 func (t Taker) Take(ctx context.Context) (value string, err error) {
+	if err := claimTarget(t.Mover, t.Step); err != nil {
+		return "", err
+	}
 	switch s := t.Step; {
 	case s.Create != nil:
 		return "", t.put(ctx, *s.Create, t.Create)
@@ -76,6 +83,9 @@ func (t Taker) putAll(ctx context.Context, all []manifest.Object, put putter, wa
 		return err
 	}
 	manifest.Substitute(all, t.Images)
+	if err := t.Edit(ctx, all); err != nil {
+		return err
+	}
 	var refs []objects.Ref
 	for _, object := range manifest.InApplyOrder(all) {
 		r, err := put(ctx, object)
@@ -98,12 +108,19 @@ func (t Taker) await(ctx context.Context, options ready.Options, refs ...objects
 }
 
 func (t Taker) resolve(ctx context.Context, target config.Target) (objects.Ref, error) {
-	return t.Resolve(ctx, target.Resource, target.Selector, target.Namespace)
+	r, err := t.Resolve(ctx, target.Resource, target.Selector, t.Mover.Follow(target.Namespace))
+	if err == nil && r.Is("", "Namespace") {
+		r.Name = t.Mover.Follow(r.Name)
+	}
+	return r, err
 }
 
 func (t Taker) delete(ctx context.Context, step config.DeleteStep) error {
 	listed, err := t.objects(ctx)
 	if err != nil {
+		return err
+	}
+	if err := t.Mover.Move(listed); err != nil {
 		return err
 	}
 	if len(listed) == 0 {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/source/yamldoc"
 	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/scratch"
 	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/pkg/result"
@@ -25,10 +25,8 @@ import (
 type Helm struct {
 	// Cluster may be nil for Template.
 	Cluster *kube.Connection
-	// Images replace their names in what is installed.
-	Images map[string]string
-	// Stamp has pods replaced when their ConfigMaps or Secrets change.
-	Stamp bool
+	// Editor is needed by Install and Upgrade.
+	Editor Editor
 }
 
 // command is a helm command line without the flags that choose the cluster.
@@ -78,28 +76,49 @@ func (h Helm) Upgrade(ctx context.Context, r Release, ours bool) error {
 	return h.deploy(ctx, r, args)
 }
 
+// deploy is given install or upgrade, and then that command's flags.
 func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
-	scratch, err := os.MkdirTemp("", "verify-helm-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	run := tool.Runner{Stdin: strings.NewReader(r.overrides)}
-	if len(h.Images) > 0 || h.Stamp {
-		var renderer string
-		if renderer, run.Env, err = postRenderer(ctx, scratch, edits{h.Images, h.Stamp}); err != nil {
-			return err
-		}
-		args = append(args, "--post-renderer", renderer)
-	}
-	if r.wait {
-		args = append(args, "--wait")
-	}
+	command := args[0]
+	own, flags := cutPostRenderer(args[1:])
 	if err := h.buildDependencies(ctx, r); err != nil {
 		return err
 	}
-	_, err = h.output(ctx, run, r, slices.Concat(args, r.chartArgs)...)
-	return err
+	version, err := tool.Runner{}.Output(ctx, "helm", "version", "--template", "{{.Version}}")
+	if err != nil {
+		return err
+	}
+	isHelm3 := strings.HasPrefix(version, "v3")
+	if isHelm3 {
+		if err := h.checkHooksAhead(ctx, r, command, flags); err != nil {
+			return err
+		}
+	}
+
+	folder, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	self, env, err := selfAsPostRenderer(ctx, folder.Path, isHelm3)
+	if err != nil {
+		return err
+	}
+	flags = append(flags, "--post-renderer", self)
+	if r.wait {
+		flags = append(flags, "--wait")
+	}
+	edit := func(ctx context.Context, manifests string) (string, error) {
+		return h.postRender(ctx, r, own, folder.Path, manifests)
+	}
+	err = withRelay(ctx, edit, func(variable string) error {
+		run := tool.Runner{Stdin: strings.NewReader(r.overrides), Env: append(env, variable)}
+		_, err := h.output(ctx, run, r, slices.Concat([]string{command}, flags, r.chartArgs)...)
+		return err
+	})
+	if err != nil || !isHelm3 {
+		return err
+	}
+	return h.checkInstalledHooks(ctx, r, command)
 }
 
 func (h Helm) buildDependencies(ctx context.Context, r Release) error {
@@ -133,7 +152,7 @@ func (h Helm) Objects(ctx context.Context, r Release, part Part) ([]manifest.Obj
 	return objects, err
 }
 
-// Template renders the release without a cluster.
+// Template renders the release without a cluster, and without the Editor.
 func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error) {
 	if err := h.buildDependencies(ctx, r); err != nil {
 		return nil, err
@@ -143,9 +162,7 @@ func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error
 	if err != nil {
 		return nil, err
 	}
-	objects, err := manifest.Parse(&textfile.File{Name: "release " + r.Name, Text: out})
-	manifest.Substitute(objects, h.Images)
-	return objects, err
+	return manifest.Parse(&textfile.File{Name: "release " + r.Name, Text: withoutPullNotice(out)})
 }
 
 // Uninstall does not wait for the release's pods.

@@ -108,7 +108,7 @@ func (r reader) release(namespaces Namespaces) Release {
 	e := r.entry
 	release := Release{
 		Name: r.expand("name", e.Name), CreateNamespace: e.CreateNamespace, Upgrades: *cmp.Or(e.UpgradeOnChange, new(e.RemoteChart == "")),
-		flags: e.Helm.Flags, wait: e.Wait, skipTests: e.SkipTests,
+		flags: flagsOf(e.Helm.Flags), wait: e.Wait, skipTests: e.SkipTests,
 	}
 	if release.Namespace = namespaces.Forced; release.Namespace == "" {
 		release.Namespace = cmp.Or(r.expand("namespace", e.Namespace), namespaces.Default)
@@ -131,6 +131,18 @@ func (r reader) release(namespaces Namespaces) Release {
 		release.overrides, release.chartArgs = string(*e.Overrides), append(release.chartArgs, "--values", "-")
 	}
 	return release
+}
+
+// flagsOf moves a global post-renderer to the commands that render. The others would refuse its flags.
+func flagsOf(written config.HelmFlags) config.HelmFlags {
+	renderer, global := cutPostRenderer(written.Global)
+	return config.HelmFlags{
+		Global:   global,
+		DepBuild: written.DepBuild,
+		Install:  slices.Concat(renderer.flags(), written.Install),
+		Upgrade:  slices.Concat(renderer.flags(), written.Upgrade),
+		Template: slices.Concat(renderer.flags(), written.Template),
+	}
 }
 
 func (r reader) valueArgs() (args []string) {
