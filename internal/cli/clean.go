@@ -59,7 +59,7 @@ containers there, or with --mode local.`,
 }
 
 func (o *options) cleanCluster(cmd *cobra.Command, loaded *config.Pipeline, choice clean.Options, allNamespaces bool) error {
-	target, err := o.target(loaded)
+	target, err := o.target(cmd, loaded)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/verify/verify/internal/app/scaffold"
 	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -24,7 +25,7 @@ func newLintCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, planned.Warnings)
+			o.printWarnings(cmd, planned.Warnings)
 			loaded := planned.Config
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid (tests: %d, actions: %d)\n", loaded.File, len(loaded.Tests), len(loaded.Actions))
 			return err
@@ -44,7 +45,7 @@ func newListCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, loaded.Warnings)
+			o.printWarnings(cmd, loaded.Warnings)
 			_, err = fmt.Fprint(cmd.OutOrStdout(), console.Clean(plan.List(loaded, o.settings.Mode)))
 			return err
 		},
@@ -61,7 +62,7 @@ func newSchemaCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			schema, err := config.Schema()
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", schema)
+				_, err = fmt.Fprintf(mask.Bypass(cmd.OutOrStdout()), "%s\n", schema)
 			}
 			return err
 		},
@@ -76,6 +77,8 @@ func newInitCommand(o *options) *cobra.Command {
 manifests, kustomizations and charts under this folder. Beside a skaffold.yaml it
 writes one that requires that.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return scaffold.Init(o.config.File, cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return scaffold.Init(o.config.File, mask.Bypass(cmd.OutOrStdout()))
+		},
 	}
 }

@@ -38,8 +38,7 @@ which takes the teardown steps and removes what the loop created.`,
 			}
 			o.portForward, o.recording = cmp.Or(o.portForward, "true"), true
 			supervisor := o.newSupervisor(cmd)
-			log := &mask.Switch{Out: supervisor.Console}
-			if err := debuglog.Route(log, o.logLevel); err != nil {
+			if err := debuglog.Route(o.masker.Writer(supervisor.Console), o.logLevel); err != nil {
 				return err
 			}
 			keys, restore := dev.ReadKeys(cmd.InOrStdin())
@@ -48,12 +47,8 @@ which takes the teardown steps and removes what the loop created.`,
 				Poll: poll, Keys: keys, Record: o.record, Console: supervisor.Console, Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
 				Files: slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
 				Env:   o.env,
-				Plan: func() (*plan.Plan, error) {
-					planned, err := o.planRound(cmd, names)
-					if err == nil {
-						log.Use(planned.Masker)
-					}
-					return planned, err
+				Plan: func(ctx context.Context) (*plan.Plan, error) {
+					return o.planRound(ctx, cmd, names, o.masker.Sink(supervisor.Console.Event))
 				},
 			}
 			return supervisor.Run(func(ctx context.Context, _ result.Sink) (result.Run, error) {
@@ -67,8 +62,9 @@ which takes the teardown steps and removes what the loop created.`,
 	return cmd
 }
 
-func (o *options) planRound(cmd *cobra.Command, names []string) (*plan.Plan, error) {
-	planned, err := o.newPlan(cmd, wholePipeline(names))
+func (o *options) planRound(ctx context.Context, cmd *cobra.Command, names []string, sink result.Sink) (*plan.Plan, error) {
+	request := wholePipeline(names)
+	planned, err := o.planInTime(ctx, sink, func(ctx context.Context) (*plan.Plan, error) { return o.loadAndPlan(ctx, cmd, request) })
 	// Required repositories are fetched for the first round only.
 	if o.config.Sync == config.SyncAlways {
 		o.config.Sync = config.SyncMissing
@@ -78,7 +74,7 @@ func (o *options) planRound(cmd *cobra.Command, names []string) (*plan.Plan, err
 
 func filesAmong(writers ...io.Writer) (files []fs.FileInfo) {
 	for _, writer := range writers {
-		if file, ok := writer.(*os.File); ok {
+		if file, ok := mask.Bypass(writer).(*os.File); ok {
 			if info, err := file.Stat(); err == nil {
 				files = append(files, info)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/verify/verify/internal/engine/plan"
 
 	"github.com/verify/verify/internal/app/doctor"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
@@ -29,7 +30,7 @@ checks what a plain test needs.`,
 			}
 			needs := doctor.Needs{Namespace: planned.Target.Namespace, Jobs: planned.Requires.Jobs, Events: o.settings.Events}
 			if printRole {
-				return doctor.PrintRoles(cmd.OutOrStdout(), needs)
+				return doctor.PrintRoles(mask.Bypass(cmd.OutOrStdout()), needs)
 			}
 			cluster, err := o.env.Cluster()
 			if err == nil && !doctor.Examine(cmd.Context(), cluster, needs, cmd.OutOrStdout()) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -20,6 +21,10 @@ import (
 )
 
 func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
+	return o.loadConfigUnder(cmd.Context(), cmd)
+}
+
+func (o *options) loadConfigUnder(ctx context.Context, cmd *cobra.Command) (*config.Pipeline, error) {
 	choice := o.config
 	choice.Stdin, choice.Env, choice.Command = cmd.InOrStdin(), environ(), cmd.Name()
 	choice.KubeContext, choice.CurrentContext = o.where.Target.Context, sync.OnceValue(o.where.Target.ContextName)
@@ -28,10 +33,11 @@ func (o *options) loadConfig(cmd *cobra.Command) (*config.Pipeline, error) {
 	if name := cmd.Name(); name == "lint" || name == "list" || name == "doctor" || name == "clean" || cmd.Flags().Changed("tests") {
 		choice.Command = "verify"
 	}
-	loaded, err := config.Load(cmd.Context(), choice)
+	loaded, err := config.Load(ctx, choice)
 	if err != nil {
 		return nil, err
 	}
+	plan.Settings{Masker: o.masker, Environ: environ()}.HideSecrets(loaded)
 	loaded.Warnings = append(loaded.Warnings, noEffectWarnings(cmd.Flags())...)
 	if name := cmd.Name(); name != "verify" && slices.Contains(testNames(loaded), name) {
 		loaded.Warnings = append(loaded.Warnings, fmt.Sprintf("this is the command %s; the test of that name is `verify -- %[1]s`", name))
@@ -51,7 +57,7 @@ func (o *options) loadOptionalConfig(cmd *cobra.Command) (*config.Pipeline, erro
 	return loaded, err
 }
 
-func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (settings plan.Settings, err error) {
+func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *config.Pipeline) (settings plan.Settings, err error) {
 	settings = o.settings
 	settings.Environ = environ()
 	if cmd.Flags().Changed("default-repo") {
@@ -68,6 +74,7 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err
 	}
+	settings.HideSecrets(loaded)
 	// Read once, so that the selection does not shrink from round to round.
 	if o.rerunFailed && settings.Selection.Failed == nil {
 		if o.settings.Selection.Failed, err = lastrun.Unpassed(loaded.File); err != nil {
@@ -77,7 +84,7 @@ func (o *options) runSettings(cmd *cobra.Command, loaded *config.Pipeline) (sett
 	}
 	settings.OmitsModules = len(o.config.Modules) > 0
 	settings.WillNotRun = !o.recording
-	settings.Images, err = o.readImages(cmd)
+	settings.Images, err = o.readImages(ctx, cmd)
 	return settings, err
 }
 
@@ -100,12 +107,12 @@ func (o *options) readEnv() ([]envfile.Var, error) {
 	return env, nil
 }
 
-func (o *options) readImages(cmd *cobra.Command) (images []image.Built, err error) {
+func (o *options) readImages(ctx context.Context, cmd *cobra.Command) (images []image.Built, err error) {
 	if o.builds == "-" && o.config.File == "-" {
 		return nil, errors.New("-f and -a cannot both read stdin")
 	}
 	if o.builds != "" {
-		if images, err = image.ReadBuilds(cmd.Context(), o.builds, cmd.InOrStdin()); err != nil {
+		if images, err = image.ReadBuilds(ctx, o.builds, cmd.InOrStdin()); err != nil {
 			return nil, err
 		}
 	}
@@ -127,31 +134,4 @@ func (o *options) openEnv() (err error) {
 		o.env, err = engine.NewEnv(o.where)
 	}
 	return err
-}
-
-func (o *options) target(loaded *config.Pipeline) (plan.Target, error) {
-	if err := o.openEnv(); err != nil {
-		return plan.Target{}, err
-	}
-	return o.env.Target(loaded)
-}
-
-func (o *options) newPlan(cmd *cobra.Command, request plan.Request) (*plan.Plan, error) {
-	loaded, err := o.loadConfig(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return o.planFor(cmd, loaded, request)
-}
-
-func (o *options) planFor(cmd *cobra.Command, loaded *config.Pipeline, request plan.Request) (*plan.Plan, error) {
-	settings, err := o.runSettings(cmd, loaded)
-	if err != nil {
-		return nil, err
-	}
-	target, err := o.target(loaded)
-	if err != nil {
-		return nil, err
-	}
-	return plan.New(cmd.Context(), loaded, target, settings, request)
 }

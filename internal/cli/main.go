@@ -27,25 +27,26 @@ func Main() {
 }
 
 func run(ctx context.Context, program string, args []string, stdin io.Reader, stdout, stderr io.Writer) exit.Code {
-	o := &options{}
+	o := newOptions()
 	root := newRootCommand(o, program)
 	if target := os.Getenv(helm.RelayVariable); target != "" && len(args) == 0 {
 		relay := func(*cobra.Command, []string) error { return helm.Relay(ctx, target, stdin, stdout) }
 		root = &cobra.Command{SilenceErrors: true, SilenceUsage: true, RunE: relay}
 	}
 	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	// Every message passes these. Only data and the console, whose events are masked earlier, bypass them.
+	root.SetOut(o.masker.Writer(stdout))
+	root.SetErr(o.masker.Writer(stderr))
 	cmd, err := execute(ctx, root, withLogLevel(args))
 	// A panic may have cut a recording short.
 	unrecorded := !o.recording || safe.As(err) != nil
 	if err != nil && unrecorded {
-		refuseInFiles(cmd, args, err, o.recording)
+		refuseInFiles(cmd, args, o.masker.Error(err), o.recording)
 	}
 	if err != nil && err.Error() != "" {
-		_, _ = fmt.Fprintln(stderr, console.Clean(describe(err)))
+		_, _ = fmt.Fprintln(stderr, console.Clean(o.masker.Text(describe(err))))
 		if ci.Detect(os.Getenv) == ci.GitHub {
-			_, _ = io.WriteString(stderr, ci.ProblemAnnotations(err, os.Getenv("GITHUB_WORKSPACE")))
+			_, _ = io.WriteString(stderr, ci.ProblemAnnotations(err, os.Getenv("GITHUB_WORKSPACE"), o.masker.Text))
 		}
 	}
 	return exit.Of(err)

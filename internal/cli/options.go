@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"slices"
 
 	"github.com/verify/verify/internal/engine/plan"
@@ -13,6 +14,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube/kubeflags"
 	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/archive"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -38,9 +40,17 @@ type options struct {
 	logs        console.Logs
 	rerunFailed bool
 
+	// masker hides the secrets in all that the command says.
+	masker *mask.Masker
 	// env is opened by openEnv, and session by run.
 	env     *engine.Env
 	session *engine.Session
+}
+
+func newOptions() *options {
+	// The variable is a secret also when --token takes its place.
+	masker := mask.New(os.Getenv("VERIFY_KUBE_TOKEN"))
+	return &options{masker: masker, settings: plan.Settings{Masker: masker}, record: record.Options{Masker: masker}}
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
@@ -128,7 +138,7 @@ func (o *options) addModeFlag(flags *pflag.FlagSet) {
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	o.addPatienceFlag(flags)
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
-	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout", "how long the whole run may take, teardown and clean-up aside (default no limit)")
+	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout", "how long the whole run may take, planning included, teardown and clean-up aside (default no limit)")
 	flags.StringVar(&o.record.ReportDir, "report-dir", "", "a `folder` for report.json, junit.xml, report.html, logs and outputs")
 	flags.StringVar(&o.record.JUnit, "junit", "", "a `file` for the JUnit report")
 	flags.StringVar(&o.record.EventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")

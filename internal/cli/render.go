@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/cli/supervise"
 	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/exit"
-	"github.com/verify/verify/pkg/result"
 )
 
 func newRenderCommand(o *options) *cobra.Command {
@@ -30,26 +34,36 @@ func newRenderCommand(o *options) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			printWarnings(cmd, planned.Warnings)
-			tell := func(event result.Event) {
-				if event.Kind == result.Warning {
-					printWarnings(cmd, []string{event.Text})
-				} else {
-					cmd.PrintErrln("verify:", event.Text)
-				}
-			}
-			if tests {
-				return planned.RenderJobs(cmd.OutOrStdout(), tell)
-			}
-			err = planned.RenderApplication(cmd.Context(), cmd.OutOrStdout(), tell)
-			if errors.Is(err, textfile.ErrLimit) {
-				return exit.With(exit.BadInput, err)
-			}
-			return exit.With(exit.Trouble, err)
+			o.printWarnings(cmd, planned.Warnings)
+			return o.render(cmd, planned, tests)
 		},
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")
 	o.addPlanFlags(cmd.Flags())
 	o.addSelectionFlags(cmd.Flags())
 	return cmd
+}
+
+// render leaves secrets in the manifests, which are data: masked ones would deploy stars.
+func (o *options) render(cmd *cobra.Command, planned *plan.Plan, tests bool) error {
+	var manifests strings.Builder
+	sink := o.noteSink(cmd)
+	err := supervise.Interruptibly(cmd.Context(), func(ctx context.Context) error {
+		if tests {
+			return planned.RenderJobs(&manifests, sink)
+		}
+		err := planned.RenderApplication(ctx, &manifests, sink)
+		if errors.Is(err, textfile.ErrLimit) {
+			return exit.With(exit.BadInput, err)
+		}
+		return exit.With(exit.Trouble, err)
+	})
+	if err != nil {
+		return err
+	}
+	if o.masker.Finds(manifests.String()) {
+		sink.Warnf("these manifests hold a secret, which is not masked; keep them out of logs")
+	}
+	_, err = io.WriteString(mask.Bypass(cmd.OutOrStdout()), manifests.String())
+	return exit.With(exit.Trouble, err)
 }

@@ -25,6 +25,7 @@ func newRootCommand(o *options, program string) *cobra.Command {
 		if err := applyEnvironment(cmd); err != nil && cmd.Name() != cobra.ShellCompRequestCmd {
 			return err
 		}
+		o.masker.Add(o.where.Target.Token())
 		return debuglog.Route(cmd.ErrOrStderr(), o.logLevel)
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -72,8 +73,14 @@ Exit codes:
 	return cmd
 }
 
-func printWarnings(cmd *cobra.Command, warnings []string) {
+func (o *options) printWarnings(cmd *cobra.Command, warnings []string) {
 	for _, warning := range warnings {
-		cmd.PrintErrln(console.Clean("verify: warning: " + warning))
+		o.printNote(cmd, "warning: "+warning)
 	}
+}
+
+// printNote is for a line that is printed outside a run.
+func (o *options) printNote(cmd *cobra.Command, text string) {
+	// Masked first, since cleaning changes how a secret is spelt.
+	cmd.PrintErrln(console.Clean(o.masker.Text("verify: " + text)))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -34,7 +35,7 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 		return recording.Refuse(err)
 	}
 	supervisor := o.newSupervisor(cmd)
-	if err := debuglog.Route(planned.Masker.Writer(supervisor.Console), o.logLevel); err != nil {
+	if err := debuglog.Route(o.masker.Writer(supervisor.Console), o.logLevel); err != nil {
 		return recording.Refuse(err)
 	}
 	o.session = engine.NewSession(o.env, engine.NoWatcher{})
@@ -50,5 +51,7 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 
 func (o *options) newSupervisor(cmd *cobra.Command) *supervise.Supervisor {
 	printing := console.Options{JSON: o.output == "json", Logs: o.logs, Getenv: os.Getenv}
-	return supervise.New(cmd.Context(), cmd.OutOrStdout(), cmd.ErrOrStderr(), printing)
+	supervisor := supervise.New(cmd.Context(), mask.Bypass(cmd.OutOrStdout()), mask.Bypass(cmd.ErrOrStderr()), printing)
+	supervisor.Masker = o.masker
+	return supervisor
 }

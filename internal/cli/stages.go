@@ -12,6 +12,7 @@ import (
 
 	"github.com/verify/verify/internal/app/record"
 	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
@@ -83,7 +84,7 @@ func newBuildCommand(o *options) *cobra.Command {
 			if info, err := os.Stat(filepath.Dir(file)); file != "" && (err != nil || !info.IsDir()) {
 				return fmt.Errorf("--file-output: there is no folder %s", filepath.Dir(file))
 			}
-			data := cmd.OutOrStdout()
+			data := mask.Bypass(cmd.OutOrStdout())
 			if quiet {
 				cmd.SetOut(cmd.ErrOrStderr())
 			}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -63,9 +64,9 @@ func NewEnv(options EnvOptions) (*Env, error) {
 }
 
 // Target works out the context and the namespace for a config. It reads the kubeconfig, and sends no request.
-func (e *Env) Target(pipeline *config.Pipeline) (plan.Target, error) {
+func (e *Env) Target(ctx context.Context, pipeline *config.Pipeline) (plan.Target, error) {
 	if e.cluster != nil {
-		return e.pinnedTarget(pipeline), nil
+		return e.pinnedTarget(ctx, pipeline), nil
 	}
 	wanted := e.options.Target
 	wanted.Context = cmp.Or(wanted.Context, pipeline.KubeContext)
@@ -74,7 +75,10 @@ func (e *Env) Target(pipeline *config.Pipeline) (plan.Target, error) {
 	target := plan.Target{
 		RunID: e.options.RunID, Context: wanted.Context, NamespaceIsChosen: e.options.Namespace != "", IsEphemeral: e.options.Ephemeral,
 	}
-	target.Namespace, target.NamespaceErr = e.namespaceFor(pipeline, cluster)
+	target.Namespace, target.NamespaceErr = e.namespaceFor(ctx, pipeline, cluster)
+	if target.NamespaceErr != nil && ctx.Err() != nil {
+		return target, target.NamespaceErr
+	}
 	if cluster != nil {
 		target.Context = cluster.Context
 		target.UserEnv = userEnv(cluster.KubeconfigIn(target.Namespace), target.Namespace)
@@ -92,20 +96,20 @@ func (e *Env) Target(pipeline *config.Pipeline) (plan.Target, error) {
 }
 
 // namespaceFor takes the flag's, else the config's, else that of the cluster, which may be nil.
-func (e *Env) namespaceFor(pipeline *config.Pipeline, cluster *kube.Connection) (string, error) {
+func (e *Env) namespaceFor(ctx context.Context, pipeline *config.Pipeline, cluster *kube.Connection) (string, error) {
 	if e.options.Namespace != "" {
 		return e.options.Namespace, nil
 	}
-	namespace, err := pipeline.Namespace()
+	namespace, err := pipeline.NamespaceContext(ctx)
 	if namespace == "" && cluster != nil {
 		namespace = cluster.Namespace
 	}
 	return namespace, err
 }
 
-func (e *Env) pinnedTarget(pipeline *config.Pipeline) plan.Target {
+func (e *Env) pinnedTarget(ctx context.Context, pipeline *config.Pipeline) plan.Target {
 	target := e.target
-	namespace, _ := e.namespaceFor(pipeline, e.cluster) // it would not be used anyway
+	namespace, _ := e.namespaceFor(ctx, pipeline, e.cluster) // it would not be used anyway
 	if namespace != target.Namespace || pipeline.KubeContext != e.configContext {
 		warning := fmt.Sprintf("the loop stays in context %s, namespace %s, until it is started again", target.Context, target.Namespace)
 		target.Warnings = []string{warning}

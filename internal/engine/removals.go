@@ -37,6 +37,8 @@ func (r *round) removeAtEnd(scope *runner.Scope, matches func(graph.ID, owner.Ke
 func (r *round) deferAll(scope *runner.Scope, entries []owner.Entry) {
 	for _, entry := range entries {
 		scope.Defer(entry.Resource, func(ctx context.Context) error {
+			ctx, release := r.limitAfterStop(ctx, r.patience()+removalGrace, func() {})
+			defer release()
 			if entry.EndsWithProcess {
 				return entry.Remove(ctx)
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
@@ -27,6 +28,8 @@ type round struct {
 	tasks     []runner.Task
 	options   runner.Options
 	headStart *headStart
+	// stopped is closed once the caller wants the round to stop. The teardown and the removals outlast that, but not for ever.
+	stopped <-chan struct{}
 
 	mu    sync.Mutex
 	ended []result.Task
@@ -58,6 +61,7 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 	r := &round{session: s, plan: p, isLast: isLast, names: nameTasks(p), headStart: newHeadStart()}
 	r.shared = &work.Round{
 		State: &s.state, Clients: clients, Identity: identity, Output: output, Mask: p.Masker.Text, EarlierTeardown: earlierTeardown,
+		AddSecrets:    p.Masker.Add,
 		HasFailedTest: r.hasFailedTest,
 		NoteRead:      func(id graph.ID, input watch.Input) { s.history.NoteRead(id, input, s.watcher.Digest(input)) },
 		Outdate: func(id graph.ID) {
@@ -75,6 +79,7 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 func (r *round) addChangedNodes() {
 	s, suite := r.session, r.plan.Settings.Suite
 	r.options = runner.Options{Parallel: suite.Parallel, FailFast: suite.FailFast, FailOnFlaky: suite.FailOnFlaky, Timeout: suite.Timeout}
+	r.options.Began = suite.Began
 
 	nodes := make([]graph.Node, len(r.plan.Nodes))
 	for i, node := range r.plan.Nodes {
@@ -120,6 +125,7 @@ func (r *round) addTeardown() {
 	}
 	for _, node := range r.plan.Teardown {
 		task := r.taskOf(node, before)
+		task.Run = r.asTeardown(task.Run)
 		r.tasks = append(r.tasks, task)
 		before = []string{task.Name}
 	}
@@ -134,12 +140,14 @@ func (r *round) taskOf(node plan.Node, needs []string) runner.Task {
 				// Deferred, so that not even a panic leaves anything behind.
 				defer r.removeAtEnd(scope, func(creator graph.ID, _ owner.Key) bool { return creator == node.ID })
 			}
+			ctx = template.WithProgress(ctx, scope.Emit)
 			return node.Run(ctx, work.Task{Round: r.shared, ID: node.ID, Scope: scope})
 		},
 	}
 }
 
 func (r *round) run(ctx context.Context) (result.Run, error) {
+	r.stopped = ctx.Done()
 	r.options.Sink = func(event result.Event) {
 		r.shared.Output.Sink(event)
 		r.headStart.note(event)

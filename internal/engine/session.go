@@ -113,6 +113,7 @@ func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output
 }
 
 // End is a last round in which nothing but the teardown and the removals is left to do.
+// They are done also if ctx has ended, which only limits their time.
 func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error) {
 	s.stopTail()
 	if s.setUpBy == nil {

@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"reflect"
 	"slices"
 
@@ -131,10 +132,10 @@ func (l *loader) applyDefaults(defaults *yamldoc.Node, entries []*entry, reached
 // locate takes the context and namespace from the last config that names them, which is the one that requires the others.
 func (l *loader) locate() {
 	var releases []ReleaseEntry
-	var namespace, releaseNamespace func() (string, error)
-	expand := func(m Module, key, text string) func() (string, error) {
-		return func() (string, error) {
-			expanded, err := template.Expand(text, l.Env)
+	var namespace, releaseNamespace func(context.Context) (string, error)
+	expand := func(m Module, key, text string) func(context.Context) (string, error) {
+		return func(ctx context.Context) (string, error) {
+			expanded, err := template.ExpandUnder(ctx, text, l.Env)
 			if err != nil {
 				return "", m.Errorf(key, "the namespace cannot be worked out: %v", err)
 			}

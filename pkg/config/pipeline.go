@@ -4,6 +4,7 @@
 package config
 
 import (
+	"context"
 	"encoding/json"
 
 	corev1 "k8s.io/api/core/v1"
@@ -27,15 +28,18 @@ type Pipeline struct {
 	KubeContext string
 	Warnings    []string
 
-	namespace func() (string, error)
+	namespace func(context.Context) (string, error)
 }
 
 // Namespace is the one that the config names, or empty. Its template is expanded only now, since a caller may not need it.
-func (p *Pipeline) Namespace() (string, error) {
+func (p *Pipeline) Namespace() (string, error) { return p.NamespaceContext(context.Background()) }
+
+// NamespaceContext is Namespace for a caller that may want to stop the template's commands.
+func (p *Pipeline) NamespaceContext(ctx context.Context) (string, error) {
 	if p.namespace == nil {
 		return "", nil
 	}
-	return p.namespace()
+	return p.namespace(ctx)
 }
 
 // Test is an entry of the verify list.

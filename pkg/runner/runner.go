@@ -3,6 +3,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,6 +44,8 @@ type Options struct {
 	FailOnFlaky bool
 	// Timeout, unless 0, ends the tasks. A test that is running by then has failed.
 	Timeout time.Duration
+	// Began, if set, is when Timeout started to count, for a caller that has spent some of it.
+	Began time.Time
 	// Adopt, if set, is offered each removal. One that it takes is not carried out when the run ends.
 	Adopt func(Removal) (taken bool)
 }
@@ -87,7 +90,7 @@ func runWith(ctx context.Context, tasks []Task, options Options, schedule func(*
 	defer r.stop(nil)
 	if options.Timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, options.Timeout, outOfTime(options.Timeout))
+		ctx, cancel = context.WithDeadlineCause(ctx, cmp.Or(options.Began, started).Add(options.Timeout), outOfTime(options.Timeout))
 		defer cancel()
 	}
 	planned := make([]result.Planned, len(tasks))

@@ -30,7 +30,7 @@ const brokenPause = 2 * time.Second
 // Options configure a loop.
 type Options struct {
 	// Plan reads the config afresh.
-	Plan func() (*plan.Plan, error)
+	Plan func(context.Context) (*plan.Plan, error)
 	Env  *engine.Env
 	// Files are inputs that the config does not name.
 	Files   []string
@@ -80,7 +80,7 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 	stopWatching()
 	for range l.watcher.Changes { //nolint:revive // it is closed once the watcher has stopped
 	}
-	return l.end(context.WithoutCancel(ctx), began)
+	return l.end(ctx, began)
 }
 
 // round returns what starts the next, once this one has ended and cleaned up.
@@ -124,7 +124,7 @@ func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
 }
 
 func (l *loop) play(ctx context.Context, cause trigger) {
-	planned, err := l.session.Plan(l.Files, l.Plan)
+	planned, err := l.session.Plan(l.Files, func() (*plan.Plan, error) { return l.Plan(ctx) })
 	if cause.retry && l.isNoNews(err) {
 		return
 	}
@@ -138,6 +138,7 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 	default:
 		run, err = recording.Run(ctx, planned, l.session.Round, l.sink)
 	}
+	err = l.Record.Masker.Error(err)
 	if cause.retry && l.isNoNews(err) {
 		return
 	}
@@ -157,7 +158,7 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 }
 
 func (l *loop) isNoNews(err error) bool {
-	return err != nil && l.broken != nil && err.Error() == l.broken.Error()
+	return err != nil && l.broken != nil && l.Record.Masker.Text(err.Error()) == l.broken.Error()
 }
 
 // logUsage lets -v show whether a long loop grows.

@@ -23,8 +23,13 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// Options are paths, each of which may be empty.
-type Options struct{ ReportDir, JUnit, EventLog string }
+// Options say what to keep.
+type Options struct {
+	// ReportDir, JUnit and EventLog are paths, each of which may be empty.
+	ReportDir, JUnit, EventLog string
+	// Masker is the command's.
+	Masker *mask.Masker
+}
 
 // Paths lists all that a Recording may write in the project.
 func (o Options) Paths() []string {
@@ -43,7 +48,6 @@ type Recording struct {
 	options Options
 	reports *report.Writer
 	events  *eventlog.Log
-	masker  mask.Masker
 	sink    result.Sink
 	// noteLastRun is nil unless the run is one that --rerun-failed goes by.
 	noteLastRun func(result.Run) error
@@ -55,7 +59,7 @@ type Recording struct {
 func Start(options Options) (r *Recording, err error) {
 	r = &Recording{options: options}
 	r.reports, err = report.Open(report.Options{
-		Dir: options.ReportDir, JUnit: options.JUnit, Mask: func(text string) string { return r.masker.Text(text) },
+		Dir: options.ReportDir, JUnit: options.JUnit, Mask: options.Masker.Text,
 		Warn: func(task, text string) { r.sink(result.Event{Kind: result.Warning, Task: task, Text: text}) },
 	})
 	var eventsErr error
@@ -73,7 +77,7 @@ func Start(options Options) (r *Recording, err error) {
 
 // Replace writes the reports of a run that was not recorded, without logs.
 func Replace(options Options, run result.Run) error {
-	r, err := Start(Options{ReportDir: options.ReportDir, JUnit: options.JUnit})
+	r, err := Start(Options{ReportDir: options.ReportDir, JUnit: options.JUnit, Masker: options.Masker})
 	if err != nil {
 		return err
 	}
@@ -102,7 +106,7 @@ type Runner func(context.Context, *plan.Plan, work.Output) (result.Run, error)
 
 // Run carries the plan out. A report that cannot be written is one more task of the run, in error.
 func (r *Recording) Run(ctx context.Context, planned *plan.Plan, carryOut Runner, sink result.Sink) (result.Run, error) {
-	r.masker, r.sink = planned.Masker, sink
+	r.sink = sink
 	if r.events != nil {
 		r.sink = r.events.Tee(sink)
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/output/console"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/result"
@@ -25,6 +26,8 @@ type Supervisor struct {
 	stdout, stderr io.Writer
 	// Console is where everything else is printed.
 	Console *console.Console
+	// Masker hides the secrets in what the Supervisor adds to the work's own words, such as a panic. It may be nil.
+	Masker *mask.Masker
 
 	// stopped is done once the work should stop. Its cause is the exit.Code or a *safe.Panic.
 	stopped context.Context
@@ -115,13 +118,15 @@ func (s *Supervisor) runAndReport(work Work) error {
 	})
 	summarized := s.firstPanic()
 	if err == nil {
-		s.print(func() { s.Console.Summary(withPanic(run, summarized), s.stopped.Err() != nil) })
+		s.print(func() { s.Console.Summary(s.Masker.Run(withPanic(run, summarized)), s.stopped.Err() != nil) })
 	}
 	s.print(func() { s.Console.Close(s.stopped.Done()) })
 	cause, panicked := context.Cause(s.stopped), s.firstPanic()
 	switch {
 	case err != nil && panicked != nil:
 		return panicked
+	case err != nil && exit.Of(cause) > exit.Signal(0):
+		return exit.With(exit.Of(cause), err)
 	case err != nil:
 		return err
 	case panicked != nil:
@@ -169,7 +174,7 @@ func (s *Supervisor) lastWords(text string) {
 	go func() {
 		defer close(written)
 		s.print(s.Console.Abandon)
-		_, _ = io.WriteString(s.stderr, text)
+		_, _ = io.WriteString(s.stderr, s.Masker.Text(text))
 	}()
 	select {
 	case <-written:

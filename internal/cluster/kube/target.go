@@ -39,6 +39,9 @@ func (t Target) given() Overrides {
 	return *t.overrides
 }
 
+// Token is the bearer token that the caller gave, if any.
+func (t Target) Token() string { return t.given().Token }
+
 // chosenContext is the context that the caller named, if any.
 func (t Target) chosenContext() string {
 	if t.Context == NoContext {

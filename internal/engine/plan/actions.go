@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"time"
 
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
@@ -60,6 +62,21 @@ func (p *planner) readAction(name string, timeout config.Duration) *action {
 		}))
 	}
 	return read
+}
+
+// longestTeardownAction bounds one that has no timeout of its own, since the run's does not reach the teardown.
+const longestTeardownAction = config.Duration(10 * time.Minute)
+
+// withBoundedActions gives a timeout to each step whose action would have none.
+func withBoundedActions(pipeline *config.Pipeline, steps []config.Step) []config.Step {
+	steps = slices.Clone(steps)
+	for i, step := range steps {
+		action, err := findAction(pipeline, step.Action)
+		if err == nil {
+			steps[i].Timeout = cmp.Or(step.Timeout, action.Timeout, longestTeardownAction)
+		}
+	}
+	return steps
 }
 
 // containerOf gives each container the action's timeout, since they all start at once.

@@ -9,7 +9,9 @@ import (
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy"
+	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -29,7 +31,7 @@ type Plan struct {
 	Inputs []watch.Input
 	// Warnings name their test, if they have one.
 	Warnings []string
-	Masker   mask.Masker
+	Masker   *mask.Masker
 
 	values  *values
 	modules []*deploy.Module
@@ -60,12 +62,13 @@ type Node struct {
 // ResetID is the node that undoes the setup of an earlier round.
 var ResetID = graph.ID{Kind: graph.Reset, Name: "setup"}
 
-// New reports all the mistakes that it can find at once. ctx is for reading remote manifests.
+// New reports all the mistakes that it can find at once. ctx is for remote manifests and the templates' commands.
 func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings Settings, request Request) (*Plan, error) {
 	p, err := newPlanner(pipeline, target, settings, request)
 	if err != nil {
 		return nil, err
 	}
+	p.vars.Commands = template.CommandsUnder(process.WithUserEnv(ctx, target.UserEnv))
 	// Each stage is read first, since what they use decides which images are built.
 	p.readModules(ctx)
 	p.readSteps(ctx)

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/source/textfile"
@@ -41,6 +43,8 @@ type planner struct {
 }
 
 func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, request Request) (*planner, error) {
+	settings.Masker = cmp.Or(settings.Masker, mask.New())
+	settings.HideSecrets(pipeline)
 	for _, resource := range settings.WaitFor {
 		if kind, name, _ := strings.Cut(resource, "/"); kind == "" || name == "" {
 			return nil, fmt.Errorf("--wait-for %q is not of the form KIND/NAME", resource)
@@ -54,7 +58,7 @@ func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, req
 		Config: pipeline, Target: target, Settings: settings, Request: request,
 		Inputs:   watch.Paths(pipeline.Files...),
 		Warnings: slices.Concat(pipeline.Warnings, target.Warnings),
-		Masker:   Secrets(pipeline, settings),
+		Masker:   settings.Masker,
 		values:   values,
 	}
 	plan.Requires.Cluster = target.IsEphemeral || len(settings.WaitFor) > 0

@@ -29,7 +29,7 @@ func (p *Plan) RenderJobs(out io.Writer, sink result.Sink) error {
 		}
 		spec := t.spec
 		for spec.Shard.Index = range max(spec.Shards, 1) {
-			if err := renderJob(p.Masker.Writer(out), composer, spec); err != nil {
+			if err := renderJob(out, composer, spec); err != nil {
 				return err
 			}
 		}
@@ -57,7 +57,7 @@ func (v *values) withoutBuilds(sink result.Sink) deploy.Values {
 
 // RenderApplication writes the manifests that would be deployed. It builds nothing.
 func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result.Sink) error {
-	ctx = process.WithUserEnv(ctx, p.Target.UserEnv)
+	ctx = template.WithProgress(process.WithUserEnv(ctx, p.Target.UserEnv), sink)
 	var (
 		all        []manifest.Object
 		references []string

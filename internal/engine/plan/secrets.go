@@ -2,24 +2,26 @@ package plan
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
-	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"
 )
 
-// Secrets hides those of every test, selected or not, since any host command can print them.
-func Secrets(pipeline *config.Pipeline, settings Settings) mask.Masker {
-	values := map[string]bool{}
+// HideSecrets tells the Masker of those of every test, selected or not, since any host command can print them.
+func (s Settings) HideSecrets(pipeline *config.Pipeline) {
+	var values []string
 	for _, test := range pipeline.Tests {
 		for _, name := range test.SecretEnv {
-			value, _ := settings.secret(name)
-			values[value] = true
-			values[settings.Environ[name]] = true
+			// A value that another has overridden is still a secret.
+			values = append(values, s.Environ[name])
+			for _, variable := range s.Env {
+				if variable.Name == name {
+					values = append(values, variable.Value)
+				}
+			}
 		}
 	}
-	return mask.New(slices.Collect(maps.Keys(values))...)
+	s.Masker.Add(values...)
 }
 
 // secret prefers --env and --env-file to the environment, as everything does.

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/envfile"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/stage/build"
@@ -35,7 +36,9 @@ type Settings struct {
 	Env []envfile.Var
 	// Environ is the caller's environment, which only templates and host commands see.
 	Environ map[string]string
-	Keep    k8sjob.Keep
+	// Masker is the command's, and learns of the plan's secrets. If it is nil, the plan gets one of its own.
+	Masker *mask.Masker
+	Keep   k8sjob.Keep
 	// Events records each test's start and outcome in the cluster.
 	Events bool
 
@@ -75,4 +78,6 @@ type Suite struct {
 	Parallel, Repeat      int
 	FailFast, FailOnFlaky bool
 	Timeout               time.Duration
+	// Began, if set, is when planning began, which Timeout covers too.
+	Began time.Time
 }

@@ -28,7 +28,7 @@ func (p *planner) readSteps(ctx context.Context) {
 	}
 	p.setup = p.readStepList(ctx, p.plan.Config.Setup)
 	afterSetup := p.vars
-	p.teardown = p.readStepList(ctx, p.plan.Config.Teardown)
+	p.teardown = p.readStepList(ctx, withBoundedActions(p.plan.Config, p.plan.Config.Teardown))
 	p.vars = afterSetup
 }
 
@@ -44,6 +44,7 @@ func (p *planner) readPortForwards(ctx context.Context) {
 	}
 	afterSetup := p.vars
 	p.vars = p.plan.values.beforeRun()
+	p.vars.Commands = afterSetup.Commands
 	p.setup = append(p.readStepList(ctx, written), p.setup...)
 	p.vars = afterSetup
 }
@@ -125,13 +126,14 @@ func (s *step) take(ctx context.Context, task work.Task, reads func(watch.Input)
 	if s.action != nil {
 		return s.action.run(ctx, task, now)
 	}
-	expanded, err := s.Expand(now.vars)
+	expanded, err := s.Expand(ctx, now.vars)
 	if err != nil {
 		return err
 	}
 	editor := &deploy.Editor{Owner: task.Owner(), Mover: s.values.mover, Earlier: task.Rendered.Configs(work.AnyNode)}
 	taker := steps.Taker{
 		Owner: task.Owner(), Planned: s.Step, Step: expanded, Vars: now.vars, Images: now.images, Track: task.Track, Reads: reads,
+		AddSecrets: task.AddSecrets,
 		CheckBuilt: func(names []string) error { return s.values.checkBuilt(now.images, names) },
 		Mover:      s.values.mover, Edit: editor.EditPlain,
 	}

@@ -100,6 +100,8 @@ func (p *planner) readTest(t *test) *test {
 	spec.Secrets = p.readSecrets(spec.Test)
 
 	var err error
+	spec.Test, err = t.escapeValues(*spec)
+	p.problems.Add(err)
 	spec.Shipments, err = p.testInputs.shipments.of(spec.Test)
 	p.problems.Add(err)
 	t.requires, err = executorFor(*spec).Check(*spec)
@@ -118,6 +120,14 @@ func (p *planner) readTest(t *test) *test {
 	requires.Docker = requires.Docker || t.requires.Docker
 	requires.Jobs = append(requires.Jobs, t.requires.Jobs...)
 	return t
+}
+
+// escapeValues keeps a kubelet, or --mode local in its place, from expanding what the templates have put into a Job's env.
+func (t *test) escapeValues(spec executor.Test) (config.Test, error) {
+	if t.expand == nil || spec.Host != nil || !spec.IsWrittenForCluster() {
+		return spec.Test, nil
+	}
+	return t.expand(t.templates.ForKubelet())
 }
 
 func (p *planner) warnOfTest(t *test) {
@@ -172,20 +182,23 @@ func (p *planner) addTestNodes(gate []graph.ID) {
 
 // run makes one attempt, with the images and variables that exist by now.
 func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
-	spec, err := t.specFor(task)
+	spec, err := t.specFor(ctx, task)
 	if err != nil {
 		return fault.Verdict(ctx, diag.Step, err)
 	}
 	return runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
 }
 
-func (t *test) specFor(task work.Task) (spec executor.Test, err error) {
+func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test, err error) {
 	now := t.values.now(task.State)
 	spec = t.spec
 	spec.Images, spec.Env = now.images, now.env
 	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
 	if t.templates.Deferred() > 0 {
-		if spec.Test, err = t.expand(t.templates.Running(now.vars)); err != nil {
+		if spec.Test, err = t.expand(t.templates.Running(now.vars, template.CommandsUnder(ctx))); err != nil {
+			return spec, err
+		}
+		if spec.Test, err = t.escapeValues(spec); err != nil {
 			return spec, err
 		}
 	}

@@ -31,6 +31,8 @@ type Round struct {
 	Output   Output
 	// Mask hides the run's secrets.
 	Mask func(string) string
+	// AddSecrets hides more values from now on.
+	AddSecrets func(values ...string)
 	// EarlierTeardown undoes the setup that an earlier round left in place.
 	EarlierTeardown []Func
 

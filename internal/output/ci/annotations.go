@@ -63,10 +63,10 @@ func explanation(v result.Verdict) string {
 }
 
 // ProblemAnnotations mark each problem that err holds. They are empty if it holds none.
-func ProblemAnnotations(err error, workspace string) string {
+func ProblemAnnotations(err error, workspace string, mask func(string) string) string {
 	var notes []annotation
 	for _, problem := range problemsIn(err) {
-		note := annotation{title: "invalid configuration", message: shorten(problem.Message, mostCause)}
+		note := annotation{title: "invalid configuration", message: shorten(mask(problem.Message), mostCause)}
 		if at := problem.Pos; at.File != nil {
 			note.file, note.line, note.column = at.File.Name, at.Line, at.Column
 		}

@@ -127,13 +127,13 @@ func TestProblemAnnotations(t *testing.T) {
 		fmt.Errorf("profile: %w", textfile.Pos{File: file, Line: 4, Column: 5}.Errorf("two\nlines")),
 		errors.New("nowhere"),
 	}
-	equal(t, ProblemAnnotations(errors.Join(fmt.Errorf("loading: %w", problems), errors.New("other")), workspace),
+	equal(t, ProblemAnnotations(errors.Join(fmt.Errorf("loading: %w", problems), errors.New("other")), workspace, strings.Clone),
 		`::error file=sub/verify.yaml,line=2,col=3,title=invalid configuration::unknown field
 ::error file=sub/verify.yaml,line=4,col=5,title=invalid configuration::two%0Alines
 ::error title=invalid configuration::nowhere
 `)
-	equal(t, ProblemAnnotations(errors.New("other"), workspace), "")
-	equal(t, ProblemAnnotations(nil, workspace), "")
+	equal(t, ProblemAnnotations(errors.New("other"), workspace, strings.Clone), "")
+	equal(t, ProblemAnnotations(nil, workspace, strings.Clone), "")
 }
 
 func summaries(t *testing.T, times int, stopped bool, tasks ...result.Task) string {

@@ -9,25 +9,30 @@ import (
 )
 
 // Sink hides the secrets in each event, also one that lies across two pieces of a line.
-func (m Masker) Sink(next result.Sink) result.Sink {
-	if len(m.forms) == 0 {
-		return next
-	}
+func (m *Masker) Sink(next result.Sink) result.Sink {
 	type stream struct{ task, try, source, instance string }
 	var mu sync.Mutex
 	held := map[stream]string{}
 	return func(e result.Event) {
+		finder := m.current()
+		if finder == nil {
+			next(e)
+			return
+		}
 		if e.Source != "" {
 			from := stream{e.Task, e.Label(), e.Source, e.Instance}
 			mu.Lock()
 			e.Text = held[from] + e.Text
 			if delete(held, from); e.Partial {
-				cut := m.safeCut(e.Text)
+				cut := finder.safeCut(e.Text)
 				e.Text, held[from] = e.Text[:cut], e.Text[cut:]
 			}
 			mu.Unlock()
 		}
 		e.Text, e.Diagnosis = m.Text(e.Text), m.diagnosis(e.Diagnosis)
+		if e.Resource != nil {
+			e.Resource = new(m.resource(*e.Resource))
+		}
 		if e.Result != nil {
 			e.Result = new(m.task(*e.Result))
 		}
@@ -40,9 +45,9 @@ func (m Masker) Sink(next result.Sink) result.Sink {
 }
 
 // safeCut is a place in an unfinished line that no secret can lie across, whatever follows.
-func (m Masker) safeCut(text string) int {
-	cut := max(len(text)-m.longest, 0)
-	for _, s := range m.find(text) {
+func (f *finder) safeCut(text string) int {
+	cut := max(len(text)-f.longest, 0)
+	for _, s := range f.find(text) {
 		if s.from < cut && cut < s.to {
 			cut = s.from
 		}
@@ -54,12 +59,12 @@ func (m Masker) safeCut(text string) int {
 }
 
 // Run hides the secrets in a copy of the run.
-func (m Masker) Run(run result.Run) result.Run {
+func (m *Masker) Run(run result.Run) result.Run {
 	run.Tasks = each(run.Tasks, m.task)
 	return run
 }
 
-func (m Masker) task(task result.Task) result.Task {
+func (m *Masker) task(task result.Task) result.Task {
 	task.Verdict = m.Verdict(task.Verdict)
 	task.Attempts = each(task.Attempts, func(attempt result.Attempt) result.Attempt {
 		attempt.Verdict = m.Verdict(attempt.Verdict)
@@ -69,16 +74,22 @@ func (m Masker) task(task result.Task) result.Task {
 }
 
 // Verdict hides the secrets in a copy of the verdict.
-func (m Masker) Verdict(v result.Verdict) result.Verdict {
+func (m *Masker) Verdict(v result.Verdict) result.Verdict {
 	v.Diagnosis, v.LastLines, v.Losses = m.diagnosis(v.Diagnosis), each(v.LastLines, m.Text), each(v.Losses, m.Text)
+	v.Kept = each(v.Kept, m.resource)
 	v.Leftovers = each(v.Leftovers, func(left result.Leftover) result.Leftover {
-		left.Cause = m.Text(left.Cause)
+		left.Resource, left.Cause = m.resource(left.Resource), m.Text(left.Cause)
 		return left
 	})
 	return v
 }
 
-func (m Masker) diagnosis(d *result.Diagnosis) *result.Diagnosis {
+func (m *Masker) resource(r result.Resource) result.Resource {
+	r.Name, r.Inspect, r.Remove = m.Text(r.Name), each(r.Inspect, m.Text), m.Text(r.Remove)
+	return r
+}
+
+func (m *Masker) diagnosis(d *result.Diagnosis) *result.Diagnosis {
 	if d != nil {
 		d = new(*d)
 		d.Cause, d.Evidence, d.Fix = m.Text(d.Cause), each(d.Evidence, m.Text), m.Text(d.Fix)

@@ -15,12 +15,14 @@ const (
 	leastLetters = 8
 	// longestEscape is that of one character, as in %F0%9F%99%82.
 	longestEscape = 12
+	// longestLoose keeps a whole file, as a Secret may hold, from becoming a huge pattern. Its lines are still found.
+	longestLoose = 16 << 10
 )
 
 // literalForms are the value, its lines, and its commonest escapes.
 func literalForms(value string) []string {
 	quoted := strconv.Quote(value)
-	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value)}
+	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), strings.ReplaceAll(value, "$", "$$")}
 	for line := range strings.Lines(value) {
 		if line = strings.TrimSpace(line); len(line) >= leastPart {
 			forms = append(forms, line)
@@ -53,6 +55,9 @@ var (
 )
 
 func newLooseForm(value string) (form looseForm, ok bool) {
+	if len(value) > longestLoose {
+		return form, false
+	}
 	var pattern strings.Builder
 	words, letters := word.FindAllStringIndex(value, -1), 0
 	for i, at := range words {

@@ -3,6 +3,9 @@ package mask_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"strings"
 	"testing"
 
@@ -69,11 +72,47 @@ func TestPiecesHideWhatTheWholeLineWould(t *testing.T) {
 func TestNoFieldOfAResultKeepsASecret(t *testing.T) {
 	const secret = "hunter22"
 	d := &result.Diagnosis{Cause: secret, Evidence: []string{secret}, Fix: secret}
-	v := result.Verdict{Diagnosis: d, LastLines: []string{secret}, Losses: []string{secret}, Leftovers: []result.Leftover{{Cause: secret}}}
+	v := result.Verdict{Diagnosis: d, LastLines: []string{secret}, Losses: []string{secret}}
+	r := result.Resource{Name: secret, Inspect: []string{secret}, Remove: secret}
+	v.Kept, v.Leftovers = []result.Resource{r}, []result.Leftover{{Resource: r, Cause: secret}}
 	task := result.Task{Verdict: v, Attempts: []result.Attempt{{Verdict: v}}}
 	mask.New(secret).Sink(func(e result.Event) {
 		if text, _ := json.Marshal(e); strings.Contains(string(text), secret) || d.Cause != secret {
 			t.Errorf("got %s, and the original says %q", text, d.Cause)
 		}
-	})(result.Event{Text: secret, Diagnosis: d, Result: &task, Ended: &task.Attempts[0]})
+	})(result.Event{Text: secret, Diagnosis: d, Resource: &r, Result: &task, Ended: &task.Attempts[0]})
+}
+
+func TestASecretIsFoundOnceEscapesAreStrippedAndWhereItWasCut(t *testing.T) {
+	m := mask.New("s3cr3tTokenValue42")
+	for text, want := range map[string]string{
+		"s3cr3t\x1b[31mToken\x1b(B\x1b[mValue42":                  "***",
+		"s3cr3t\x1b]8;;http://x\x1b\\Token\x1b]8;;\x1b\\Value42":  "***",
+		"s3cr3t\x1b]0;title\aToken\x1b7\x1b[1 q\x0f\x00\rValue42": "***",
+		"\x1bs3cr3t\x1b[0mTokenValue42":                           "\x1b***",
+		"s3cr3tTok\x1b[3…":                                        "***\x1b[3…",
+		"`echo s3cr3tTo…` failed":                                 "`echo ***…` failed",
+		"5 | …kenValue42 oops":                                    "5 | …*** oops",
+		"…cr3tTokenVal…":                                          "…***…",
+	} {
+		if got := m.Text(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestASecretThatIsAddedLaterIsHiddenFromThenOn(t *testing.T) {
+	m := mask.New()
+	var got strings.Builder
+	sink := m.Sink(func(e result.Event) { got.WriteString(e.Text) })
+	writer := m.Writer(&got)
+	err := m.Error(fmt.Errorf("hunter22: %w", io.EOF))
+
+	m.Add("hunter22")
+
+	sink.Progressf("hunter22 ")
+	_, _ = io.WriteString(writer, "hunter22 ")
+	if all := got.String() + err.Error(); all != "*** *** ***: EOF" || !errors.Is(err, io.EOF) {
+		t.Errorf("got %q", all)
+	}
 }

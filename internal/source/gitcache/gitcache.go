@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
+	"time"
 )
 
 // format names the layout: REPOSITORY/COMMIT is a checkout, and REPOSITORY/ref-HASH holds a commit's id.
@@ -94,7 +96,13 @@ func checkOut(ctx context.Context, dir, repo, ref string) (commit string, err er
 		cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
 			return strings.HasPrefix(variable, "GIT_INDEX_FILE=") || strings.HasPrefix(variable, "GIT_OBJECT_DIRECTORY=")
 		})
+		// Asked to end, git takes its helpers with it. One that stays must not keep us waiting for its output.
+		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+		cmd.WaitDelay = 2 * time.Second
 		out, err := cmd.Output()
+		if errors.Is(err, exec.ErrWaitDelay) {
+			err = nil // git itself has succeeded
+		}
 		if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 			err = errors.New(strings.Join(strings.Fields(string(failure.Stderr)), " "))
 		}

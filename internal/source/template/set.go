@@ -38,7 +38,7 @@ type place struct {
 type entry struct {
 	template *Template
 	// value holds once isEvaluated is set, for as long as the template's variables are those in from.
-	value       string
+	value       *filled
 	from        map[string]string
 	isEvaluated bool
 	// isFinal says that planning has evaluated it.
@@ -52,6 +52,8 @@ type Vars struct {
 	Late []string
 	// DefersCommands treats a template that calls cmd like one that reads a late variable.
 	DefersCommands bool
+	// Commands runs those of the templates that planning evaluates.
+	Commands Commands
 }
 
 // Planning begins the first pass. A template that reads a late variable is checked, and then returned as it is written.
@@ -74,7 +76,7 @@ func (s *Set) Planning(vars Vars) Expander {
 			return text, nil
 		}
 
-		value, err := e.evaluate(known)
+		value, err := e.evaluate(known, vars.Commands)
 		e.isFinal = err == nil
 		if uses.Commands {
 			s.sources = append(s.sources, value)
@@ -84,8 +86,19 @@ func (s *Set) Planning(vars Vars) Expander {
 }
 
 // Running begins a later pass, with the variables that exist by now.
-func (s *Set) Running(vars map[string]string) Expander {
-	return s.pass(func(_ string, e *entry) (string, error) { return e.evaluate(vars) })
+func (s *Set) Running(vars map[string]string, commands Commands) Expander {
+	return s.pass(func(_ string, e *entry) (string, error) { return e.evaluate(vars, commands) })
+}
+
+// ForKubelet repeats the latest pass for the fields in which a kubelet replaces $(NAME) and $$: a container's env, command and args.
+// It evaluates nothing, and escapes the values, but not what is written around them.
+func (s *Set) ForKubelet() Expander {
+	return s.pass(func(text string, e *entry) (string, error) {
+		if !e.isEvaluated {
+			return text, nil
+		}
+		return e.value.forKubelet(), nil
+	})
 }
 
 func (s *Set) pass(expand func(text string, e *entry) (string, error)) Expander {
@@ -120,14 +133,17 @@ func (s *Set) entryAt(at place) (*entry, error) {
 	return s.entries[at], nil
 }
 
-func (e *entry) evaluate(vars map[string]string) (string, error) {
+func (e *entry) evaluate(vars map[string]string, commands Commands) (string, error) {
 	values := e.template.Uses().ValuesIn(vars)
 	if e.isFinal || e.isEvaluated && maps.Equal(values, e.from) {
-		return e.value, nil
+		return e.value.String(), nil
 	}
-	value, err := e.template.Execute(vars)
+	value, err := e.template.fill(vars, commands)
 	e.value, e.from, e.isEvaluated = value, values, err == nil
-	return value, err
+	if err != nil {
+		return "", err
+	}
+	return value.String(), nil
 }
 
 // Uses is what the templates that planning has met depend on.

@@ -56,7 +56,7 @@ func TestATemplateWaitsForItsVariables(t *testing.T) {
 		t.Errorf("%d deferred, and planned (-want +got):\n%s", set.Deferred(), diff)
 	}
 	for address, want := range map[string]string{"db:5432": "5432", "db:1": "1"} {
-		got := expandAll(t, set.Running(map[string]string{"A": "a", "ADDRESS": address}), "{{.A}}", port)
+		got := expandAll(t, set.Running(map[string]string{"A": "a", "ADDRESS": address}, nil), "{{.A}}", port)
 		if got[1] != want {
 			t.Errorf("with %s, the port is %q", address, got[1])
 		}
@@ -67,8 +67,8 @@ func TestEachTemplateIsEvaluatedOnce(t *testing.T) {
 	texts := []string{"{{uuidv4}}", "{{uuidv4}}", "{{.LATE}}{{uuidv4}}"}
 	var set Set
 	planned := expandAll(t, set.Planning(Vars{Late: []string{"LATE"}}), texts...)
-	first := expandAll(t, set.Running(map[string]string{"LATE": "x"}), texts...)
-	second := expandAll(t, set.Running(map[string]string{"LATE": "x"}), texts...)
+	first := expandAll(t, set.Running(map[string]string{"LATE": "x"}, nil), texts...)
+	second := expandAll(t, set.Running(map[string]string{"LATE": "x"}, nil), texts...)
 	if planned[0] == planned[1] || !cmp.Equal(planned[:2], first[:2]) || !cmp.Equal(first, second) {
 		t.Errorf("planned %q, then %q, then %q", planned, first, second)
 	}

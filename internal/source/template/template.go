@@ -3,11 +3,10 @@
 package template
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"sync"
@@ -34,7 +33,7 @@ func In(text string) bool { return strings.Contains(text, "{{") }
 
 var functions = sync.OnceValue(func() template.FuncMap {
 	all := sprig.TxtFuncMap()
-	all["cmd"] = output
+	all["cmd"] = CommandsUnder(context.Background())
 	return all
 })
 
@@ -54,9 +53,21 @@ var missingKey = regexp.MustCompile(`map has no entry for key "([^"]*)"`)
 
 // Execute fills the template in from vars. A variable may be unset only where the template
 // tests for that, with if, with, default or the like. It is not for concurrent use.
-func (t *Template) Execute(vars map[string]string) (string, error) {
+func (t *Template) Execute(vars map[string]string, commands Commands) (string, error) {
+	out, err := t.fill(vars, commands)
+	if err != nil {
+		return "", err
+	}
+	return out.String(), nil
+}
+
+func (t *Template) fill(vars map[string]string, commands Commands) (*filled, error) {
+	if commands == nil {
+		commands = CommandsUnder(context.Background())
+	}
 	lookUp := func(name string) string { return vars[name] }
 	t.parsed.Funcs(template.FuncMap{
+		"cmd":       commands,
 		"env":       lookUp,
 		"expandenv": func(text string) string { return os.Expand(text, lookUp) },
 	})
@@ -66,19 +77,24 @@ func (t *Template) Execute(vars map[string]string) (string, error) {
 	}
 	maps.Copy(data, vars)
 
-	var out strings.Builder
-	err := t.parsed.Execute(&out, data)
+	out := newFilled(t.parsed)
+	err := t.parsed.Execute(out, data)
 	if err == nil {
-		return out.String(), nil
+		return out, nil
 	}
 	if match := missingKey.FindStringSubmatch(err.Error()); match != nil {
-		return "", &UnsetError{match[1]}
+		return nil, &UnsetError{match[1]}
 	}
-	return "", err
+	return nil, err
 }
 
 // Expand parses and executes a text whose variables all exist by now.
 func Expand(text string, vars map[string]string) (string, error) {
+	return ExpandUnder(context.Background(), text, vars)
+}
+
+// ExpandUnder is Expand with commands that end with ctx.
+func ExpandUnder(ctx context.Context, text string, vars map[string]string) (string, error) {
 	if !In(text) {
 		return text, nil
 	}
@@ -86,13 +102,5 @@ func Expand(text string, vars map[string]string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return parsed.Execute(vars)
-}
-
-func output(name string, args ...string) (string, error) {
-	out, err := exec.Command(name, args...).Output()
-	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("%w: %s", err, strings.TrimSpace(string(failure.Stderr)))
-	}
-	return strings.TrimSpace(string(out)), err
+	return parsed.Execute(vars, CommandsUnder(ctx))
 }

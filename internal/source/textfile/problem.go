@@ -83,7 +83,15 @@ func (p Pos) excerpt() string {
 	}
 	caret := min(max(p.Column-1, 0), len(line))
 	from, to := max(caret-reach, 0), min(caret+reach, len(line))
-	return fmt.Sprintf("\n%5d | %s\n      | %s^", p.Line, string(line[from:to]), strings.Repeat(" ", caret-from))
+	// The marks let a secret be masked that is cut in two.
+	shown, indent := string(line[from:to]), caret-from
+	if from > 0 {
+		shown, indent = "…"+shown, indent+1
+	}
+	if to < len(line) {
+		shown += "…"
+	}
+	return fmt.Sprintf("\n%5d | %s\n      | %s^", p.Line, shown, strings.Repeat(" ", indent))
 }
 
 func visible(r rune) rune {

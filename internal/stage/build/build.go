@@ -51,6 +51,7 @@ func Build(ctx context.Context, artifact Artifact, images map[string]string, opt
 	if err != nil {
 		return "", err
 	}
+	job.Commands = template.CommandsUnder(ctx)
 	job.Name.Tag, err = chooseTag(ctx, artifact, job, options)
 	if err != nil {
 		return "", fmt.Errorf("cannot work out the tag: %w", err)

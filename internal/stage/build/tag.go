@@ -54,7 +54,7 @@ func (t tagger) tag(ctx context.Context, policy config.TagPolicy) (string, error
 	case policy.EnvTemplate != nil:
 		vars := t.job.Vars()
 		vars["IMAGE_NAME"] = t.job.Artifact.Image
-		return template.Expand(policy.EnvTemplate.Template, vars)
+		return template.ExpandUnder(ctx, policy.EnvTemplate.Template, vars)
 	case policy.DateTime != nil:
 		return dateTag(policy.DateTime.Format, policy.DateTime.TimeZone)
 	case policy.CustomTemplate != nil:
@@ -92,7 +92,7 @@ func (t tagger) customTag(ctx context.Context, text string, components []config.
 			return "", err
 		}
 	}
-	return template.Expand(text, vars)
+	return template.ExpandUnder(ctx, text, vars)
 }
 
 func mentions(text string, component config.TagComponent) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/internal/stage/hooks"
 	"github.com/verify/verify/internal/sys/watch"
@@ -48,7 +49,7 @@ func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
 	if err != nil {
 		return rendered, err
 	}
-	rendered.Releases, err = helm.Releases(m.Config, m.namespaces, m.releaseTemplates.Running(values.Vars))
+	rendered.Releases, err = helm.Releases(m.Config, m.namespaces, m.releaseTemplates.Running(values.Vars, template.CommandsUnder(ctx)))
 	for _, input := range chartInputs(rendered.Releases) {
 		values.Reads(input)
 	}
@@ -63,7 +64,7 @@ func (m *Module) objectsNow(ctx context.Context, values Values) ([]manifest.Obje
 		}
 		return copies, nil
 	}
-	paths, err := m.kustomizePaths(m.pathTemplates.Running(values.Vars))
+	paths, err := m.kustomizePaths(m.pathTemplates.Running(values.Vars, template.CommandsUnder(ctx)))
 	if err != nil {
 		return nil, err
 	}

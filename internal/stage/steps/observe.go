@@ -55,6 +55,9 @@ func (t Taker) get(ctx context.Context, step config.GetStep) (string, error) {
 	values := make([]string, len(found))
 	for i := 0; i < len(found) && err == nil; i++ {
 		values[i], err = extract(found[i], cmp.Or(step.JSONPath, ".metadata.name"), false)
+		if r.Is("", "Secret") {
+			t.AddSecrets(secretsIn(values[i], found[i])...)
+		}
 	}
 	value := strings.Join(values, " ")
 	// A value that goes into a variable may be a secret.

@@ -65,8 +65,17 @@ func Read(ctx context.Context, written config.Step, vars template.Vars) (*Step, 
 func (s *Step) Templates() []*template.Set { return []*template.Set{&s.ownTemplates, &s.fileTemplates} }
 
 // Expand fills in the templates that planning has left.
-func (s *Step) Expand(vars map[string]string) (config.Step, error) {
-	return s.written.ExpandWith(s.ownTemplates.Running(vars))
+func (s *Step) Expand(ctx context.Context, vars map[string]string) (config.Step, error) {
+	expanded, err := s.written.ExpandWith(s.ownTemplates.Running(vars, template.CommandsUnder(ctx)))
+	if err != nil || expanded.Run == nil {
+		return expanded, err
+	}
+	escaped, err := s.written.ExpandWith(s.ownTemplates.ForKubelet())
+	if err != nil {
+		return expanded, err
+	}
+	expanded.Run.Env, expanded.Run.Command, expanded.Run.Args = escaped.Run.Env, escaped.Run.Command, escaped.Run.Args
+	return expanded, nil
 }
 
 // Claim tells the mover, which may be nil, of the namespaces that the step is known to change.
@@ -219,7 +228,7 @@ func (t Taker) objects(ctx context.Context) ([]manifest.Object, error) {
 	if t.Planned.FileIsUnknown {
 		t.Reads(fileInput(t.Step, source))
 	}
-	found, err := parseObjects(ctx, t.Step, source, t.Planned.fileTemplates.Running(t.Vars))
+	found, err := parseObjects(ctx, t.Step, source, t.Planned.fileTemplates.Running(t.Vars, template.CommandsUnder(ctx)))
 	if err == nil && len(found) == 0 {
 		return nil, errNoObjects(t.Step)
 	}

@@ -32,6 +32,8 @@ type Taker struct {
 	Track func(objects.Ref)
 	// Reads is told of a file that planning could not know of.
 	Reads func(watch.Input)
+	// AddSecrets is told of what the step reads from a Secret, before anything is said of it.
+	AddSecrets func(values ...string)
 	// CheckBuilt refuses images that should have been built and were not.
 	CheckBuilt func(names []string) error
 	// Mover is nil unless the namespace is ephemeral.

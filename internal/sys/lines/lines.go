@@ -91,11 +91,16 @@ func (w *Writer) send(raw []byte, partial bool) {
 }
 
 func (w *Writer) remember(line string) {
-	if len(line) > tailWidth {
-		line = strings.ToValidUTF8(line[:tailWidth], "") + "…"
-	}
 	if len(*w.tail) == tailLines {
 		*w.tail = slices.Delete(*w.tail, 0, 1)
 	}
-	*w.tail = append(*w.tail, line)
+	*w.tail = append(*w.tail, Shorten(line, tailWidth))
+}
+
+// Shorten keeps at most that many bytes. It marks the cut, by which half a secret can still be masked.
+func Shorten(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -53,6 +53,8 @@ type Exit struct {
 // Run returns an error only if the command could not be started.
 // If a writer or Started panics, Run stops the command and then panics in its caller's goroutine.
 func (c Command) Run(ctx context.Context) (Exit, error) {
+	ended := track(ctx)
+	defer ended()
 	env, release, err := c.envIn(ctx)
 	if err != nil {
 		return Exit{}, err

@@ -61,13 +61,14 @@ func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error 
 	if len(args) == 3 && slices.Equal(args, Shell(args[2])) {
 		name = args[2]
 	}
+	name = lines.Shorten(name, 80)
 	switch {
 	case err != nil:
 		return fmt.Errorf("cannot run %s: %w", args[0], err)
 	case ended.Stopped:
-		return fmt.Errorf("`%.80s` was stopped: %w", name, context.Cause(ctx))
+		return fmt.Errorf("`%s` was stopped: %w", name, context.Cause(ctx))
 	case ended.Code != 0:
-		return &fault.Error{Err: fmt.Errorf("`%.80s` exited with code %d", name, ended.Code), ExitCode: &ended.Code, LastLines: output.Tail()}
+		return &fault.Error{Err: fmt.Errorf("`%s` exited with code %d", name, ended.Code), ExitCode: &ended.Code, LastLines: output.Tail()}
 	}
 	return nil
 }

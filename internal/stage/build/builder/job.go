@@ -33,6 +33,8 @@ type Job struct {
 	RunVars map[string]string
 	// Templates remembers the values of the templates that have been expanded.
 	Templates *template.Set
+	// Commands runs the templates' commands.
+	Commands template.Commands
 	// Env is for the user's own commands.
 	Env  []string
 	Sink result.Sink
@@ -51,4 +53,4 @@ func (j Job) Vars() map[string]string {
 
 // Expander begins a pass over the builder's templates, which must come in the same order in every pass.
 // A later pass evaluates only those that read the tag, and only if that has changed.
-func (j Job) Expander() template.Expander { return j.Templates.Running(j.Vars()) }
+func (j Job) Expander() template.Expander { return j.Templates.Running(j.Vars(), j.Commands) }
