@@ -112,7 +112,7 @@ func TestNoFileIsGreenAfterAnyOtherFailure(t *testing.T) {
 		{more: ">/dev/full", code: 3},
 	} {
 		f.wantExit(0, withFiles)
-		f.wantExit(c.code, "rm -f "+c.unused+"; "+withFiles+" "+c.more)
+		f.wantExit(c.code, "rm -f "+c.unused+"; "+inGitHub+withFiles+" "+c.more)
 		if green := f.green(); len(green) > 0 {
 			t.Errorf("after %s, %v are green", c.more, green)
 		}

@@ -93,6 +93,9 @@ func (s *Supervisor) Run(work Work) error {
 	for {
 		select {
 		case err := <-finished:
+			if err != nil {
+				s.print(s.Console.RetractPass)
+			}
 			return err
 		case received := <-signals:
 			signal, _ := received.(syscall.Signal)

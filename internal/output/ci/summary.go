@@ -40,6 +40,19 @@ func AppendSummary(path string, run result.Run, stopped bool) error {
 	return nil
 }
 
+// PrepareRetraction is called before AppendSummary. It returns what replaces the appended text by that of a stopped run.
+func PrepareRetraction(path string, run result.Run) (retract func()) {
+	var sizeBefore int64
+	if info, err := os.Stat(path); err == nil {
+		sizeBefore = info.Size()
+	}
+	return func() {
+		// The command has its error already.
+		_ = os.Truncate(path, sizeBefore)
+		_ = AppendSummary(path, run, true)
+	}
+}
+
 func headline(run result.Run, stopped bool) string {
 	verdict := string(run.Outcome())
 	if stopped {

@@ -29,8 +29,20 @@ func (c *Console) tellGitHub(run result.Run, stopped bool) {
 	}
 	c.toSummary(ci.Annotations(run, c.options.Getenv("GITHUB_WORKSPACE")))
 	if path := c.options.Getenv("GITHUB_STEP_SUMMARY"); path != "" {
+		if run.Outcome() == result.Passed && !stopped {
+			c.retractPass = ci.PrepareRetraction(path, run)
+		}
 		if err := ci.AppendSummary(path, run, stopped); err != nil {
 			c.note(result.Event{}, "warning: "+err.Error())
 		}
+	}
+}
+
+// RetractPass is for a command that fails after its summary, as when that cannot be printed. GitHub's step summary then says "stopped".
+func (c *Console) RetractPass() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.retractPass != nil {
+		c.retractPass()
 	}
 }

@@ -50,6 +50,8 @@ type Console struct {
 	// pulse is closed to stop the ticking.
 	pulse       chan struct{}
 	lastPrinted time.Time
+	// retractPass is set once a step summary says that the run passed.
+	retractPass func()
 }
 
 type source struct{ task, label string }
