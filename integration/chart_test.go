@@ -98,7 +98,8 @@ func TestChangedConfigRollsThePodsThatReadIt(t *testing.T) {
 	p.env = []string{"PATH=" + os.Getenv("PATH")}
 	reader := func(name string, configs ...string) string {
 		from := "envFrom: [{configMapRef: {name: " + strings.Join(configs, "}}, {configMapRef: {name: ") + "}}]"
-		return "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: " + name + "}, spec: {selector: {matchLabels: {app: " + name + "}}, " +
+		return "---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: " + name + "}, " +
+			"spec: {selector: {matchLabels: {app: " + name + "}}, " +
 			"template: {metadata: {labels: {app: " + name + "}}, spec: {terminationGracePeriodSeconds: 0, " +
 			"containers: [{name: c, image: 'busybox:1.35', command: [sh, -c, 'echo $own $plain $step; exec sleep 999'], " + from + "}]}}}}\n"
 	}
@@ -174,11 +175,20 @@ setup:
 		p.write("chart/templates/all.yaml", strings.ReplaceAll(named("chart"), "$NAMESPACE", "$NAMESPACE-second"))
 		p.run(3, ephemeral...).says("can stand in for only one namespace")
 		if isHelm3 {
-			p.write("chart/templates/all.yaml", strings.ReplaceAll(named("hook"), "name: hook,", "name: hook, annotations: {helm.sh/hook: pre-install},"))
+			p.write("chart/templates/all.yaml", named("hook, annotations: {helm.sh/hook: pre-install}"))
 			p.run(3, ephemeral...).says("Helm 3 does not let --ephemeral-namespace move a hook")
 		}
 		p.write("step.yaml", strings.ReplaceAll(named("step"), "$NAMESPACE", "$NAMESPACE-second"))
 		p.run(2, ephemeral...).says("can stand in for only one namespace")
+
+		p.write("chart/templates/all.yaml", configMap("chart", "a"))
+		p.write("job.yaml", jobThatRuns("j", "namespace: $NAMESPACE", "image: 'busybox:1.35', command: ['true']"))
+		p.write("verify.yaml", `
+			apiVersion: verify/v1
+			deploy: {helm: {releases: [{name: r, chartPath: chart, namespace: $NAMESPACE}]}}
+			setup: [{get: {resource: configmap/chart, namespace: $NAMESPACE}}]
+			verify: [{name: check, executionMode: {kubernetesCluster: {jobManifestPath: job.yaml}}}]`)
+		p.run(0, ephemeral...).never("warning|" + p.namespace)
 
 		p.wantApplication("configmap/plain")
 		p.wantMatches(p.kubectl("get", "configmap/plain", "namespace/"+p.namespace, "-o", "jsonpath={..word}{..moved}"), "^live$")

@@ -23,8 +23,9 @@ import (
 var stuckApplication = map[string]string{
 	"/deployments/web": `{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {"name": "web", "namespace": "n", "uid": "d"},
 		"spec": {"replicas": 1, "selector": {"matchLabels": {"app": "web"}}}}`,
-	"/services/web": `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "namespace": "n"}, "spec": {"selector": {"app": "web"}}}`,
-	"/replicasets":  `{"items": [{"metadata": {"uid": "r", "ownerReferences": [{"uid": "d", "controller": true}]}}]}`,
+	"/services/web": `{"apiVersion": "v1", "kind": "Service", "metadata": {"name": "web", "namespace": "n"},
+		"spec": {"selector": {"app": "web"}}}`,
+	"/replicasets": `{"items": [{"metadata": {"uid": "r", "ownerReferences": [{"uid": "d", "controller": true}]}}]}`,
 	"/pods": `{"items": [{"metadata": {"name": "p", "namespace": "n", "ownerReferences": [{"uid": "r", "controller": true}]},
 		"status": {"phase": "Running", "containerStatuses": [{"name": "c"}]}}]}`,
 }

@@ -42,7 +42,9 @@ func TestKindsWithAStatusOfTheirOwn(t *testing.T) {
 			degraded("its health is Unknown, and its sync status Unknown; ComparisonError: no repo"),
 		},
 		"a sync that was asked for": {application + "operation: {sync: {}}\nstatus: {" + sound + "}", inProgress("a sync is under way")},
-		"a running sync":            {application + "status: {" + sound + ", operationState: {phase: Running}}", inProgress("a sync is under way")},
+		"a running sync": {
+			application + "status: {" + sound + ", operationState: {phase: Running}}", inProgress("a sync is under way"),
+		},
 		"a failed sync": {
 			application + "status: {" + sound + ", operationState: {phase: Failed, message: hook}}",
 			degraded("its last sync has failed: hook"),
@@ -57,10 +59,12 @@ func TestKindsWithAStatusOfTheirOwn(t *testing.T) {
 		"a paused Rollout":       {rollout + "status: {observedGeneration: '2', phase: Paused, message: step}", inProgress("it is Paused: step")},
 		"an aborted Rollout":     {rollout + "status: {observedGeneration: '2', phase: Degraded}", failed("it is Degraded")},
 
-		"a new Flux object":    {release, inProgress(notSeenYet)},
-		"a ready one":          {release + "status: {conditions: [" + isReady + "]}", nil},
-		"ready before an edit": {release + "status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}", inProgress(notSeenYet)},
-		"a suspended one":      {release + "spec: {suspend: true}", degraded("it is suspended, so its current spec is not reconciled")},
+		"a new Flux object": {release, inProgress(notSeenYet)},
+		"a ready one":       {release + "status: {conditions: [" + isReady + "]}", nil},
+		"ready before an edit": {
+			release + "status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}", inProgress(notSeenYet),
+		},
+		"a suspended one": {release + "spec: {suspend: true}", degraded("it is suspended, so its current spec is not reconciled")},
 		"one that is retried": {
 			release + "status: {observedGeneration: -1, conditions: [{type: Ready, status: 'False', observedGeneration: 2, reason: NoChart}]}",
 			inProgress("NoChart"),

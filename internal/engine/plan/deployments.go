@@ -36,7 +36,7 @@ func (p *planner) readModules(ctx context.Context) {
 		}
 		module, err := deploy.Read(ctx, written, namespaces, p.vars)
 		p.problems.Add(err)
-		p.problems.Add(p.plan.values.mover.Move(module.Objects))
+		p.moveModule(module)
 		p.warnOfModule(module)
 		p.mayUse(p.imagesOf(module), template.Uses{})
 		p.use(manifest.References(module.Objects), usesOf(module.Templates()...))
@@ -48,6 +48,29 @@ func (p *planner) readModules(ctx context.Context) {
 		p.plan.Requires.Cluster = true
 	} else if wanted == DeployToStay || wanted == Undeploy {
 		p.problems.Add(fmt.Errorf("%s has no manifests: add some under `manifests:`", p.plan.Config.File))
+	}
+}
+
+// moveModule does nothing unless the namespace is ephemeral.
+func (p *planner) moveModule(module *deploy.Module) {
+	mover := p.plan.values.mover
+	if mover == nil {
+		return
+	}
+	p.problems.Add(mover.Move(module.Objects))
+
+	var overridden []string
+	if kubectl := module.Config.Deploy.Kubectl; kubectl != nil {
+		overridden = append(overridden, kubectl.DefaultNamespace)
+	}
+	for _, release := range module.Config.Releases() {
+		overridden = append(overridden, release.Namespace)
+	}
+	// The run has no other need of these templates, so one that is broken is no mistake.
+	expand := new(template.Set).Planning(template.Vars{Known: p.vars.Known, DefersCommands: true})
+	for _, written := range overridden {
+		namespace, _ := expand(written)
+		mover.Override(namespace)
 	}
 }
 

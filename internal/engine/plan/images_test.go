@@ -67,7 +67,8 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := strings.Join(p.Warnings, "\n")
-			if strings.Contains(got, "the image shop is used by nothing") != (c.want != "") || !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
+			isTheWarning := strings.HasPrefix(got, "the image shop is used by nothing") && strings.HasSuffix(got, c.want)
+			if c.want == "" && got != "" || c.want != "" && !isTheWarning {
 				t.Errorf("it warns %q, want %q", got, c.want)
 			}
 			if _, err := os.Stat("ran"); err == nil {

@@ -51,8 +51,8 @@ func (p *Plan) unusedImageWarnings(ctx context.Context, rendered []string) []str
 
 	var warnings []string
 	for _, name := range p.unusedImages(known) {
-		hint := p.values.nearName(name, known.references)
-		warnings = append(warnings, fmt.Sprintf("the image %s is used by nothing: no manifest, chart, step, test or action names it%s", name, hint))
+		warning := "the image " + name + " is used by nothing: no manifest, chart, step, test or action names it"
+		warnings = append(warnings, warning+p.values.nearName(name, known.references))
 	}
 	return warnings
 }
@@ -114,7 +114,8 @@ func (p *Plan) usageOfTheRest(ctx context.Context) (rest usage, isCertain bool) 
 	Everything{}.addTo(reader)
 
 	isUnsupported := func(module config.Module) bool { return deploy.CheckSupported(module) != nil }
-	hasUnread := slices.ContainsFunc(p.Config.Modules, isUnsupported) || slices.ContainsFunc(reader.plan.modules, (*deploy.Module).MayUseAnyImage)
+	hasUnread := slices.ContainsFunc(p.Config.Modules, isUnsupported) ||
+		slices.ContainsFunc(reader.plan.modules, (*deploy.Module).MayUseAnyImage)
 	isUnknown := slices.ContainsFunc(reader.usage.references, func(reference string) bool {
 		return template.In(reference) && reader.usage.variables.Commands
 	})
@@ -127,15 +128,18 @@ func (v *values) nearName(name string, references []string) string {
 	for _, reference := range references {
 		repository := image.Repository(reference)
 		_, isArtifact := v.artifact(repository)
-		if !isArtifact && image.Lookup(v.supplied, repository) == "" || isArtifact && image.Lookup(v.supplied, name) != "" {
+		isReplaced := isArtifact || image.Lookup(v.supplied, repository) != ""
+		// A supplied image may have been meant for an artifact.
+		mayBeMeant := !isReplaced || isArtifact && v.supplied[name] != ""
+		if mayBeMeant && repository != name {
 			others = append(others, repository)
 		}
 	}
 	slices.Sort(others)
 	for _, other := range others {
-		if path.Base(other) == path.Base(image.Repository(name)) && other != name {
+		if path.Base(other) == path.Base(image.Repository(name)) {
 			return fmt.Sprintf("; did you mean %q?", other)
 		}
 	}
-	return suggest.Hint(name, slices.DeleteFunc(others, func(other string) bool { return other == name }))
+	return suggest.Hint(name, others)
 }

@@ -27,7 +27,7 @@ func ComposeAsWritten(test executor.Test) (*k8sjob.Plan, error) {
 		return nil, err
 	}
 	// A Job goes where the application that it tests has gone.
-	if mover := test.Settings.Mover; spec.Manifest != nil && mover.From() != "" {
+	if mover := test.Settings.Mover; spec.Manifest != nil && mover != nil {
 		spec.Manifest = spec.Manifest.DeepCopy()
 		spec.Manifest.Namespace = mover.Follow(spec.Manifest.Namespace)
 	}

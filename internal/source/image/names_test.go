@@ -18,7 +18,7 @@ func TestCanonical(t *testing.T) {
 		"localhost/shop":               "localhost/shop",
 		"localhost:5000/shop:1":        "localhost:5000/shop",
 		"ko://example.com/Shop":        "ko://example.com/Shop",
-		" shop ":                       " shop ",
+		"no image":                     "no image",
 		"":                             "",
 	} {
 		if got := Canonical(text); got != want {

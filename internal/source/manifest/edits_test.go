@@ -88,7 +88,8 @@ func TestWhatMovesWithANamespace(t *testing.T) {
 	const text = `
 {apiVersion: v1, kind: Namespace, metadata: {name: NS, labels: {team: shop}}}
 ---
-{apiVersion: v1, kind: ConfigMap, metadata: {name: shop, namespace: NS}, data: {namespace: shop, db: "db.NS.svc:5432", other: db.workshop.svc}}
+{apiVersion: v1, kind: ConfigMap, metadata: {name: shop, namespace: NS},
+  data: {namespace: shop, db: "db.NS.svc:5432", other: db.workshop.svc}}
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: s}, data: {url: ENCODED}}
 ---
@@ -125,8 +126,9 @@ webhooks:
 	if !mover.WouldChange(in("shop")[3]) || mover.WouldChange(got[3]) {
 		t.Error("only the binding as it was written names the namespace")
 	}
-	if mover.Follow("shop") != "run-1" || mover.Follow("monitoring") != "monitoring" {
-		t.Error("only the namespace that has moved is followed")
+	mover.Override("release")
+	if mover.Follow("shop") != "run-1" || mover.Follow("release") != "run-1" || mover.Follow("monitoring") != "monitoring" {
+		t.Error("only the namespaces that have moved are followed")
 	}
 
 	err := mover.Move(objectsOf(t, "{apiVersion: v1, kind: Pod, metadata: {name: p, namespace: second}}"))

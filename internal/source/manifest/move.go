@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,6 +21,7 @@ type Mover struct {
 	mu sync.Mutex
 	// from is the namespace that moves, and namedBy what named it first.
 	from, namedBy string
+	overridden    []string
 }
 
 // NewMover moves into that namespace.
@@ -53,9 +55,21 @@ func (m *Mover) Claim(namespace, what string) error {
 	return nil
 }
 
+// Override notes a namespace of the config, such as a release's, whose place the ephemeral one takes in any case.
+func (m *Mover) Override(namespace string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.overridden = append(m.overridden, namespace)
+}
+
 // Follow gives the namespace in which to look for what was meant for that one.
 func (m *Mover) Follow(namespace string) string {
-	if namespace != "" && namespace == m.From() {
+	if m == nil || namespace == "" {
+		return namespace
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if namespace == m.from || slices.Contains(m.overridden, namespace) {
 		return m.to
 	}
 	return namespace

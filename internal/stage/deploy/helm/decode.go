@@ -13,21 +13,8 @@ import (
 	"github.com/verify/verify/internal/source/manifest"
 )
 
-// decode reads what a chart has rendered. Unlike manifest.Parse it leaves every check to Helm, which takes a hook without a name.
+// decode reads what a chart has rendered. Unlike manifest.Parse it leaves every check to Helm.
 func decode(text string) ([]manifest.Object, error) {
-	objects, err := decodeDocuments(text)
-	if err == nil {
-		return objects, nil
-	}
-	// Helm 4 makes a document of each item of a List, so an alias may end up in another document than its anchor.
-	expanded, expandErr := withoutAliases(text)
-	if expandErr != nil {
-		return nil, err
-	}
-	return decodeDocuments(expanded)
-}
-
-func decodeDocuments(text string) ([]manifest.Object, error) {
 	var objects []manifest.Object
 	decoder := utilyaml.NewYAMLToJSONDecoder(strings.NewReader(text))
 	for {
@@ -63,6 +50,21 @@ func appendItems(objects []manifest.Object, fields map[string]any) []manifest.Ob
 		objects = appendItems(objects, itemFields)
 	}
 	return objects
+}
+
+// withAliasesMended mends what Helm 4 breaks. It makes a document of each item of a List, which can part an alias from its anchor.
+func withAliasesMended(text string) string {
+	if !strings.Contains(text, "*") {
+		return text
+	}
+	if _, err := decode(text); err == nil {
+		return text
+	}
+	expanded, err := withoutAliases(text)
+	if err != nil {
+		return text // it is broken in another way, which its reader reports
+	}
+	return expanded
 }
 
 // withoutAliases uses a parser that remembers anchors from one document to the next.

@@ -12,14 +12,18 @@ import (
 )
 
 func TestCutPostRenderer(t *testing.T) {
-	for flags, want := range map[string]string{
-		"--atomic":                   " | --atomic",
-		"--post-renderer=a --atomic": "--post-renderer=a | --atomic",
-		"--post-renderer a":          "--post-renderer=a | ",
-		"--post-renderer a --post-renderer=b --post-renderer=":                "--post-renderer=b | ",
-		"--post-renderer-args --x=1 --post-renderer a --post-renderer-args=y": "--post-renderer=a --post-renderer-args=--x=1 --post-renderer-args=y | ",
-		"--atomic --post-renderer":                                            " | --atomic --post-renderer",
+	for _, c := range [][2]string{
+		{"--atomic", " | --atomic"},
+		{"--post-renderer=a --atomic", "--post-renderer=a | --atomic"},
+		{"--post-renderer a", "--post-renderer=a | "},
+		{"--post-renderer a --post-renderer=b --post-renderer=", "--post-renderer=b | "},
+		{
+			"--post-renderer-args --x=1 --post-renderer a --post-renderer-args=y",
+			"--post-renderer=a --post-renderer-args=--x=1 --post-renderer-args=y | ",
+		},
+		{"--atomic --post-renderer", " | --atomic --post-renderer"},
 	} {
+		flags, want := c[0], c[1]
 		renderer, rest := cutPostRenderer(strings.Fields(flags))
 		if got := strings.Join(renderer.flags(), " ") + " | " + strings.Join(rest, " "); got != want {
 			t.Errorf("%s gives %q, want %q", flags, got, want)
@@ -38,7 +42,7 @@ func TestDecodeTakesWhatHelmTakes(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			objects, err := decode(c.text)
+			objects, err := decode(withAliasesMended(c.text))
 			var got strings.Builder
 			if err := errors.Join(err, manifest.Write(&got, objects)); err != nil {
 				t.Fatal(err)
