@@ -36,11 +36,13 @@ func run(ctx context.Context, spec command, sink result.Sink) (verdict result.Ve
 	}
 	output := lines.ToSink(spec.Label, sink)
 	var group *result.Resource
-	ended, err := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, IsUsers: true, Output: output, Started: func(pid int) {
+	started := func(pid int) {
 		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
 		sink(result.Event{Kind: result.Creating, Resource: group})
 		sink.Enter(result.Running)
-	}}.Run(limited)
+	}
+	child := process.Command{Args: spec.Args, Dir: spec.Dir, Env: spec.Env, IsUsers: true, Output: output, Started: started}
+	ended, err := child.Run(limited)
 	if err != nil {
 		// Worded as a container runtime would, so that the same rules apply.
 		if lookup, ok := errors.AsType[*exec.Error](err); ok {

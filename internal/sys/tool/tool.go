@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/lines"
@@ -16,6 +17,9 @@ import (
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 )
+
+// longestUnstoppable bounds a program that no signal would end, such as a helm that tidies up after a stopped deployment.
+const longestUnstoppable = 5 * time.Minute
 
 // Runner runs programs in one folder and environment.
 type Runner struct {
@@ -49,6 +53,11 @@ func (r Runner) Output(ctx context.Context, args ...string) (string, error) {
 }
 
 func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error {
+	if ctx.Done() == nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, longestUnstoppable, fmt.Errorf("it took more than %s", longestUnstoppable))
+		defer cancel()
+	}
 	output := lines.New(func(text string, _ bool) {
 		if r.Sink != nil && strings.TrimSpace(text) != "" {
 			r.Sink.Progressf("| %s", text)
