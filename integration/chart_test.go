@@ -71,6 +71,8 @@ func TestTheUsersPostRendererIsChained(t *testing.T) {
 		p.run(0, "deploy", "--images=nexus=busybox:1.35").says(`warning: the image nexus is used by nothing.*did you mean "next"`)
 		p.wantMatches(deployed(), "^next next$")
 
+		// To render, Helm runs the post-renderer by itself, and Helm 4 then fails on an alias between the items of a List.
+		p.write("chart/templates/all.yaml", strings.ReplaceAll(p.read("chart/templates/all.yaml"), "*labels", "{state: plain}"))
 		withFlags("global: [--post-renderer=EDIT, --post-renderer-args=app]")
 		p.wantMatches(p.run(0, "render", "--images=app=busybox:1.35").stdout.String(), "state: app", "image: busybox:1.35")
 		withFlags("global: [--post-renderer=EDIT, --post-renderer-args=refuse]")
