@@ -21,7 +21,7 @@ func TestDevFollowsEachKindOfInput(t *testing.T) {
 manifests: {kustomize: {paths: [overlay]}}
 setup: [{create: fixture.yaml}]
 verify:
-  - {name: first, host: {command: ["true"]}}
+  - {name: first, watch: [], host: {command: ["true"]}}
   - {name: check, executionMode: {kubernetesCluster: {jobManifestPath: check.yaml}}}
 `
 	p.write("chart/templates/a.yaml", configMap("charted"))

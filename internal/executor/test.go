@@ -103,6 +103,18 @@ func (t Test) ManifestInputs() []watch.Input {
 	return watch.Paths(path)
 }
 
+// GuessInputs stands in for a `watch` that the test lacks, with paths of this machine that it can read.
+func (t Test) GuessInputs(paths ...string) []watch.Input {
+	if t.Watch != nil {
+		return nil
+	}
+	var inputs []watch.Input
+	for _, path := range paths {
+		inputs = append(inputs, watch.Guess(path))
+	}
+	return inputs
+}
+
 // ShardAndSecretEnv is for the places where a secret is a plain variable.
 func (t Test) ShardAndSecretEnv() []corev1.EnvVar {
 	env := t.Shard.Env()

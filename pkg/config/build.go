@@ -93,7 +93,7 @@ type CustomDependencies struct {
 	Command    string   `json:"command" doc:"A shell command that prints the files as a JSON list."`
 	Dockerfile *struct {
 		Path      string `json:"path" doc:"Its path from the context."`
-		BuildArgs Opaque `json:"buildArgs" use:"ignored" doc:"Where a source holds a variable, the whole context counts."`
+		BuildArgs Opaque `json:"buildArgs" use:"ignored" doc:"Where a source holds a variable, the whole context counts. Where a FROM does, the build is never skipped."`
 	} `json:"dockerfile" doc:"A Dockerfile whose sources are the files."`
 }
 

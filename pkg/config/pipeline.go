@@ -61,7 +61,7 @@ type Test struct {
 	Files     map[string]string `json:"files" doc:"Absolute paths in the container, and the file or folder, relative to the config, to put at each."`
 	Outputs   []string          `json:"outputs" doc:"Folders of the container to copy out when the test has ended. They start empty."`
 	SecretEnv []string          `json:"secretEnv" doc:"Variables to take from the caller's environment, keep out of the Job, and mask in all output."`
-	Watch     []string          `json:"watch" doc:"Files, folders or globs, relative to the config, whose change makes verify dev run the test again."`
+	Watch     []string          `json:"watch" doc:"Files, folders or globs, relative to the config, whose change makes verify dev run the test again. The default is a host test's folder, or a Docker test's mounts."`
 }
 
 // Host is a command on this machine.

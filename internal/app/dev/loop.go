@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -47,6 +49,7 @@ type loop struct {
 	sink    result.Sink
 	watcher *watch.Watcher
 	session *engine.Session
+	echoes  echoes
 
 	rounds int
 	// standing is the last round that ran, and broken says why there has been none since.
@@ -70,9 +73,10 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 		l.sink, l.Record.EventLog = log.Tee(l.sink), ""
 	}
 	watching, stopWatching := context.WithCancel(ctx)
-	l.watcher = watch.Start(watching, watch.Options{Poll: options.Poll, Own: options.Record.Paths(), Outputs: options.Outputs, FellBack: func(err error) {
-		l.sink.Warnf("files are polled, since they cannot be watched: %v", err)
-	}})
+	l.watcher = watch.Start(watching, watch.Options{
+		Poll: options.Poll, Own: ownPaths(options.Record), Outputs: options.Outputs,
+		FellBack: func(err error) { l.sink.Warnf("files are polled, since they cannot be watched: %v", err) },
+	})
 	l.session = engine.NewSession(options.Env, l.watcher)
 	for next := (trigger{at: began}); !next.quit; {
 		next = l.round(ctx, next)
@@ -84,49 +88,89 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 }
 
 // round returns what starts the next, once this one has ended and cleaned up.
-func (l *loop) round(ctx context.Context, cause trigger) (next trigger) {
+func (l *loop) round(ctx context.Context, cause trigger) trigger {
 	if cause.key != 0 {
+		l.watcher.Reread()
 		l.session.Rerun(cause.key == RerunAll)
 	}
 	running, supersede := context.WithCancelCause(ctx)
 	defer supersede(nil)
+	var played *console.Round
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		// A panic stops the loop, which still removes what it has created.
-		safe.Func(running, func() { l.play(running, cause) })()
+		safe.Func(running, func() { played = l.play(running, cause) })()
 	}()
-	var retry <-chan time.Time
-	for wait := ended; ; {
+
+	// A change to a test's own folder does not cancel the round, since the test itself may have made it.
+	var during watch.Change
+	for {
+		var next trigger
 		select {
-		case <-wait:
-			if wait = nil; l.broken != nil {
-				retry = time.After(brokenPause)
-			} else if l.session.WantsAnotherRound() && ctx.Err() == nil {
-				return cause
-			}
-			continue
-		case <-retry:
-			next = trigger{at: time.Now(), retry: true}
+		case <-ended:
+			during = during.With(l.watcher.CatchUp())
+			l.show(running, played, cause)
+			return l.afterRound(ctx, cause, during)
 		case change := <-l.watcher.Changes:
-			next = trigger{at: change.At, paths: change.Paths}
+			during = during.With(change)
+			if !change.IsCertain && ctx.Err() == nil {
+				continue
+			}
+			next = trigger{at: change.At}
 		case key := <-l.Keys:
-			next = trigger{at: time.Now(), key: key, quit: key == Quit}
+			next = keyTrigger(key)
 		case <-ctx.Done():
 		}
-		if next.quit = next.quit || ctx.Err() != nil; wait != nil && !next.quit {
-			next.paths = slices.Compact(slices.Sorted(slices.Values(append(next.paths, cause.paths...))))
-		}
+		next.quit = next.quit || ctx.Err() != nil
+		next.paths = during.With(watch.Change{Paths: cause.paths}).Paths
 		supersede(errors.New(next.interruption()))
 		<-ended
+		l.show(running, played, cause)
 		return next
 	}
 }
 
-func (l *loop) play(ctx context.Context, cause trigger) {
+// afterRound waits for what starts the next round, unless something that happened during the last one does.
+func (l *loop) afterRound(ctx context.Context, cause trigger, during watch.Change) trigger {
+	isEcho := l.echoes.isEcho(during) && !during.IsCertain
+	switch {
+	case ctx.Err() != nil:
+		return trigger{quit: true}
+	case !isEcho:
+		return trigger{at: during.At, paths: during.Paths}
+	case l.broken == nil && l.session.WantsAnotherRound():
+		return cause
+	case len(during.Paths) > 0:
+		const message = "%s changed while the tests ran, as in the rounds before, and so starts no round; " +
+			"have git ignore what tests write, or give them a `watch`"
+		l.sink.Warnf(message, trigger{paths: during.Paths})
+	}
+
+	var retry <-chan time.Time
+	if l.broken != nil {
+		retry = time.After(brokenPause)
+	}
+	var next trigger
+	select {
+	case <-retry:
+		next = trigger{at: time.Now(), retry: true}
+	case change := <-l.watcher.Changes:
+		l.echoes.noteSave(change)
+		next = trigger{at: change.At, paths: change.Paths}
+	case key := <-l.Keys:
+		next = keyTrigger(key)
+	case <-ctx.Done():
+	}
+	next.quit = next.quit || ctx.Err() != nil
+	return next
+}
+
+// play returns nil if there is nothing new to show.
+func (l *loop) play(ctx context.Context, cause trigger) *console.Round {
 	planned, err := l.session.Plan(l.Files, func() (*plan.Plan, error) { return l.Plan(ctx) })
 	if cause.retry && l.isNoNews(err) {
-		return
+		return nil
 	}
 	var run result.Run
 	recording, startErr := record.Start(l.Record)
@@ -140,7 +184,7 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 	}
 	err = l.Record.Masker.Error(err)
 	if cause.retry && l.isNoNews(err) {
-		return
+		return nil
 	}
 	l.rounds++
 	round := console.Round{Title: fmt.Sprint("round ", l.rounds), Run: run, Cause: cause.String(), Broken: err}
@@ -150,11 +194,31 @@ func (l *loop) play(ctx context.Context, cause trigger) {
 	if ctx.Err() != nil && slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome == result.Cancelled }) {
 		round.Interrupted = context.Cause(ctx).Error()
 	}
+	return &round
+}
+
+func (l *loop) show(ctx context.Context, round *console.Round, cause trigger) {
+	if round == nil {
+		return
+	}
 	round.Took, round.FromSave = time.Since(cause.at), len(cause.paths) > 0
-	if l.Console.Round(round); l.rounds == 1 && ctx.Err() == nil {
+	safe.Func(ctx, func() { l.Console.Round(*round) })()
+	if l.rounds == 1 && ctx.Err() == nil {
 		l.sink.Progressf("watching for changes; Enter reruns all tests, f the failed ones, q quits")
 	}
 	logUsage()
+}
+
+// ownPaths are those that this program writes, and kubectl's cache. A project may hold the user's home, as it does in some containers.
+func ownPaths(options record.Options) []string {
+	paths := options.Paths()
+	if cache, err := os.UserCacheDir(); err == nil {
+		paths = append(paths, filepath.Join(cache, "verify"))
+	}
+	if home, err := os.UserHomeDir(); err == nil {
+		paths = append(paths, filepath.Join(home, ".kube", "cache"))
+	}
+	return paths
 }
 
 func (l *loop) isNoNews(err error) bool {

@@ -17,6 +17,8 @@ type trigger struct {
 	retry, quit bool
 }
 
+func keyTrigger(key Key) trigger { return trigger{at: time.Now(), key: key, quit: key == Quit} }
+
 func (t trigger) String() string {
 	const named = 2
 	switch {

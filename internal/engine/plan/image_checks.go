@@ -66,7 +66,7 @@ func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir stri
 func imageChecks(written config.ImageTest, dir string) []imageCheck {
 	var checks []imageCheck
 	for _, custom := range written.Custom {
-		inputs := watch.Scripts(dir, strings.Fields(custom.Command)...)
+		inputs := watch.Scripts(dir, append(strings.Fields(custom.Command), custom.Command)...)
 		if custom.Dependencies != nil {
 			inputs = append(inputs, globsIn(dir, custom.Dependencies.Paths)...)
 		}

@@ -24,7 +24,11 @@ func shippedPaths(test config.Test) map[string]string {
 }
 
 func shipmentInputs(test config.Test) []watch.Input {
-	return watch.Paths(slices.Sorted(maps.Values(shippedPaths(test)))...)
+	var inputs []watch.Input
+	for _, path := range slices.Sorted(maps.Values(shippedPaths(test))) {
+		inputs = append(inputs, watch.Path(path).LessDroppings())
+	}
+	return inputs
 }
 
 func (s shipments) of(test config.Test) ([]k8sjob.Shipment, error) {

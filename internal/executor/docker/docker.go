@@ -37,8 +37,12 @@ func (Executor) Check(test executor.Test) (executor.Requirements, error) {
 	if err != nil {
 		return executor.Requirements{}, err
 	}
+	inputs := test.ManifestInputs()
+	for _, mount := range c.Mounts {
+		inputs = append(inputs, test.GuessInputs(mount.Source)...)
+	}
 	return executor.Requirements{
-		Images: []string{c.Container.Image}, Inputs: test.ManifestInputs(), Docker: true, LogSources: []string{test.Name}, Warnings: c.warnings,
+		Images: []string{c.Container.Image}, Inputs: inputs, Docker: true, LogSources: []string{test.Name}, Warnings: c.warnings,
 	}, nil
 }
 

@@ -24,7 +24,8 @@ func (Executor) Accepts(test executor.Test) bool { return test.Host != nil }
 // Check implements executor.Executor.
 func (Executor) Check(test executor.Test) (executor.Requirements, error) {
 	dir, err := folderOf(test)
-	return executor.Requirements{Inputs: watch.Scripts(dir, test.Host.Command...), PortForwards: true, LogSources: []string{test.Name}}, err
+	inputs := append(watch.Scripts(dir, test.Host.Command...), test.GuessInputs(dir)...)
+	return executor.Requirements{Inputs: inputs, PortForwards: true, LogSources: []string{test.Name}}, err
 }
 
 // Run implements executor.Executor.

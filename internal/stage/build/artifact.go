@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/verify/verify/internal/source/image"
@@ -34,8 +35,8 @@ func Artifacts(pipeline *config.Pipeline) []Artifact {
 
 // Whole is the artifact's context, less what a .dockerignore leaves out.
 func (a Artifact) Whole() watch.Input {
-	ignore, _ := inputs.Ignored(a.dir()) // the build reports it
-	return watch.Path(a.dir()).Less(a.dir(), ignore...)
+	ignore, _ := inputs.Ignored(filepath.Join(a.dir(), inputs.IgnoreFile)) // the build reports it
+	return watch.Path(a.dir()).Less(a.dir(), ignore...).Exactly()
 }
 
 // Check finds what would keep the artifact from being built, without building it.

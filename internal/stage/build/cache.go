@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/verify/verify/internal/stage/build/builder"
@@ -21,13 +22,28 @@ type cachedBuild struct {
 	onRead   func(watch.Input)
 }
 
+// keyVersion is part of every key. It goes up when a key comes to hold more, so that no entry from before can be hit.
+const keyVersion = "2"
+
+// reading is a build's inputs at one moment.
+type reading struct {
+	sources string
+	// times tells whether a file has been written since another reading.
+	times string
+	// complete is false if the build reads something that cannot be summed.
+	complete bool
+	bases    []builder.Base
+	// err says why the inputs could not all be read.
+	err error
+}
+
 func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 	name, sink := c.job.Name.Tagged(), c.job.Sink
-	// The sources are read even with the cache disabled, so that onRead learns of them.
-	sources, complete, err := sumSources(ctx, c.job, c.builder, c.onRead)
-	cacheable := err == nil && complete && !c.disabled
-	if cacheable {
-		identity, err := c.reuse(ctx, sources)
+	// The inputs are read even with the cache disabled, so that onRead learns of them.
+	before := c.read(ctx)
+	cacheable := before.complete && !c.disabled
+	if cacheable && before.err == nil {
+		identity, err := c.reuse(ctx, before)
 		if err == nil {
 			sink.Progressf("%s is up to date", name)
 			return identity, nil
@@ -42,37 +58,41 @@ func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 	}
 	sink.Progressf("built %s in %.1fs", name, time.Since(began).Seconds())
 	if cacheable {
-		if err := c.remember(ctx, sources, identity); err != nil {
+		if err := c.remember(ctx, before, identity); err != nil {
 			sink.Warnf("the build cannot be cached: %v", err)
 		}
 	}
 	return identity, nil
 }
 
-func sumSources(ctx context.Context, job builder.Job, b builder.Builder, onRead func(watch.Input)) (sum string, complete bool, err error) {
+func readSources(ctx context.Context, job builder.Job, b builder.Builder, onRead func(watch.Input)) reading {
 	h := inputs.NewHasher(onRead)
 	h.Text(job.Platforms...)
 	h.Pairs(job.Required)
-	complete, err = b.HashSources(ctx, h)
-	return h.Sum(), complete, err
+	complete, err := b.HashSources(ctx, h)
+	return reading{sources: h.Sum(), times: h.Times(), complete: complete && err == nil, err: err}
 }
 
-// key stands for the image of those sources on today's base images.
-func (c cachedBuild) key(ctx context.Context, sources string) (string, error) {
-	bases, err := c.builder.Bases(ctx)
-	if err != nil {
-		return "", err
+func (c cachedBuild) read(ctx context.Context) reading {
+	now := readSources(ctx, c.job, c.builder, c.onRead)
+	if now.complete && !c.disabled {
+		now.bases, now.err = c.builder.Bases(ctx)
 	}
-	return inputs.SumOf(sources, bases, c.job.Name.Repository, fmt.Sprint(c.job.Push)), nil
+	return now
+}
+
+// key stands for the image of those inputs.
+func (c cachedBuild) key(read reading) string {
+	parts := []string{keyVersion, read.sources, c.job.Name.Repository, fmt.Sprint(c.job.Push)}
+	for _, base := range read.bases {
+		parts = append(parts, base.Identity)
+	}
+	return inputs.SumOf(parts...)
 }
 
 // reuse leaves an earlier image as a build would have left it, or fails if there is none.
-func (c cachedBuild) reuse(ctx context.Context, sources string) (identity string, err error) {
-	key, err := c.key(ctx, sources)
-	if err != nil {
-		return "", err
-	}
-	identity, err = readEntry(key)
+func (c cachedBuild) reuse(ctx context.Context, read reading) (identity string, err error) {
+	identity, err = readEntry(c.key(read))
 	if err != nil {
 		return "", err
 	}
@@ -87,15 +107,22 @@ func (c cachedBuild) reuse(ctx context.Context, sources string) (identity string
 	return identity, err
 }
 
-func (c cachedBuild) remember(ctx context.Context, sources, identity string) error {
-	// A file saved during the build may or may not be in the image.
-	now, _, err := sumSources(ctx, c.job, c.builder, c.onRead)
-	if unchanged := err == nil && now == sources; !unchanged {
+// remember stores nothing if an input changed during the build, since the image may have either version of it.
+func (c cachedBuild) remember(ctx context.Context, before reading, identity string) error {
+	after := c.read(ctx)
+	if after.err != nil {
+		return after.err
+	}
+	if before.err != nil || !after.complete || !isUnchanged(before, after) {
 		return nil
 	}
-	key, err := c.key(ctx, sources)
-	if err != nil {
-		return err
+	return writeEntry(c.key(after), identity)
+}
+
+// isUnchanged allows for a base that the build has pulled.
+func isUnchanged(before, after reading) bool {
+	isSameBase := func(earlier, later builder.Base) bool {
+		return earlier.Identity == later.Identity || slices.Contains(later.PulledAs, earlier.Identity)
 	}
-	return writeEntry(key, identity)
+	return before.sources == after.sources && before.times == after.times && slices.EqualFunc(before.bases, after.bases, isSameBase)
 }

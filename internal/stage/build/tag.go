@@ -68,8 +68,8 @@ func (t tagger) inputDigest(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	sum, _, err := sumSources(ctx, t.job, untagged, t.onRead)
-	return sum, err
+	read := readSources(ctx, t.job, untagged, t.onRead)
+	return read.sources, read.err
 }
 
 func (t tagger) customTag(ctx context.Context, text string, components []config.TagComponent) (tag string, err error) {

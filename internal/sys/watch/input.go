@@ -3,11 +3,9 @@ package watch
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/moby/patternmatcher"
 )
 
 // Input is some files, which need not exist. It is comparable.
@@ -18,6 +16,8 @@ type Input struct {
 	glob string
 	// ignore has the lines of a .dockerignore that lies in ignoreRoot.
 	ignoreRoot, ignore string
+	// These are set by Exactly, LessDroppings and Guess.
+	isExact, lacksDroppings, isGuess bool
 }
 
 func absolute(path string) string {
@@ -48,55 +48,25 @@ func (in Input) Less(root string, patterns ...string) Input {
 	return in
 }
 
+// Exactly also counts what only an image keeps: the whole mode, folders, and where links point.
+func (in Input) Exactly() Input {
+	in.isExact = true
+	return in
+}
+
+// LessDroppings leaves out what git ignores, and the caches that tools leave beside the files that they read.
+func (in Input) LessDroppings() Input {
+	in.lacksDroppings = true
+	return in
+}
+
+// Guess is for a folder that a test may read, and may also write to. A Change tells its paths from the others.
+func Guess(folder string) Input {
+	in := Path(folder).LessDroppings()
+	in.isGuess = true
+	return in
+}
+
 func isWithin(inner, outer string) bool {
 	return inner == outer || strings.HasPrefix(inner, strings.TrimSuffix(outer, string(filepath.Separator))+string(filepath.Separator))
-}
-
-// isScratch knows the files of editors, of version control and of our own atomic writes.
-func isScratch(name string) bool {
-	starts := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
-	swap, _ := filepath.Match(".*.sw[a-px]", name)
-	return swap || slices.Contains([]string{".git", ".hg", ".idea", ".DS_Store", "4913"}, name) || starts(".#", ".tmp-", ".verify-", ".goutputstream-") ||
-		strings.HasSuffix(name, "~") || strings.Contains(name, "___jb_") || starts("#") && strings.HasSuffix(name, "#")
-}
-
-// picker decides which paths belong to an Input. It is not for concurrent use.
-type picker struct {
-	Input
-	ignored *patternmatcher.PatternMatcher
-	// own are the paths that this program writes.
-	own []string
-}
-
-func newPicker(in Input, own []string) picker {
-	p := picker{Input: in, own: slices.DeleteFunc(slices.Clone(own), func(path string) bool { return isWithin(in.path, path) })}
-	if in.ignore != "" {
-		p.ignored, _ = patternmatcher.New(strings.Split(in.ignore, "\n")) // the build reports a broken pattern
-	}
-	return p
-}
-
-// pick says whether a file at that path would count, and whether a folder there could hold one that does.
-func (p picker) pick(path string) (asFile, asFolder bool) {
-	if !isWithin(path, p.path) {
-		return false, isWithin(p.path, path)
-	}
-	if path != p.path && isScratch(filepath.Base(path)) || slices.ContainsFunc(p.own, func(own string) bool { return isWithin(path, own) }) {
-		return false, false
-	}
-	asFile, asFolder = true, true
-	if name, err := filepath.Rel(p.ignoreRoot, path); p.ignored != nil && err == nil {
-		if ignored, _ := p.ignored.MatchesOrParentMatches(name); ignored {
-			asFile, asFolder = false, p.ignored.Exclusions()
-		}
-	}
-	if p.glob == "" || path == p.path {
-		return asFile, asFolder
-	}
-	name := filepath.ToSlash(strings.TrimLeft(path[len(p.path):], string(filepath.Separator)))
-	matches := doublestar.MatchUnvalidated(p.glob, name) || doublestar.MatchUnvalidated(p.glob+"/**", name)
-	goesDeeper := strings.Contains(p.glob, "**") || strings.Count(name, "/") < strings.Count(p.glob, "/")
-	return asFile && matches, asFolder && (matches || goesDeeper)
 }

@@ -1,141 +1,83 @@
 package watch
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"time"
+
+	"github.com/verify/verify/internal/sys/ignore"
 )
-
-// coarsestClock is that of a file system. A file that was younger when it was read could change again without a sign.
-const coarsestClock = 2 * time.Second
-
-// ownFolderMarker is in each folder of logs and outputs.
-const ownFolderMarker = ".verify-folder"
 
 // snapshot is an Input at one moment.
 type snapshot struct {
+	// files also has the folders and links of an exact input.
 	files map[string]file
 	// folders maps the real paths of the folders in which it could change to their paths in the Input.
 	// Those that only hold the target of a link map to "".
 	folders map[string]string
 	digest  string
+
+	// These two are found when all is read afresh, and handed on until that happens again.
+	// scratch sums the scratch files of an exact input, which reach an image but change too often to start a round.
+	scratch string
+	git     ignore.Git
 }
 
 type file struct {
 	info fs.FileInfo
 	sum  [sha256.Size]byte
+	// attributes is what counts besides the content.
+	attributes string
 	// settled says that the same info means the same content.
 	settled bool
 }
 
-// scanner takes one snapshot.
-type scanner struct {
-	picker
-	before map[string]file
-	// outputs are where this program prints.
-	outputs []fs.FileInfo
-	// enter is called before a folder is read, so that no change to it is missed.
-	enter func(resolved, path string)
-	*snapshot
-}
-
-func (s scanner) scan() *snapshot {
-	s.snapshot = &snapshot{files: make(map[string]file, len(s.before)), folders: map[string]string{}}
-	// Any folder on the way may be moved, or be a link that is pointed elsewhere, but hardly one that we are in.
-	here, start := absolute("."), ""
-	for above := filepath.Dir(s.path); ; above = filepath.Dir(above) {
-		if resolved, err := filepath.EvalSymlinks(above); err == nil {
-			s.watch(resolved, above)
-			start = cmp.Or(start, filepath.Join(resolved, s.path[len(above):]))
-		}
-		if start != "" && isWithin(here, above) || above == filepath.Dir(above) {
-			break
-		}
-	}
-	s.visit(s.path, start, nil)
+func digestOf(files map[string]file) string {
 	all := sha256.New()
-	for _, path := range slices.Sorted(maps.Keys(s.files)) {
-		sum := s.files[path].sum
-		_, _ = all.Write(append([]byte(path+"\x00"), sum[:]...))
+	for _, path := range slices.Sorted(maps.Keys(files)) {
+		f := files[path]
+		_, _ = all.Write(append([]byte(path+"\x00"+f.attributes+"\x00"), f.sum[:]...))
 	}
-	s.digest = fmt.Sprintf("%.16x", all.Sum(nil))
-	return s.snapshot
+	return fmt.Sprintf("%.16x", all.Sum(nil))
 }
 
-func (s scanner) watch(resolved, path string) {
-	if known, is := s.folders[resolved]; is && known != path {
-		path = ""
-	}
-	s.folders[resolved] = path
-	s.enter(resolved, path)
-}
-
-// visit follows links, but not into a folder that it is in already.
-func (s scanner) visit(path, resolved string, above []string) {
-	asFile, asFolder := s.pick(path)
-	if !asFile && !asFolder {
-		return
-	}
-	info, err := os.Lstat(resolved)
-	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if resolved, err = filepath.EvalSymlinks(resolved); err == nil {
-			s.watch(filepath.Dir(resolved), "")
-			info, err = os.Stat(resolved)
-		}
-	}
-	switch {
-	case err != nil:
-	case info.Mode().IsRegular() && asFile && !slices.ContainsFunc(s.outputs, func(output fs.FileInfo) bool { return os.SameFile(output, info) }):
-		s.files[path] = s.read(path, info)
-	case info.IsDir() && asFolder && !slices.Contains(above, resolved):
-		s.watch(resolved, path)
-		entries, _ := os.ReadDir(resolved) // what cannot be read counts as empty
-		if slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == ownFolderMarker }) {
-			return
-		}
-		for _, entry := range entries {
-			s.visit(filepath.Join(path, entry.Name()), filepath.Join(resolved, entry.Name()), append(above, resolved))
-		}
-	}
-}
-
-func (s scanner) read(path string, info fs.FileInfo) file {
-	old := s.before[path]
-	if old.settled && os.SameFile(old.info, info) && old.info.ModTime().Equal(info.ModTime()) && old.info.Size() == info.Size() && old.info.Mode() == info.Mode() {
-		return old
-	}
-	f, hash := file{info: info, settled: time.Since(info.ModTime()) > coarsestClock}, sha256.New()
-	_, _ = fmt.Fprint(hash, info.Mode()&0o100 != 0)
-	content, err := os.Open(path)
-	if err == nil {
-		_, err = io.Copy(hash, io.LimitReader(content, info.Size()))
-		_ = content.Close()
-	}
-	f.sum, f.settled = [sha256.Size]byte(hash.Sum(nil)), f.settled && err == nil
-	return f
-}
-
-// changes lists the files that differ in a later snapshot. halfSaved says that one is gone or empty, as in the middle of a save.
-func (s *snapshot) changes(later *snapshot) (paths []string, halfSaved bool) {
+// changes compares with a later snapshot. halfSaved says that a file is gone or empty, as in the middle of a save.
+func (s *snapshot) changes(later *snapshot) (change Change, halfSaved bool) {
 	if s.digest == later.digest {
-		return nil, false
+		return Change{}, false
 	}
 	for path, f := range later.files {
-		if s.files[path].sum != f.sum {
-			paths, halfSaved = append(paths, path), halfSaved || f.info.Size() == 0
+		old, existed := s.files[path]
+		if !existed || old.sum != f.sum || old.attributes != f.attributes {
+			change.Paths = append(change.Paths, path)
+		}
+		if !existed {
+			change.CameOrWent = append(change.CameOrWent, path)
 		}
 	}
 	for path := range s.files {
 		if _, stays := later.files[path]; !stays {
-			paths, halfSaved = append(paths, path), true
+			change.Paths = append(change.Paths, path)
+			change.CameOrWent = append(change.CameOrWent, path)
 		}
 	}
-	return paths, halfSaved
+	change.Paths = withoutFolders(change.Paths)
+	return change, slices.ContainsFunc(change.Paths, later.lacksContent)
+}
+
+func (s *snapshot) lacksContent(path string) bool {
+	f, exists := s.files[path]
+	return !exists || f.info.IsDir() || f.info.Size() == 0
+}
+
+// withoutFolders leaves out those that hold another of the paths, which says more.
+func withoutFolders(paths []string) []string {
+	holdsOne := map[string]bool{}
+	for _, path := range paths {
+		holdsOne[filepath.Dir(path)] = true
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return holdsOne[path] })
 }

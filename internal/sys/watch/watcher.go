@@ -37,17 +37,35 @@ type Options struct {
 // Change is some files whose content is new.
 type Change struct {
 	Paths []string
+	// IsCertain says that one of them belongs to an input that is no Guess.
+	IsCertain bool
+	// CameOrWent has those of the Paths that were created or removed.
+	CameOrWent []string
 	// At is when the last was saved.
 	At time.Time
 }
 
-// Watcher holds a snapshot of each input that it tracks, and moves them on only when it sends a Change.
+// With is both changes as one.
+func (c Change) With(other Change) Change {
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	c.Paths, c.CameOrWent = union(c.Paths, other.Paths), union(c.CameOrWent, other.CameOrWent)
+	c.IsCertain = c.IsCertain || other.IsCertain
+	if other.At.After(c.At) {
+		c.At = other.At
+	}
+	return c
+}
+
+// Watcher holds a snapshot of each input that it tracks, and moves them on only when it reports a Change.
 type Watcher struct {
 	// Changes is closed when the Watcher has stopped.
 	Changes <-chan Change
 
 	options  Options
 	notifier *notifier
+	// requests go to the goroutine that sends the Changes, so that no older snapshot can replace a newer one.
+	requests chan request
+	stopped  <-chan struct{}
 
 	mu        sync.Mutex
 	snapshots map[Input]*snapshot
@@ -62,6 +80,7 @@ func Start(ctx context.Context, options Options) *Watcher {
 	}
 	changes := make(chan Change)
 	w := &Watcher{Changes: changes, options: options, snapshots: map[Input]*snapshot{}}
+	w.requests, w.stopped = make(chan request), ctx.Done()
 	w.notifier = newNotifier(ctx, options.Poll, options.Own, options.FellBack)
 	go func() {
 		defer close(changes)
@@ -71,15 +90,33 @@ func Start(ctx context.Context, options Options) *Watcher {
 	return w
 }
 
+// send sets no timer while there are events to rely on.
 func (w *Watcher) send(ctx context.Context, changes chan<- Change) {
-	for pause := leastPollPause; w.await(ctx, pause); {
+	pollPause := leastPollPause
+	for ctx.Err() == nil {
+		var poll <-chan time.Time
+		if w.notifier.polls() {
+			poll = time.After(pollPause)
+		}
+		select {
+		case <-w.notifier.news:
+		case <-poll:
+		case asked := <-w.requests:
+			asked.reply <- w.answer(asked)
+			continue
+		case <-ctx.Done():
+			return
+		}
+
 		change, scanTime := w.settle(ctx)
-		pause = max(leastPollPause, pollRest*scanTime)
+		pollPause = max(leastPollPause, pollRest*scanTime)
 		if len(change.Paths) == 0 {
 			continue
 		}
 		select {
 		case changes <- change:
+		case asked := <-w.requests:
+			asked.reply <- change.With(w.answer(asked))
 		case <-ctx.Done():
 		}
 	}
@@ -116,31 +153,10 @@ func (w *Watcher) Digest(in Input) string {
 
 func (w *Watcher) snapshotOf(in Input) *snapshot {
 	if w.snapshots[in] == nil {
-		w.snapshots[in] = w.scan(in, nil)
+		w.snapshots[in] = w.scanAfresh(in)
 		w.version++
 	}
 	return w.snapshots[in]
-}
-
-func (w *Watcher) scan(in Input, before map[string]file) *snapshot {
-	return scanner{
-		picker: newPicker(in, w.options.Own), before: before, outputs: w.options.Outputs,
-		enter: func(resolved, path string) { w.notifier.watch(in, resolved, path) },
-	}.scan()
-}
-
-// await sets no timer while there are events to rely on.
-func (w *Watcher) await(ctx context.Context, pollPause time.Duration) bool {
-	var poll <-chan time.Time
-	if w.notifier.polls() {
-		poll = time.After(pollPause)
-	}
-	select {
-	case <-ctx.Done():
-	case <-w.notifier.news:
-	case <-poll:
-	}
-	return ctx.Err() == nil
 }
 
 func (w *Watcher) awaitQuiet(ctx context.Context, quiet time.Duration) {
@@ -168,9 +184,10 @@ func (w *Watcher) settle(ctx context.Context) (change Change, scanTime time.Dura
 		began := time.Now()
 		w.rescan(later, &change)
 		scanTime = time.Since(began)
-		paths, halfSaved := w.compare(later)
-		change.Paths = paths
-		settled = isLast || !halfSaved && (len(paths) == 0 || !w.notifier.polls())
+		found, halfSaved := w.compare(later)
+		found.At = change.At
+		change = found
+		settled = isLast || !halfSaved && (len(change.Paths) == 0 || !w.notifier.polls())
 		if settled {
 			w.commit(later, &change)
 		}
@@ -189,7 +206,11 @@ func (w *Watcher) rescan(later map[Input]*snapshot, change *Change) {
 	polls := w.notifier.polls()
 	if polls {
 		w.notifier.soilAll()
-		<-w.notifier.news
+		// That is no news. Without inputs there is not even a token.
+		select {
+		case <-w.notifier.news:
+		default:
+		}
 	}
 	dirt := w.notifier.take()
 	if !polls && dirt.count > 0 {
@@ -204,18 +225,19 @@ func (w *Watcher) rescan(later map[Input]*snapshot, change *Change) {
 					before.files[path] = f
 				}
 			}
-			later[in] = w.scan(in, before.files)
+			later[in] = w.scanAgain(in, before)
 		}
 	}
 }
 
-func (w *Watcher) compare(later map[Input]*snapshot) (paths []string, halfSaved bool) {
+func (w *Watcher) compare(later map[Input]*snapshot) (all Change, halfSaved bool) {
 	maps.DeleteFunc(later, func(in Input, _ *snapshot) bool { return w.snapshots[in] == nil })
 	for in, now := range later {
-		changed, half := w.snapshots[in].changes(now)
-		paths, halfSaved = append(paths, changed...), halfSaved || half
+		change, half := w.snapshots[in].changes(now)
+		change.IsCertain = len(change.Paths) > 0 && !in.isGuess
+		all, halfSaved = all.With(change), halfSaved || half
 	}
-	return slices.Compact(slices.Sorted(slices.Values(paths))), halfSaved
+	return all, halfSaved
 }
 
 func (w *Watcher) commit(later map[Input]*snapshot, change *Change) {

@@ -18,10 +18,18 @@ type Builder interface {
 	// HashSources adds all that the image is made from, except its base images.
 	// complete is false if that cannot be known, and the build is then never skipped.
 	HashSources(ctx context.Context, h *inputs.Hasher) (complete bool, err error)
-	// Bases is a text that changes when one of the base images does.
-	Bases(ctx context.Context) (string, error)
+	// Bases lists the images that it would build on, as they were at the last HashSources. It fails if one of them is not known.
+	Bases(ctx context.Context) ([]Base, error)
 	// Build makes the image. Its identity is its digest if it is in a registry, and otherwise its id.
 	Build(ctx context.Context) (identity string, err error)
+}
+
+// Base is an image that a build reads.
+type Base struct {
+	// Identity changes when the image does.
+	Identity string
+	// PulledAs has the identities that it had in its registry, if it lies in the Docker engine.
+	PulledAs []string
 }
 
 // Location is where an image lies once it is built.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/docker"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/pkg/config"
@@ -28,6 +29,8 @@ type customBuilder struct {
 	settings config.CustomBuild
 	// command has been expanded with the job's own tag.
 	command string
+	// dockerfile is nil unless the dependencies are those of one.
+	dockerfile *docker.Sources
 }
 
 func check(artifact config.Artifact) error {
@@ -48,7 +51,11 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &customBuilder{job: job, settings: settings, command: command}, nil
+	custom := &customBuilder{job: job, settings: settings, command: command}
+	if dependencies := settings.Dependencies; dependencies != nil && dependencies.Dockerfile != nil {
+		custom.dockerfile = docker.SourcesOfCommand(job, dependencies.Dockerfile.Path)
+	}
+	return custom, nil
 }
 
 func (c *customBuilder) Location() builder.Location {

@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/verify/verify/internal/stage/build/docker"
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/internal/sys/watch"
@@ -21,50 +23,62 @@ import (
 
 func (c *customBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
 	h.Text("custom", c.command)
-	if err := c.hashScripts(h); err != nil {
+	if err := c.hashNamed(h); err != nil {
 		return false, err
 	}
-	dependencies := *cmp.Or(c.settings.Dependencies, &config.CustomDependencies{})
-	if dependencies.Dockerfile != nil {
-		return c.hashDockerfile(ctx, h, dependencies.Dockerfile.Path)
+	if c.dockerfile != nil {
+		return c.dockerfile.HashSources(ctx, h)
 	}
-	return true, c.hashListed(ctx, h, dependencies)
+	return true, c.hashListed(ctx, h, *cmp.Or(c.settings.Dependencies, &config.CustomDependencies{}))
 }
 
-// Bases is empty, since only the command knows what it builds on.
-func (*customBuilder) Bases(context.Context) (string, error) { return "", nil }
+// Bases is empty without a Dockerfile, since only the command knows what it builds on.
+func (c *customBuilder) Bases(ctx context.Context) ([]builder.Base, error) {
+	if c.dockerfile == nil {
+		return nil, nil
+	}
+	return c.dockerfile.Bases(ctx)
+}
 
-// hashScripts adds the files that the command names, which are inputs whether or not they are listed.
-func (c *customBuilder) hashScripts(h *inputs.Hasher) error {
-	for word := range strings.FieldsSeq(c.command) {
-		path := filepath.Join(c.job.Dir, word)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		if err := h.File(word, path); err != nil {
+var shellVariable = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
+
+// hashNamed adds the files that the command names, which are inputs whether or not they are listed.
+// It also adds the variables that the command and its scripts name.
+func (c *customBuilder) hashNamed(h *inputs.Hasher) error {
+	texts := []string{c.command}
+	for _, file := range watch.NamedFiles(c.job.Dir, c.command) {
+		if err := h.File(file.Word, file.Path); err != nil {
 			return err
 		}
+		if file.IsScript {
+			script, _ := os.ReadFile(file.Path) // it has just been read
+			texts = append(texts, string(script))
+		}
 	}
+	variables := map[string]string{}
+	for _, match := range shellVariable.FindAllStringSubmatch(strings.Join(texts, "\n"), -1) {
+		variables[match[1]] = c.variable(match[1])
+	}
+	h.Pairs(variables)
 	return nil
 }
 
-// hashDockerfile adds what a Docker build of that file would read.
-func (c *customBuilder) hashDockerfile(ctx context.Context, h *inputs.Hasher, path string) (complete bool, err error) {
-	job := c.job
-	job.Artifact.Docker = &config.DockerBuild{Dockerfile: path}
-	asDocker, err := docker.Kind.New(job)
-	if err != nil {
-		return false, err
+// variable is the value that the command inherits.
+func (c *customBuilder) variable(name string) string {
+	for _, entry := range slices.Backward(c.job.Env) {
+		if value, isSet := strings.CutPrefix(entry, name+"="); isSet {
+			return value
+		}
 	}
-	return asDocker.HashSources(ctx, h)
+	return os.Getenv(name)
 }
 
 func (c *customBuilder) hashListed(ctx context.Context, h *inputs.Hasher, dependencies config.CustomDependencies) error {
 	dir := c.job.Dir
 	for _, pattern := range dependencies.Paths {
-		h.Watch(watch.Glob(filepath.Join(dir, pattern)).Less(dir, dependencies.Ignore...))
+		h.Watch(watch.Glob(filepath.Join(dir, pattern)).Less(dir, dependencies.Ignore...).Exactly())
 	}
-	ignore := append([]string{".git"}, dependencies.Ignore...)
+	tree := inputs.Tree{Root: dir, Ignore: append([]string{".git"}, dependencies.Ignore...), FollowLinks: true}
 
 	// It goes on after an error, so that every path is watched.
 	paths, err := c.list(ctx, dependencies)
@@ -74,7 +88,7 @@ func (c *customBuilder) hashListed(ctx context.Context, h *inputs.Hasher, depend
 		}
 		// A file that is not there is more likely misnamed than no input.
 		_, statErr := os.Stat(filepath.Join(dir, path))
-		err = errors.Join(err, statErr, h.Tree(dir, path, ignore))
+		err = errors.Join(err, statErr, h.Tree(tree, path))
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/inputs"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/pkg/config"
@@ -26,11 +27,10 @@ var Kind = builder.Kind{
 }
 
 type dockerBuilder struct {
-	job      builder.Job
+	*Sources
 	settings config.DockerBuild
-	// dockerfile is an absolute path.
-	dockerfile string
-	buildArgs  map[string]string
+	// backdated is that of the last HashSources.
+	backdated string
 }
 
 func settingsOf(artifact config.Artifact) config.DockerBuild {
@@ -52,15 +52,14 @@ func templates(artifact config.Artifact) []builder.Template {
 
 func newBuilder(job builder.Job) (builder.Builder, error) {
 	settings := settingsOf(job.Artifact)
-	buildArgs, err := expandBuildArgs(job, settings.BuildArgs)
+	args, err := expandBuildArgs(job, settings.BuildArgs)
 	if err != nil {
 		return nil, err
 	}
-	path := cmp.Or(settings.Dockerfile, "Dockerfile")
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(job.Dir, path)
-	}
-	return &dockerBuilder{job: job, settings: settings, dockerfile: path, buildArgs: buildArgs}, nil
+	d := &dockerBuilder{settings: settings}
+	d.Sources = &Sources{job: job, dockerfile: dockerfilePath(job, settings.Dockerfile), args: buildArgs{values: args}}
+	d.buildKit = chooseBuildKit(settings, job.Local)
+	return d, nil
 }
 
 func expandBuildArgs(job builder.Job, written map[string]*string) (map[string]string, error) {
@@ -81,6 +80,15 @@ func expandBuildArgs(job builder.Job, written map[string]*string) (map[string]st
 		args[name] = value
 	}
 	return args, nil
+}
+
+func (d *dockerBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
+	settings := d.settings
+	h.Text("docker", settings.Target, settings.Network, settings.SSH, fmt.Sprint(settings.Squash, settings.AddHost, settings.Secrets))
+	complete, err := d.Sources.HashSources(ctx, h)
+	d.backdated = h.Backdated()
+	alwaysBuilds := settings.NoCache || settings.PullParent || len(settings.CLIFlags) > 0
+	return complete && !alwaysBuilds, err
 }
 
 func (d *dockerBuilder) Location() builder.Location {
@@ -144,11 +152,26 @@ func (d *dockerBuilder) buildFor(ctx context.Context, platform string) (id strin
 
 	command := []string{"docker", "build", "--iidfile", idFile, "--tag", d.job.Name.Tagged()}
 	command = append(command, d.flags(platform)...)
-	command = append(command, d.job.Dir)
+	command = append(command, d.contextPath(scratch))
 	runner := tool.Runner{Env: d.env(), Sink: d.job.Sink}
 	if err := runner.Run(ctx, command...); err != nil {
 		return "", err
 	}
 	text, err := os.ReadFile(idFile)
 	return strings.TrimSpace(string(text)), err
+}
+
+// contextPath is the name under which Docker gets the context.
+//
+// BuildKit keeps a copy of a context by its name, and does not read a file again while its size and time are the same.
+// Where those cannot be trusted, the context goes by a link whose name changes with the content of such files.
+func (d *dockerBuilder) contextPath(scratch string) string {
+	if d.backdated == "" {
+		return d.job.Dir
+	}
+	link := filepath.Join(scratch, "context-"+d.backdated[:16])
+	if err := os.Symlink(d.job.Dir, link); err != nil {
+		return d.job.Dir
+	}
+	return link
 }

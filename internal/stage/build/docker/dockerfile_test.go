@@ -1,59 +1,70 @@
 package docker
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"testing"
-
-	"github.com/verify/verify/internal/stage/build/inputs"
 )
 
+func describe(found dockerfile) string {
+	var images []string
+	for _, use := range found.images {
+		images = append(images, use.name)
+		if use.platform != "" {
+			images = append(images, "for", use.platform)
+		}
+	}
+	if found.unknowable {
+		return "unknowable"
+	}
+	return fmt.Sprint(found.sources, images)
+}
+
 func TestWhatADockerfileReads(t *testing.T) {
-	for text, want := range map[string]string{
-		"FROM a AS b\ncopy --chown=1 x y/*.go /z\nFROM b\nCOPY --from=b /z /z":      "{[x y/*.go] [a] false}",
-		"FROM a\nCOPY x \\\n# note\n  y /z\nADD [\"j\", \"/k\"]":                    "{[x y j] [a] false}",
-		"ARG V=1\nARG B\nFROM ${B}:$V\nCOPY --from=other:2 /a /b":                   "{[] [given:1 other:2] false}",
-		"ARG V=1\nARG I=a:${V}\nFROM $I\nRUN --mount=type=cache,from=b,target=/c x": "{[] [a:1 b] false}",
-		"FROM a:${V%.*}":                                "{[] [a:] true}",
-		"FROM scratch\nCOPY $DIR /x":                    "{[.] [] false}",
-		"FROM a\nRUN --mount=target=/src make":          "{[.] [a] false}",
-		"FROM a\nRUN --mount=type=cache,target=/c make": "{[] [a] false}",
-		"FROM a\nRUN <<EOF\nEOF":                        "{[.] [a] false}",
-		"FROM a\nADD https://example.com/x /x":          "{[] [a] true}",
+	given := buildArgs{values: map[string]string{"B": "given", "EMPTY": ""}}
+	for name, c := range map[string]struct{ text, want string }{
+		"stages":                {"FROM a AS b\ncopy --chown=1 x /y/*.go /z\nFROM B\nCOPY --from=b /z /z\nCOPY --from=0 /z /z", "[x y/*.go] [a]"},
+		"a comment in a line":   {"FROM a\nCOPY x \\\n# note\n  y /z\nADD [\"j k\", \"/k\"]", "[x y j k] [a]"},
+		"a continued word":      {"FROM ba\\\nse\nCOPY sr\\\nc /z", "[src] [base]"},
+		"another escape":        {"# escape=`\nFROM a\nRUN dir c:\\\nCOPY x `\n y /z", "[x y] [a]"},
+		"a mark and CRLF":       {"\ufeffFROM a\r\nCOPY x /z\r\n", "[x] [a]"},
+		"quotes":                {"FROM \"a\"\nCOPY \"x\" 'y' /z", "[x y] [a]"},
+		"heredocs":              {"FROM a\nRUN <<EOF\nFROM b\nEOF\nCOPY <<EOF x /z/\nCOPY y /\nEOF\n", "[x] [a]"},
+		"arguments":             {"ARG V=1\nARG B\nARG I=${B}:$V\nFROM $I\nCOPY --from=other:2 /a /b", "[] [given:1 other:2]"},
+		"an empty argument":     {"ARG EMPTY=-slim\nFROM a:1$EMPTY", "[] [a:1]"},
+		"an undeclared one":     {"FROM a:${B:-1}", "[] [a:1]"},
+		"a trimmed one":         {"ARG V=1.2\nFROM a:${V%.*}", "[] [a:1]"},
+		"an automatic one":      {"FROM a:$TARGETARCH", "unknowable"},
+		"platforms":             {"FROM --platform=$BUILDPLATFORM a\nFROM --platform=linux/arm64 b", "[] [a for $BUILDPLATFORM b for linux/arm64]"},
+		"a variable source":     {"FROM scratch\nCOPY $DIR /x", "[.] []"},
+		"a source from above":   {"FROM scratch\nCOPY ../x /x", "[.] []"},
+		"parents":               {"FROM scratch\nCOPY --parents a/b /x", "[.] []"},
+		"a bind mount":          {"FROM a\nRUN --mount=target=/src make", "[.] [a]"},
+		"a narrow bind mount":   {"FROM a\nRUN --mount=TYPE=Bind,src=go.mod,target=/go.mod make", "[go.mod] [a]"},
+		"a mounted image":       {"FROM a\nRUN --mount=from=b,target=/b --mount=type=cache,target=/c make", "[] [a b]"},
+		"a mount of any type":   {"FROM a\nRUN --mount=type=$T,target=/b make", "unknowable"},
+		"a trigger":             {"FROM a AS b\nONBUILD COPY x /\nFROM b", "[.] [a]"},
+		"a trigger with a URL":  {"FROM a\nONBUILD ADD https://example.com/x /", "unknowable"},
+		"a trigger with a from": {"FROM a\nONBUILD COPY --from=b /x /", "unknowable"},
+		"a URL":                 {"FROM a\nADD \"https://example.com/x\" /x", "unknowable"},
+		"a URL in a variable":   {"FROM a\nARG URL\nADD $URL /x", "unknowable"},
+		"a repository":          {"FROM a\nADD git@example.com:x/y.git /x", "unknowable"},
+		"a pinned URL":          {"FROM a\nADD --checksum=sha256:0 https://example.com/x /x", "[] [a]"},
+		"the standard frontend": {"# syntax=docker/dockerfile:1\nFROM a", "[] [docker/dockerfile:1 for $BUILDPLATFORM a]"},
+		"another frontend":      {"# syntax=example.com/own\nFROM a", "unknowable"},
+		"a flag of the future":  {"FROM a\nCOPY --new x /", "unknowable"},
+		"nothing":               {"", "unknowable"},
 	} {
-		if got := fmt.Sprint(scanDockerfile(text, map[string]string{"B": "given"})); got != want {
-			t.Errorf("%q: got %s, want %s", text, got, want)
+		if got := describe(readDockerfile([]byte(c.text), given)); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
 		}
 	}
 }
 
-func TestWhichChangesCount(t *testing.T) {
-	dir := t.TempDir()
-	write := func(name, text string) {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-			t.Fatal(err)
-		}
-	}
-	sum := func() string {
-		h := inputs.NewHasher(nil)
-		if err := hashContext(h, dir, filepath.Join(dir, "Dockerfile"), []string{"src/", "*.txt"}); err != nil {
-			t.Fatal(err)
-		}
-		return h.Sum()
-	}
-	write(".dockerignore", "src/logs\n!src/logs/kept")
-	write("src/logs/first", "")
-	for _, c := range []struct {
-		file   string
-		counts bool
-	}{{"src/a", true}, {"new.txt", true}, {"Dockerfile", true}, {"src/logs/kept", true}, {"src/logs/other", false}, {"elsewhere", false}} {
-		before := sum()
-		write(c.file, "changed")
-		if (sum() != before) != c.counts {
-			t.Errorf("%s should count: %t", c.file, c.counts)
+func TestACommandMayPassAnyArgument(t *testing.T) {
+	given := buildArgs{values: map[string]string{"BASE": "built"}, mayHaveMore: true}
+	for text, want := range map[string]string{"ARG BASE\nFROM $BASE": "[] [built]", "ARG V=1\nFROM a:$V": "unknowable"} {
+		if got := describe(readDockerfile([]byte(text), given)); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
 }

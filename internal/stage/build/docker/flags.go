@@ -4,20 +4,31 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
+
+	"github.com/verify/verify/pkg/config"
 )
+
+// chooseBuildKit gives the value of DOCKER_BUILDKIT. If that is empty, Docker chooses.
+func chooseBuildKit(settings config.DockerBuild, local config.LocalBuild) string {
+	needsBuildKit := len(settings.Secrets) > 0 || settings.SSH != ""
+	choice := local.UseBuildkit
+	switch {
+	case needsBuildKit, choice != nil && *choice:
+		return "1"
+	case choice != nil:
+		return "0"
+	}
+	return os.Getenv("DOCKER_BUILDKIT")
+}
 
 // env is what `docker build` gets beside the caller's environment.
 func (d *dockerBuilder) env() []string {
-	needsBuildKit := len(d.settings.Secrets) > 0 || d.settings.SSH != ""
-	choice := d.job.Local.UseBuildkit
-	switch {
-	case needsBuildKit, choice != nil && *choice:
-		return []string{"DOCKER_BUILDKIT=1"}
-	case choice != nil:
-		return []string{"DOCKER_BUILDKIT=0"}
+	if d.buildKit == "" {
+		return nil
 	}
-	return nil
+	return []string{"DOCKER_BUILDKIT=" + d.buildKit}
 }
 
 // flags are those of `docker build` that come from the settings.
@@ -31,8 +42,8 @@ func (d *dockerBuilder) flags(platform string) []string {
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(d.buildArgs)) {
-		add("--build-arg", name+"="+d.buildArgs[name])
+	for _, name := range slices.Sorted(maps.Keys(d.args.values)) {
+		add("--build-arg", name+"="+d.args.values[name])
 	}
 	for _, secret := range settings.Secrets {
 		if secret.Source != "" {

@@ -1,9 +1,9 @@
 package docker
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -11,98 +11,154 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
-	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/watch"
 )
 
-func (d *dockerBuilder) scan() (dockerfile, error) {
-	text, err := os.ReadFile(d.dockerfile)
-	if err != nil {
-		return dockerfile{}, err
-	}
-	return scanDockerfile(string(text), d.buildArgs), nil
+// cliVariables are those with which the Docker CLI makes another image of the same files.
+var cliVariables = []string{"DOCKER_DEFAULT_PLATFORM", "SOURCE_DATE_EPOCH", "BUILDX_BUILDER", "EXPERIMENTAL_BUILDKIT_SOURCE_POLICY"}
+
+// Sources is what a build of one Dockerfile reads.
+type Sources struct {
+	job builder.Job
+	// dockerfile is an absolute path.
+	dockerfile string
+	args       buildArgs
+	// buildKit is the value of DOCKER_BUILDKIT, if that is known.
+	buildKit string
+
+	// bases and basesErr are what the last HashSources found.
+	bases    []builder.Base
+	basesErr error
 }
 
-func (d *dockerBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
-	h.Watch(watch.Path(d.dockerfile))
-	scanned, err := d.scan()
+// SourcesOfCommand is for a Dockerfile that the user's own command builds, with arguments of its own.
+func SourcesOfCommand(job builder.Job, dockerfile string) *Sources {
+	return &Sources{job: job, dockerfile: dockerfilePath(job, dockerfile), args: buildArgs{values: job.Required, mayHaveMore: true}}
+}
+
+func dockerfilePath(job builder.Job, written string) string {
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return filepath.Join(job.Dir, cmp.Or(written, "Dockerfile"))
+}
+
+// HashSources is that of builder.Builder.
+func (s *Sources) HashSources(ctx context.Context, h *inputs.Hasher) (complete bool, err error) {
+	if err := h.File("Dockerfile", s.dockerfile); err != nil {
+		return false, err
+	}
+	text, err := os.ReadFile(s.dockerfile)
 	if err != nil {
 		return false, err
 	}
-	settings := d.settings
-	h.Pairs(d.buildArgs)
-	h.Text("docker", settings.Target, settings.Network, fmt.Sprint(settings.Squash, settings.AddHost, settings.Secrets))
-
-	sources := scanned.sources
-	for _, base := range scanned.bases {
-		if mayHaveTriggers(ctx, base) {
-			sources = []string{wholeContext}
-		}
+	h.Pairs(s.args.values)
+	h.Text(s.buildKit)
+	for _, name := range cliVariables {
+		h.Text(os.Getenv(name))
 	}
-	alwaysBuilds := settings.NoCache || settings.PullParent || len(settings.CLIFlags) > 0
-	complete := !alwaysBuilds && !scanned.unknowable
-	return complete, hashContext(h, d.job.Dir, d.dockerfile, sources)
+
+	found := readDockerfile(text, s.args)
+	var triggers []string
+	s.bases, triggers, s.basesErr = findBases(ctx, s.job, found.images)
+	found.include(readTriggers(triggers))
+	if s.basesErr != nil {
+		// A base that is not known may have triggers.
+		found.sources = []string{wholeContext}
+	}
+	return !found.unknowable, s.hashContext(h, found.sources)
 }
 
-// mayHaveTriggers is about ONBUILD steps, which can copy anything.
-func mayHaveTriggers(ctx context.Context, base string) bool {
-	count, err := store.InspectInEngine(ctx, base, "{{len .Config.OnBuild}}")
-	return err != nil || count != "0"
-}
+// Bases is that of builder.Builder.
+func (s *Sources) Bases(context.Context) ([]builder.Base, error) { return s.bases, s.basesErr }
 
-// Bases goes by the images that the engine has, which are the ones that it would build on.
-func (d *dockerBuilder) Bases(ctx context.Context) (string, error) {
-	scanned, err := d.scan()
-	if err != nil {
-		return "", err
-	}
-	var ids strings.Builder
-	for _, base := range scanned.bases {
-		id, _ := store.InspectInEngine(ctx, base, "{{.Id}}") // empty if the engine lacks it
-		ids.WriteString(base + "=" + id + " ")
-	}
-	return ids.String(), nil
-}
-
-// hashContext adds a Dockerfile, and those of its sources in dir that are not ignored.
-func hashContext(h *inputs.Hasher, dir, dockerfilePath string, sources []string) error {
-	h.Watch(watch.Path(filepath.Join(dir, inputs.IgnoreFile)))
-	ignore, err := inputs.Ignored(dir)
-	if err != nil {
-		return err
-	}
-	// Only BuildKit goes by a Dockerfile's own ignore file, so with one, neither list is certain.
-	ownIgnoreFile := dockerfilePath + inputs.IgnoreFile
-	if _, err := os.Stat(ownIgnoreFile); err == nil {
-		ignore = nil
-	}
-	h.Text(ignore...)
-
-	if slices.Contains(sources, wholeContext) {
-		sources = []string{wholeContext}
-	}
-	for _, source := range sources {
-		if err := hashSource(h, dir, source, ignore); err != nil {
+// hashContext adds the sources, less what is ignored. If the builder may go by one of several ignore files, it does so for each.
+func (s *Sources) hashContext(h *inputs.Hasher, sources []string) error {
+	shared := filepath.Join(s.job.Dir, inputs.IgnoreFile)
+	buildKits := s.dockerfile + inputs.IgnoreFile
+	podmans := filepath.Join(s.job.Dir, ".containerignore")
+	for _, file := range []string{shared, buildKits, podmans} {
+		if err := h.File("an ignore file", file); err != nil {
 			return err
 		}
 	}
-	return errors.Join(h.File("Dockerfile", dockerfilePath), h.File("its ignore file", ownIgnoreFile))
-}
+	var ignoreFiles []string
+	if s.buildKit != "1" || !exists(buildKits) {
+		ignoreFiles = append(ignoreFiles, shared)
+	}
+	if s.buildKit != "0" && exists(buildKits) {
+		ignoreFiles = append(ignoreFiles, buildKits)
+	}
+	if exists(podmans) {
+		ignoreFiles = append(ignoreFiles, podmans)
+	}
 
-func hashSource(h *inputs.Hasher, dir, source string, ignore []string) error {
-	glob := strings.TrimPrefix(path.Clean("/"+source), "/")
-	if strings.ContainsAny(glob, "*?[") {
-		h.Watch(watch.Under(dir, glob).Less(dir, ignore...))
-	}
-	matches, err := fs.Glob(os.DirFS(dir), glob)
-	if err != nil || len(matches) == 0 {
-		matches = []string{source}
-	}
-	for _, match := range matches {
-		if err := h.Tree(dir, match, ignore); err != nil {
+	for _, file := range ignoreFiles {
+		ignore, err := inputs.Ignored(file)
+		if err != nil {
+			return err
+		}
+		if err := hashTree(h, inputs.Tree{Root: s.job.Dir, Ignore: ignore}, sources); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func hashTree(h *inputs.Hasher, tree inputs.Tree, sources []string) error {
+	// The builder follows a link that it is given, to wherever in the context that leads.
+	mayReadAnything := func(source string) bool { return source == wholeContext || meetsLink(tree.Root, source) }
+	if slices.ContainsFunc(sources, mayReadAnything) {
+		return h.Tree(tree, wholeContext)
+	}
+	var errs []error
+	for _, source := range sources {
+		matches := []string{source}
+		if strings.ContainsAny(source, "*?") {
+			h.Watch(watch.Under(tree.Root, source).Less(tree.Root, tree.Ignore...).Exactly())
+			matches = glob(tree.Root, source)
+		}
+		for _, match := range matches {
+			errs = append(errs, h.Tree(tree, filepath.FromSlash(match)))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// meetsLink reports whether a source, or a folder on the way to it, is a link.
+func meetsLink(root, source string) bool {
+	for ; source != "."; source = path.Dir(source) {
+		for _, match := range glob(root, source) {
+			if _, err := os.Readlink(filepath.Join(root, match)); err == nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// glob gives a plain path as it is, since fs.Glob would pass over a link that leads nowhere on this machine.
+func glob(root, source string) []string {
+	if !strings.ContainsAny(source, "*?") {
+		return []string{source}
+	}
+	folders := glob(root, path.Dir(source))
+	var matches []string
+	for _, folder := range folders {
+		entries, _ := fs.ReadDir(os.DirFS(root), folder) // what is no folder holds nothing
+		for _, entry := range entries {
+			// With only * and ? in it, the pattern cannot be broken.
+			if isMatch, _ := path.Match(path.Base(source), entry.Name()); isMatch {
+				matches = append(matches, path.Join(folder, entry.Name()))
+			}
+		}
+	}
+	return matches
 }

@@ -11,23 +11,26 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-
-	"github.com/moby/patternmatcher"
+	"syscall"
+	"time"
 
 	"github.com/verify/verify/internal/sys/watch"
 )
 
-// Hasher sums a build's inputs. It leaves out where the project lies and when its files were written.
+// Hasher sums a build's inputs. Its Sum leaves out where the project lies and when its files were written.
 type Hasher struct {
 	state  hash.Hash
 	onRead func(watch.Input)
+	// times sums when the files were written.
+	times hash.Hash
+	// backdated holds the name and content of each file whose time is not that of its last change.
+	backdated []string
 }
 
 // NewHasher starts a sum. onRead, unless nil, is told of each input before it is read.
 func NewHasher(onRead func(watch.Input)) *Hasher {
-	return &Hasher{state: sha256.New(), onRead: onRead}
+	return &Hasher{state: sha256.New(), times: sha256.New(), onRead: onRead}
 }
 
 // SumOf is the sum of some texts.
@@ -39,6 +42,17 @@ func SumOf(parts ...string) string {
 
 // Sum is that of what has been added so far, in hexadecimal.
 func (h *Hasher) Sum() string { return hex.EncodeToString(h.state.Sum(nil)) }
+
+// Times changes when one of the files is written, even if it ends up as it was.
+func (h *Hasher) Times() string { return hex.EncodeToString(h.times.Sum(nil)) }
+
+// Backdated sums the files whose size and time say nothing about their content, as after `cp -p`. It is empty if there are none.
+func (h *Hasher) Backdated() string {
+	if len(h.backdated) == 0 {
+		return ""
+	}
+	return SumOf(h.backdated...)
+}
 
 // Watch announces an input without adding it to the sum.
 func (h *Hasher) Watch(input watch.Input) {
@@ -52,15 +66,17 @@ func (h *Hasher) Text(parts ...string) { _, _ = fmt.Fprintf(h.state, "%q\n", par
 
 // Pairs adds a map.
 func (h *Hasher) Pairs(values map[string]string) {
+	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		h.Text(key, values[key])
+		parts = append(parts, key, values[key])
 	}
+	h.Text(parts...)
 }
 
 // File watches a file, and adds its content and mode under that name.
 func (h *Hasher) File(name, path string) error {
 	if path != "" {
-		h.Watch(watch.Path(path))
+		h.Watch(watch.Path(path).Exactly())
 	}
 	return h.Content(name, path)
 }
@@ -69,7 +85,7 @@ func (h *Hasher) File(name, path string) error {
 func (h *Hasher) Content(name, path string) error {
 	target, _ := os.Readlink(path) // empty for what is no link
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if isAbsent(err) {
 		h.Text(name, target, "absent")
 		return nil
 	}
@@ -81,44 +97,28 @@ func (h *Hasher) Content(name, path string) error {
 		return nil
 	}
 
-	file, err := os.Open(path)
-	if err != nil {
-		return err
+	sum, err := sumFile(path)
+	h.Text(sum)
+	changed := watch.ChangeTime(info)
+	_, _ = fmt.Fprintln(h.times, info.ModTime().UnixNano(), changed.UnixNano())
+	// An editor that saves by renaming leaves a short gap.
+	if !changed.IsZero() && changed.Sub(info.ModTime()).Abs() > 100*time.Millisecond {
+		h.backdated = append(h.backdated, name, sum)
 	}
-	defer func() { _ = file.Close() }()
-	h.Text(fmt.Sprint(info.Size()))
-	_, err = io.Copy(h.state, file)
 	return err
 }
 
-// Tree adds what lies at or under start, a path from root, less what the patterns of a .dockerignore leave out.
-func (h *Hasher) Tree(root, start string, ignore []string) error {
-	matcher, err := patternmatcher.New(ignore)
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
+}
+
+func sumFile(path string) (string, error) {
+	file, err := os.Open(path)
 	if err != nil {
-		return err
+		return "", err
 	}
-	first := filepath.Join(root, start)
-	h.Watch(watch.Path(first).Less(root, ignore...))
-	// The walk follows no links, but a build does follow one that it is given.
-	if info, err := os.Stat(first); err == nil && info.IsDir() {
-		first += string(filepath.Separator)
-	}
-	return filepath.WalkDir(first, func(path string, entry fs.DirEntry, walkErr error) error {
-		name, err := filepath.Rel(root, path)
-		if err != nil {
-			return err
-		}
-		ignored, err := matcher.MatchesOrParentMatches(name)
-		switch {
-		case err != nil:
-			return err
-		case ignored && entry != nil && entry.IsDir() && !matcher.Exclusions():
-			return fs.SkipDir
-		case ignored:
-			return nil
-		case walkErr != nil && !errors.Is(walkErr, fs.ErrNotExist):
-			return walkErr
-		}
-		return h.Content(filepath.ToSlash(name), path)
-	})
+	defer func() { _ = file.Close() }()
+	sum := sha256.New()
+	_, err = io.Copy(sum, file)
+	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/moby/patternmatcher/ignorefile"
 )
@@ -12,9 +11,9 @@ import (
 // IgnoreFile is the name of the file that lists what a context leaves out.
 const IgnoreFile = ".dockerignore"
 
-// Ignored lists the patterns of a context's .dockerignore, if it has one.
-func Ignored(dir string) ([]string, error) {
-	file, err := os.Open(filepath.Join(dir, IgnoreFile))
+// Ignored lists the patterns of an ignore file, if it exists.
+func Ignored(path string) ([]string, error) {
+	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

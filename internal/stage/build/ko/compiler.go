@@ -61,11 +61,13 @@ type goPackage struct {
 	ImportPath, Name, Dir string
 	Standard, DepOnly     bool
 	Module                struct{ Sum, GoMod string }
+	DefaultGODEBUG        string
+	EmbedPatterns         []string
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
 }
 
-const goPackageFields = "ImportPath,Name,Dir,Standard,DepOnly,Module," +
+const goPackageFields = "ImportPath,Name,Dir,Standard,DepOnly,Module,DefaultGODEBUG,EmbedPatterns," +
 	"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
 
 func (p goPackage) files() []string {
@@ -103,10 +105,17 @@ func (c compiler) list(ctx context.Context) (main goPackage, all []goPackage, er
 	return mains[0], all, nil
 }
 
-// toolchain gives go's version, and those of its settings that change what it makes.
-func (c compiler) toolchain(ctx context.Context) (string, error) {
-	return c.runner.Output(ctx, "go", "env",
-		"GOVERSION", "GOFLAGS", "GOEXPERIMENT", "GOAMD64", "GOARM64", "GOFIPS140", "CC", "CGO_CFLAGS", "CGO_LDFLAGS")
+// toolchain gives go's version with those of its settings that change what it makes, and the path of its go.work if it has one.
+func (c compiler) toolchain(ctx context.Context) (settings, workspace string, err error) {
+	out, err := c.runner.Output(ctx, "go", "env",
+		"GOVERSION", "GOWORK", "GOFLAGS", "GOEXPERIMENT", "GOFIPS140", "CC", "CGO_CFLAGS", "CGO_LDFLAGS",
+		"GOAMD64", "GOARM64", "GOARM", "GO386", "GOPPC64", "GORISCV64", "GOMIPS", "GOMIPS64")
+	version, rest, _ := strings.Cut(out, "\n")
+	workspace, rest, _ = strings.Cut(rest, "\n")
+	if workspace == "off" {
+		workspace = ""
+	}
+	return version + "\n" + rest, workspace, err
 }
 
 func (c compiler) compile(ctx context.Context, main goPackage, binary string) error {

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
 	"github.com/verify/verify/internal/sys/watch"
 )
@@ -15,34 +17,43 @@ import (
 // HashSources goes on after an error, so that as much as possible is watched.
 func (k *koBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
 	h.Pairs(k.settings.Labels)
+	allComplete := true
 	var errs []error
 	for _, platform := range k.platforms {
-		errs = append(errs, k.hashProgram(ctx, h, platform))
+		complete, err := k.hashProgram(ctx, h, platform)
+		allComplete = allComplete && complete
+		errs = append(errs, err)
 	}
-	return true, errors.Join(errs...)
+	return allComplete, errors.Join(errs...)
 }
 
-func (k *koBuilder) hashProgram(ctx context.Context, h *inputs.Hasher, platform string) error {
+// readsUnlistedFiles matches the flags with which go reads files that `go list` does not name.
+var readsUnlistedFiles = regexp.MustCompile(`-(overlay|toolexec|extld|extldflags)\b|-pgo[= ]\S*[./]`)
+
+func (k *koBuilder) hashProgram(ctx context.Context, h *inputs.Hasher, platform string) (complete bool, err error) {
 	compiler, err := k.compilerFor(platform)
 	if err != nil {
-		return err
+		return false, err
 	}
 	main, packages, err := compiler.list(ctx)
 	if err != nil {
-		return err
+		return false, err
 	}
 	k.mains[platform] = main
 
-	toolchain, err := compiler.toolchain(ctx)
+	toolchain, workspace, err := compiler.toolchain(ctx)
 	errs := []error{err}
-	h.Text(slices.Concat([]string{"ko", toolchain}, compiler.runner.Env, compiler.flags)...)
+	h.Text(slices.Concat([]string{"ko", toolchain, main.DefaultGODEBUG}, compiler.runner.Env, compiler.flags)...)
+	complete = !readsUnlistedFiles.MatchString(toolchain + " " + strings.Join(compiler.flags, " "))
 	for _, p := range packages {
 		errs = append(errs, hashPackage(h, p))
+		// C code can include and link any file of the machine.
+		complete = complete && (p.Standard || len(p.CgoFiles) == 0)
 	}
 	h.Text(path.Base(main.ImportPath))
-	h.Watch(watch.Path(filepath.Join(main.Dir, dataFolder)))
-	errs = append(errs, h.File("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.Content))
-	return errors.Join(errs...)
+	h.Watch(watch.Path(filepath.Join(main.Dir, dataFolder)).Exactly())
+	errs = append(errs, h.File("go.work", workspace), h.File("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.Content))
+	return complete, errors.Join(errs...)
 }
 
 func hashPackage(h *inputs.Hasher, p goPackage) error {
@@ -61,28 +72,29 @@ func hashPackage(h *inputs.Hasher, p goPackage) error {
 
 // watchPackage also covers files that the package does not have yet.
 func watchPackage(h *inputs.Hasher, p goPackage) {
-	h.Watch(watch.Under(p.Dir, "*.{go,c,cc,cpp,h,s,syso}").Less(p.Dir, "*_test.go"))
-	for _, file := range p.EmbedFiles {
-		top, _, _ := strings.Cut(file, "/")
-		h.Watch(watch.Path(filepath.Join(p.Dir, top)))
+	h.Watch(watch.Under(p.Dir, "*.{go,c,cc,cpp,cxx,h,hh,hpp,s,S,syso}").Less(p.Dir, "*_test.go"))
+	for _, pattern := range p.EmbedPatterns {
+		// To go:embed, braces are plain characters.
+		glob := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(pattern, "all:"))
+		h.Watch(watch.Under(p.Dir, glob).Exactly())
 	}
 	if p.Module.GoMod != "" {
 		h.Watch(watch.Path(filepath.Join(filepath.Dir(p.Module.GoMod), "go.sum")))
 	}
 }
 
-func (k *koBuilder) Bases(ctx context.Context) (string, error) {
-	var digests strings.Builder
+func (k *koBuilder) Bases(ctx context.Context) ([]builder.Base, error) {
+	var bases []builder.Base
 	for _, platform := range k.platforms {
 		base, err := k.base(ctx, platform)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 		digest, err := base.Digest()
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		digests.WriteString(digest.String())
+		bases = append(bases, builder.Base{Identity: digest.String()})
 	}
-	return digests.String(), nil
+	return bases, nil
 }

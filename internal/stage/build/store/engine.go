@@ -25,6 +25,17 @@ func InspectInEngine(ctx context.Context, image, format string) (string, error) 
 	return tool.Runner{}.Output(ctx, "docker", "image", "inspect", "--format", format, image)
 }
 
+// EnginePlatform is the one that the engine builds for unless it is given another, such as linux/amd64.
+func EnginePlatform(ctx context.Context) (string, error) {
+	return tool.Runner{}.Output(ctx, "docker", "version", "--format", "{{.Server.Os}}/{{.Server.Arch}}")
+}
+
+// EngineMirrors lists the URLs that the engine asks in place of Docker Hub.
+func EngineMirrors(ctx context.Context) ([]string, error) {
+	out, err := tool.Runner{}.Output(ctx, "docker", "info", "--format", "{{range .RegistryConfig.Mirrors}}{{.}} {{end}}")
+	return strings.Fields(out), err
+}
+
 // TagInEngine gives an image both its pinned name and its tag. It fails if the engine lacks the image.
 func TagInEngine(ctx context.Context, id string, as Name) error {
 	if err := docker(ctx, "tag", id, as.Pinned(id)); err != nil {

@@ -50,6 +50,19 @@ func (r Registry) Digest(ctx context.Context, reference string) (string, error) 
 	return descriptor.Digest.String(), nil
 }
 
+// Peek is Digest by a request that does not count towards a registry's limit on pulls.
+func (r Registry) Peek(ctx context.Context, reference string) (string, error) {
+	parsed, err := r.parse(reference)
+	if err != nil {
+		return "", err
+	}
+	descriptor, err := remote.Head(parsed, access(ctx)...)
+	if err != nil {
+		return "", err
+	}
+	return descriptor.Digest.String(), nil
+}
+
 // Fetch reads only the manifest. Layers are read if and when they are needed.
 func (r Registry) Fetch(ctx context.Context, reference, platform string) (v1.Image, error) {
 	wanted, err := v1.ParsePlatform(platform)
