@@ -79,7 +79,7 @@ func TestCleanOfARunOnAnotherMachine(t *testing.T) {
 	p.await("a heartbeat", func() bool { return p.jobOf("beating").Annotations["verify/heartbeat"] != "" })
 	p.start("clean").exits(0).says("left run beating .* may still be running elsewhere", "pass --run-id silent-").never("removed")
 
-	p.start("clean", "-n", "default", "-A", "--run-id", "silent-"+p.namespace).exits(0).says("removed Job .*it was named")
+	p.start("clean", "-n", "default", "-A", "--run-id", "silent-"+p.namespace).exits(0).says("sign of life", "removed Job .*it was named")
 	p.wantObjects(2)
 
 	// As if it had promised a beat within a second, and died.

@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/app/clean"
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/executor/docker/daemon"
+	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/pkg/config"
 )
@@ -24,9 +25,9 @@ func newCleanCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "clean",
 		Short: "Remove what dead runs have left in the cluster or in Docker",
-		Long: `Removes the Jobs and pods of runs that are provably dead: the run's process was on
-this machine and has ended, or its heartbeat has stopped. Other runs are listed and
-left alone, unless --run-id names one. It looks in Docker if the config runs
+		Long: `Removes the Jobs, objects and Helm releases of runs that are provably dead: the run's
+process was on this machine and has ended, or its heartbeat has stopped. Other runs are
+listed and left alone, unless --run-id names one. It looks in Docker if the config runs
 containers there, or with --mode local.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -68,8 +69,10 @@ func (o *options) cleanCluster(cmd *cobra.Command, loaded *config.Pipeline, choi
 		return err
 	}
 	if !allNamespaces {
-		choice.Namespace = target.Namespace
+		choice.Namespace, choice.NamespaceIsChosen = target.Namespace, target.NamespaceIsChosen
 	}
+	choice.Warn = func(text string) { cmd.PrintErrln("verify: warning:", text) }
+	choice.CleanRelease = deploy.CleanRelease
 	cmd.PrintErrf("verify: context %s, namespace %s\n", cluster.Context, cmp.Or(choice.Namespace, "(all)"))
 	choice.Retry = kube.Retry{Patience: o.where.Patience, Stalled: func(err error) { cmd.PrintErrln("verify: retrying:", err) }}
 	return exit.With(exit.Trouble, clean.Run(cmd.Context(), cluster, choice, cmd.OutOrStdout()))

@@ -54,6 +54,11 @@ func (r *round) deferAll(scope *runner.Scope, entries []owner.Entry) {
 	}
 }
 
+// releaseHoldings comes after the removals, and leaves what still exists to other runs.
+func (r *round) releaseHoldings(ctx context.Context) {
+	r.session.state.Holdings.Release(context.WithoutCancel(ctx), r.session.env.objects.For(r.shared.Output.Sink))
+}
+
 // outcomes are those of this round's tasks, and of the tests as they stand.
 func (r *round) outcomes() []result.Outcome {
 	var outcomes []result.Outcome

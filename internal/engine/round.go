@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/engine/work"
@@ -50,12 +51,9 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 	if err != nil {
 		return nil, err
 	}
-	identity := owner.Identity{RunID: p.Target.RunID, Lifetime: owner.ForRun}
-	if p.Request.Application == plan.DeployToStay {
-		identity.Lifetime = owner.UntilDeleted
-	}
+	identity := identityOf(p)
 	// Only pods that nothing but this run has used are force-deleted.
-	clients.Objects.Hurry = identity.Lifetime == owner.ForRun && p.Request.Application != plan.Undeploy
+	clients.Objects.Hurry = identity.Lifetime == marks.ForRun && p.Request.Application != plan.Undeploy
 	output.Sink = p.Masker.Sink(output.Sink)
 
 	r := &round{session: s, plan: p, isLast: isLast, names: nameTasks(p), headStart: newHeadStart()}
@@ -154,6 +152,9 @@ func (r *round) run(ctx context.Context) (result.Run, error) {
 		if event.Kind == result.TaskEnded {
 			r.noteEnd(*event.Result)
 		}
+	}
+	if r.isLast {
+		defer r.releaseHoldings(ctx)
 	}
 	return runner.Run(process.WithUserEnv(ctx, r.plan.Target.UserEnv), r.tasks, r.options)
 }

@@ -40,7 +40,8 @@ type store[T metav1.Object] interface {
 
 func newCompanion[T metav1.Object](run *jobRun, kind string, objects store[T], object T) *companion {
 	namespace, name := run.submitted.Namespace, object.GetName()
-	object.SetAnnotations(map[string]string{marks.OwnerAnnotation: run.owner, marks.CreatedAnnotation: marks.Created("run", kind, name)})
+	own := marks.Marks{Lifetime: marks.ForRun, Holder: run.owner}
+	object.SetAnnotations(own.Annotations(marks.Place(kind, namespace, name)))
 	return &companion{
 		Resource: result.Resource{
 			Kind: kind, Namespace: namespace, Name: name,

@@ -14,13 +14,11 @@ import (
 	"github.com/verify/verify/internal/cluster/owner/marks"
 )
 
-const heartbeatPeriod = 15 * time.Second
-
 // beat shows other machines that the run is alive, on one of its Jobs. Without the right to patch, it does not.
 func (r *Runner) beat(ctx context.Context, o *observer) {
 	// Cut off from the server for longer than this, a run has given up.
 	lease := 2*r.options.Patience + 3*time.Minute
-	for count := 1; kube.Sleep(ctx, heartbeatPeriod); count++ {
+	for count := 1; kube.Sleep(ctx, marks.HeartbeatPeriod); count++ {
 		job := oldestJob(o)
 		if job == nil {
 			continue

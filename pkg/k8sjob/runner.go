@@ -145,8 +145,10 @@ func (r *Runner) runJob(ctx context.Context, plan *Plan, sink result.Sink, verdi
 	defer endTurn()
 	job := plan.Job.DeepCopy()
 	job.Namespace = scopeOf(job).namespace
-	metav1.SetMetaDataAnnotation(&job.ObjectMeta, marks.OwnerAnnotation, r.owner)
-	metav1.SetMetaDataAnnotation(&job.Spec.Template.ObjectMeta, marks.OwnerAnnotation, r.owner)
+	for _, meta := range []*metav1.ObjectMeta{&job.ObjectMeta, &job.Spec.Template.ObjectMeta} {
+		metav1.SetMetaDataAnnotation(meta, marks.OwnerAnnotation, r.owner)
+		metav1.SetMetaDataAnnotation(meta, marks.ObjectAnnotation, marks.Place("Job", job.Namespace, job.Name))
+	}
 	watches, release := r.observe(ctx, scopeOf(job))
 	defer release()
 	run := &jobRun{

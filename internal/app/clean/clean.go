@@ -17,47 +17,61 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/sys/safe"
-	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
+	"github.com/verify/verify/pkg/result"
 )
 
 // Options say what to remove.
 type Options struct {
 	// Namespace is empty for all.
 	Namespace string
+	// NamespaceIsChosen says that the user named it. What is outside any namespace then has to come from a run in that one.
+	NamespaceIsChosen bool
 	// RunID, if set, picks that run, which then need not be provably dead.
 	RunID string
 	// OlderThan spares runs that were active more recently.
 	OlderThan time.Duration
 	DryRun    bool
 	Retry     kube.Retry
+	// Warn hears of what a removal leaves, such as an object that its chart asks to keep.
+	Warn func(string)
+	// CleanRelease uninstalls a dead run's Helm release, or undoes what that run left pending on another's.
+	CleanRelease func(context.Context, objects.Client, owner.Key, *owner.Found) error
 }
 
 // Run removes what the options pick, and tells out about every run that it finds.
 func Run(ctx context.Context, cluster *kube.Connection, options Options, out io.Writer) error {
-	runs, now, err := find(ctx, cluster, options)
-	if err != nil {
-		d := diag.Refused("list Jobs and pods", err, diag.Siblings{})
-		return fmt.Errorf("%s\n  %w\n  fix: %s", d.Cause, err, d.Fix)
-	}
 	client, err := objects.NewClient(cluster, options.Namespace, options.Retry.Patience)
 	if err != nil {
 		return err
 	}
 	client.Hurry = true
-	remnants, err := applicationRemnants(ctx, client)
+	client.Sink = func(event result.Event) {
+		if event.Kind == result.Warning {
+			options.Warn(event.Text)
+		}
+	}
+	left, err := takeSurvey(ctx, client, options)
 	if err != nil {
 		return err
 	}
-	if len(runs)+len(remnants) == 0 {
+	// Another job of a pipeline may have been given the same id, and still be running on its own machine.
+	if options.RunID != "" && left.hasUnknownRun() {
+		_, _ = fmt.Fprintf(out, "waiting %s for a sign of life from run %s, which is not on this machine\n", listeningTime, options.RunID)
+		if left, err = listen(ctx, client, options, left); err != nil {
+			return err
+		}
+	}
+	if len(left.runs)+len(left.remnants) == 0 {
 		_, _ = fmt.Fprintln(out, "nothing to clean")
 	}
-	return errors.Join(removeJobs(ctx, cluster, runs, now, options, out), sweep(ctx, remnants, options, out))
+	return errors.Join(removeJobs(ctx, cluster, left, options, out), sweep(ctx, left.remnants, left.isBeating, options, out))
 }
 
-func removeJobs(ctx context.Context, cluster *kube.Connection, runs []*run, now time.Time, options Options, out io.Writer) error {
+func removeJobs(ctx context.Context, cluster *kube.Connection, left survey, options Options, out io.Writer) error {
 	jobs, err := k8sjob.NewRunner(cluster.Config, k8sjob.Options{Patience: options.Retry.Patience})
 	if err != nil {
 		return err
@@ -78,8 +92,10 @@ func removeJobs(ctx context.Context, cluster *kube.Connection, runs []*run, now 
 		}
 	}
 	removals.SetLimit(32)
-	for _, r := range runs {
-		d := decide(r.id, options, r.signs(marks.OfOwner(r.owner), now))
+	for _, r := range left.runs {
+		signs := r.signs(marks.OfOwner(r.owner), left.now)
+		signs.isBeating = left.isBeating[r.owner]
+		d := decide(r.id, options, signs)
 		if d.alive && options.RunID != "" {
 			say(fmt.Errorf("run %s was left alone: %s", r.id, d.why), "")
 			continue

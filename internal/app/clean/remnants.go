@@ -7,6 +7,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/executor/docker/daemon"
 )
@@ -20,17 +21,20 @@ func Docker(ctx context.Context, engine *daemon.Engine, options Options, out io.
 	if len(remnants) == 0 {
 		_, _ = fmt.Fprintln(out, "nothing to clean in Docker")
 	}
-	return sweep(ctx, remnants, options, out)
+	return sweep(ctx, remnants, nil, options, out)
 }
 
-// sweep removes remnants one by one, in order.
-func sweep(ctx context.Context, remnants []marks.Remnant, options Options, out io.Writer) error {
+// sweep removes remnants one by one, in order. isBeating has the owners that were seen to be alive.
+func sweep(ctx context.Context, remnants []marks.Remnant, isBeating map[string]bool, options Options, out io.Writer) error {
 	var failures []error
 	for _, remnant := range remnants {
 		if options.RunID != "" && remnant.RunID != options.RunID {
 			continue
 		}
-		d := decide(remnant.RunID, options, signs{process: marks.OfOwner(remnant.Owner), silence: time.Since(remnant.Created)})
+		d := decide(remnant.RunID, options, signs{
+			process: marks.OfOwner(remnant.Owner), silence: time.Since(remnant.Created),
+			isBeating: isBeating[remnant.Owner], hasEnded: remnant.HasEnded,
+		})
 		verb := "removed"
 		switch {
 		case d.alive && options.RunID != "":
@@ -41,7 +45,10 @@ func sweep(ctx context.Context, remnants []marks.Remnant, options Options, out i
 		case options.DryRun:
 			verb = "would remove"
 		default:
-			if err := remnant.Remove(ctx); err != nil {
+			err := remnant.Remove(ctx)
+			if _, hasTenant := errors.AsType[*owner.TenantError](err); hasTenant || errors.Is(err, errTaken) {
+				verb, d.why = "left", err.Error()
+			} else if err != nil {
 				failures = append(failures, fmt.Errorf("cannot remove %s: %w", remnant.What, err))
 				continue
 			}

@@ -36,10 +36,12 @@ func groupRuns(jobs []batchv1.Job, pods []corev1.Pod) []*run {
 		runs[key].jobs, seen[job.UID] = append(runs[key].jobs, job), true
 	}
 	for i := range jobs {
-		add(&jobs[i])
+		if !marks.IsCopy("Job", &jobs[i]) {
+			add(&jobs[i])
+		}
 	}
 	for _, pod := range pods {
-		if job := standIn(pod); job != nil && !seen[job.UID] {
+		if job := standIn(pod); job != nil && !seen[job.UID] && !marks.IsCopy("Job", job) {
 			add(job)
 		}
 	}
@@ -76,6 +78,10 @@ type signs struct {
 	silence time.Duration
 	// expired says that the silence breaks the promise of a heartbeat.
 	expired bool
+	// isBeating says that it was seen to write a heartbeat just now.
+	isBeating bool
+	// hasEnded says that the run itself let go of what it left.
+	hasEnded bool
 }
 
 func (r *run) signs(process marks.Status, now time.Time) signs {
@@ -86,7 +92,7 @@ func (r *run) signs(process marks.Status, now time.Time) signs {
 	silence, expired := marks.Silence(objects, now)
 	// A kept Job gets no more heartbeats, though its run may go on.
 	kept := slices.ContainsFunc(r.jobs, func(job *batchv1.Job) bool { return job.Annotations[k8sjob.KeepAnnotation] != "" })
-	return signs{process, silence, expired && !kept}
+	return signs{process: process, silence: silence, expired: expired && !kept}
 }
 
 // decide removes only what is provably dead or was asked for by name.
@@ -94,8 +100,12 @@ func decide(runID string, options Options, s signs) decision {
 	switch {
 	case s.process == marks.Alive:
 		return decision{alive: true, why: "it is still running on this machine"}
+	case s.isBeating:
+		return decision{alive: true, why: "it is still running elsewhere; give each job a run id of its own"}
 	case options.OlderThan > 0 && s.silence < options.OlderThan:
 		return decision{why: fmt.Sprintf("it was active %s ago", s.silence.Round(time.Second))}
+	case s.hasEnded:
+		return decision{remove: true, why: "it has ended"}
 	case s.process == marks.Dead:
 		return decision{remove: true, why: "its process has ended"}
 	case s.expired:

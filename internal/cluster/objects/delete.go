@@ -24,8 +24,18 @@ const (
 
 // Delete removes that very object, by its UID, and returns once it and its pods are gone.
 func (c Client) Delete(ctx context.Context, r Ref, object manifest.Object) error {
-	awaitGone := c.WatchDeletion(ctx, r, object)
+	return c.delete(ctx, r, object, kube.DeleteOptions(object.GetUID()))
+}
+
+// DeleteUnchanged is Delete, but fails with a conflict if the object has changed since it was read.
+func (c Client) DeleteUnchanged(ctx context.Context, r Ref, object manifest.Object) error {
 	options := kube.DeleteOptions(object.GetUID())
+	options.Preconditions.ResourceVersion = new(object.GetResourceVersion())
+	return c.delete(ctx, r, object, options)
+}
+
+func (c Client) delete(ctx context.Context, r Ref, object manifest.Object, options metav1.DeleteOptions) error {
+	awaitGone := c.WatchDeletion(ctx, r, object)
 	if r.Is("", "Pod") && c.Hurry {
 		options.GracePeriodSeconds = new(podGrace)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/manifest"
@@ -24,6 +25,29 @@ func (c Client) SendCreate(ctx context.Context, r Ref, object manifest.Object) (
 func (c Client) SendApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
 	defer c.passOnWarnings(ctx, r)
 	return c.resource(r).Apply(ctx, r.Name, object, metav1.ApplyOptions{FieldManager: k8sjob.ManagedBy, Force: true})
+}
+
+// SendFirstApply is SendApply for an object that does not exist. If it does, that is a conflict, and nothing changes.
+// Unlike SendCreate, it leaves the fields that the server fills in without a manager, as any later apply would.
+func (c Client) SendFirstApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	// The server ignores this precondition when it creates, and no stored object has so low a version.
+	first := object.DeepCopy()
+	first.SetResourceVersion("1")
+	return c.SendApply(ctx, r, first)
+}
+
+// Patch changes an object under that field manager.
+func (c Client) Patch(ctx context.Context, r Ref, manager string, kind types.PatchType, patch []byte) (manifest.Object, error) {
+	return Call(ctx, c, "patch "+r.String(), func(ctx context.Context) (manifest.Object, error) {
+		return c.resource(r).Patch(ctx, r.Name, kind, patch, metav1.PatchOptions{FieldManager: manager})
+	})
+}
+
+// Update writes an object back under that field manager. It fails with a conflict if the object has changed since it was read.
+func (c Client) Update(ctx context.Context, r Ref, manager string, object manifest.Object) (manifest.Object, error) {
+	return Call(ctx, c, "update "+r.String(), func(ctx context.Context) (manifest.Object, error) {
+		return c.resource(r).Update(ctx, object, metav1.UpdateOptions{FieldManager: manager})
+	})
 }
 
 func (c Client) passOnWarnings(ctx context.Context, r Ref) {

@@ -2,38 +2,53 @@ package owner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
-// CreateOrBorrow creates an object, or else uses one that is there if that takes no change to it.
+// CreateOrBorrow creates an object, or else uses one that is there if that takes no change to it. A dead run's is made anew.
 func (o Owner) CreateOrBorrow(ctx context.Context, object manifest.Object) (objects.Ref, error) {
-	r, wanted, live, err := o.look(ctx, object)
+	r, err := o.RefOf(ctx, object)
 	if err != nil {
 		return r, err
 	}
-	if live == nil {
-		return r, o.create(ctx, r, wanted, o.SendCreate)
-	}
-	if err := o.Identity.checkNotInUse(r.String(), live); err != nil {
+	var borrowed manifest.Object
+	err = o.put(ctx, r, object, way{
+		send: o.SendCreate,
+		check: func(found *Found) error {
+			if found.Marks.Lifetime == marks.ForRun {
+				return nil
+			}
+			borrowed = found.Object
+			return errIsShared
+		},
+		use: func(wanted manifest.Object, taken *Taken) error { return o.renew(ctx, r, taken.Object, wanted) },
+	})
+	if !errors.Is(err, errIsShared) {
 		return r, err
 	}
+	return r, o.borrow(ctx, r, borrowed, prepared(r, object))
+}
+
+func (o Owner) borrow(ctx context.Context, r objects.Ref, live, wanted manifest.Object) error {
 	applied, err := o.Preview(ctx, r, wanted)
 	if err != nil {
-		return r, err
+		return err
 	}
 	for _, version := range []manifest.Object{applied, live} {
 		delete(version.Object, "metadata")
 		delete(version.Object, "status")
 	}
 	if !equality.Semantic.DeepEqual(applied, live) {
-		return r, fmt.Errorf("%s exists with other content, and is not this run's to replace; rename it here, or remove it: %s",
+		return fmt.Errorf("%s exists with other content, and is not this run's to replace; rename it here, or remove it: %s",
 			r, o.Describe(r).Remove)
 	}
 	o.Sink.Progressf("using %s, which existed before and will be left", r)
-	return r, nil
+	return nil
 }

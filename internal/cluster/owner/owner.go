@@ -1,169 +1,153 @@
-// Package owner creates objects, marks them as a run's own, and keeps the ledger of what that run has to remove.
+// Package owner creates objects, marks them and Helm releases as a run's own, and keeps the ledger of what that run has to remove.
 // Nothing else in the program decides that an object of the application may be deleted.
 package owner
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"net/http"
 
-	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/cluster/owner/creation"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
-	"github.com/verify/verify/internal/sys/fault"
-	"github.com/verify/verify/pkg/result"
 )
 
-// Owner creates objects for one task, and enters those, and only those, in the ledger.
+// Owner creates and adopts objects for one task, and enters those, and only those, in the ledger.
 type Owner struct {
 	objects.Client
 	Identity Identity
 	Ledger   Account
+	Holdings *Holdings
 }
 
-// sender makes one request that writes an object.
-type sender func(context.Context, objects.Ref, manifest.Object) (manifest.Object, error)
+// way is how an object is put into the cluster.
+type way struct {
+	// send creates it if it does not exist.
+	send sender
+	// check may refuse one that exists and is not in use.
+	check func(*Found) error
+	// use is given one that exists, once this run holds it.
+	use func(wanted manifest.Object, taken *Taken) error
+}
 
-// look returns the object's Ref, a copy of it that has its namespace set, and the live object or nil.
-func (o Owner) look(ctx context.Context, object manifest.Object) (r objects.Ref, wanted, live manifest.Object, err error) {
-	r, err = o.RefOf(ctx, object)
-	if err != nil {
-		return r, nil, nil, err
+// put creates the object, or else takes the one that is there.
+func (o Owner) put(ctx context.Context, r objects.Ref, object manifest.Object, how way) error {
+	defer o.Holdings.Turn(KeyOf(r))()
+	wanted := prepared(r, object)
+	check := func(found *Found) error {
+		if found.Object.GetDeletionTimestamp() != nil {
+			return fmt.Errorf("%s is being deleted; try again once it is gone", r)
+		}
+		return how.check(found)
 	}
-	wanted = object.DeepCopy()
-	wanted.SetNamespace(r.Namespace)
-	live, err = o.findOne(ctx, r)
-	return r, wanted, live, err
-}
-
-func (o Owner) findOne(ctx context.Context, r objects.Ref) (manifest.Object, error) {
-	found, err := o.Find(ctx, r)
-	if err != nil || len(found) == 0 {
-		return nil, err
+	// Another try is needed only when someone else creates the object between the look and the request.
+	const mostTries = 5
+	for try := 1; ; try++ {
+		taken, err := o.Take(ctx, ObjectSubject(r), check)
+		if err != nil {
+			return err
+		}
+		if taken != nil {
+			o.enterIfAdopted(r, taken)
+			return how.use(wanted, taken)
+		}
+		err = o.create(ctx, r, wanted, how.send)
+		if !errors.Is(err, errCreatedByAnother) || try == mostTries {
+			return err
+		}
 	}
-	return found[0], nil
 }
 
-// Create refuses a name that is taken.
+func (o Owner) enterIfAdopted(r objects.Ref, taken *Taken) {
+	if taken.IsAdopted {
+		o.Sink.Progressf("adopted %s from a run that has ended", r)
+		o.enterObject(r, taken.Object)
+	}
+}
+
+// Create refuses a name that is taken, except by what a dead run has left.
 func (o Owner) Create(ctx context.Context, object manifest.Object) (objects.Ref, error) {
-	r, wanted, live, err := o.look(ctx, object)
-	switch {
-	case err != nil:
+	r, err := o.RefOf(ctx, object)
+	if err != nil {
 		return r, err
-	case live != nil:
-		return r, fmt.Errorf("%s exists already, and is not this run's to replace", r)
 	}
-	return r, o.create(ctx, r, wanted, o.SendCreate)
+	return r, o.put(ctx, r, object, way{
+		send: o.SendCreate,
+		check: func(found *Found) error {
+			// Held here but not in the ledger, it was adopted by a request whose reply was lost.
+			standing := o.Identity.judge(found.Marks)
+			if standing == abandoned || standing == own && !o.Ledger.Holds(KeyOf(r)) {
+				return nil
+			}
+			return fmt.Errorf("%s exists already, and is not this run's to replace", r)
+		},
+		use: func(wanted manifest.Object, taken *Taken) error { return o.renew(ctx, r, taken.Object, wanted) },
+	})
 }
 
 // Apply creates or updates an object, by server-side apply.
 func (o Owner) Apply(ctx context.Context, object manifest.Object) (objects.Ref, error) {
-	r, wanted, live, err := o.look(ctx, object)
-	switch {
-	case err != nil:
+	r, err := o.RefOf(ctx, object)
+	if err != nil {
 		return r, err
-	case live == nil:
-		return r, o.create(ctx, r, wanted, o.SendApply)
-	case live.GetDeletionTimestamp() != nil:
-		return r, fmt.Errorf("%s is being deleted; try again once it is gone", r)
-	case o.Identity.Owns(live):
-		return r, o.updateOwn(ctx, r, wanted, live)
 	}
-	return r, o.updateOther(ctx, r, wanted, live)
-}
-
-func (o Owner) updateOwn(ctx context.Context, r objects.Ref, wanted, live manifest.Object) error {
-	// An apply drops the marks that it leaves out.
-	o.Identity.mark(wanted)
-	if hasToRunAgain(r, live, wanted) {
-		return o.replace(ctx, r, live, wanted, "has to run again")
-	}
-	written, err := o.update(ctx, r, wanted)
-	switch {
-	case needsReplacing(r, err):
-		return o.replace(ctx, r, live, wanted, "cannot be changed in that way")
-	case err != nil:
-		return err
-	case written.GetResourceVersion() != live.GetResourceVersion():
-		o.Sink.Progressf("updated %s", r)
-	}
-	return nil
-}
-
-func (o Owner) updateOther(ctx context.Context, r objects.Ref, wanted, live manifest.Object) error {
-	if err := o.Identity.checkNotInUse(r.String(), live); err != nil {
-		return err
-	}
-	if CreatedFor(UntilDeleted, live) {
-		keepDeployMark(wanted)
-	}
-	if _, err := o.update(ctx, r, wanted); err != nil {
-		return err
-	}
-	if o.Identity.Lifetime == ForRun {
-		o.Sink.Progressf("updated %s, which existed before and will be left", r)
-	} else {
-		o.Sink.Progressf("updated %s", r)
-	}
-	return nil
-}
-
-func (o Owner) update(ctx context.Context, r objects.Ref, object manifest.Object) (manifest.Object, error) {
-	return objects.Call(ctx, o.Client, "apply "+r.String(), func(ctx context.Context) (manifest.Object, error) {
-		return o.SendApply(ctx, r, object)
+	return r, o.put(ctx, r, object, way{
+		send:  o.SendFirstApply,
+		check: func(*Found) error { return nil },
+		use: func(wanted manifest.Object, taken *Taken) error {
+			if o.MayReplace(taken.Object) {
+				return o.updateOurs(ctx, r, taken.Object, wanted)
+			}
+			return o.updateForeign(ctx, r, taken.Object, wanted)
+		},
 	})
 }
 
-func (o Owner) create(ctx context.Context, r objects.Ref, object manifest.Object, send sender) error {
-	o.Identity.mark(object)
-	resource := o.Describe(r)
-	o.Sink(result.Event{Kind: result.Creating, Resource: &resource})
+// errIsShared ends a put that has found an object which it may use as it is.
+var errIsShared = errors.New("the object is shared")
 
-	var (
-		attempts creation.Creation
-		created  manifest.Object
-		// metAnother says that an apply found an object that none of our requests can have made.
-		metAnother bool
-	)
-	action := "apply " + r.String()
-	err := attempts.Do(ctx, o.Retry(action), creation.Requests{
-		Send: func(ctx context.Context) (err error) {
-			created, err = send(ctx, r, object)
-			metAnother = err == nil && !attempts.MayExist && kube.ReplyOf(ctx).Status != http.StatusCreated
+// Ensure creates an object unless there is one, which it then neither changes nor keeps other runs from using.
+// One that was made for a run would go with that run, and so is adopted or refused.
+func (o Owner) Ensure(ctx context.Context, object manifest.Object) (isNew bool, err error) {
+	r, err := o.RefOf(ctx, object)
+	if err != nil {
+		return false, err
+	}
+	found, err := ObjectSubject(r).Look(ctx, o.Client)
+	if err != nil || found != nil && found.Marks.Lifetime != marks.ForRun {
+		return false, err
+	}
+	err = o.put(ctx, r, object, way{
+		send: o.SendCreate,
+		check: func(found *Found) error {
+			if found.Marks.Lifetime != marks.ForRun && !isHeldHere(found.Marks) {
+				return errIsShared
+			}
+			return nil
+		},
+		use: func(manifest.Object, *Taken) error { return nil },
+	})
+	if errors.Is(err, errIsShared) {
+		err = nil
+	}
+	return found == nil, err
+}
+
+// enterObject has that very object removed at the end.
+func (o Owner) enterObject(r objects.Ref, object manifest.Object) {
+	o.Enter(Entry{Key: KeyOf(r), UID: object.GetUID(), Resource: o.Describe(r), Remove: func(ctx context.Context) error {
+		return o.deleteOwn(ctx, r, object)
+	}})
+}
+
+func (o Owner) deleteOwn(ctx context.Context, r objects.Ref, object manifest.Object) error {
+	isEphemeral := o.Identity.IsEphemeral && r.Name == o.Identity.Namespace
+	if r.Is("", "Namespace") && !isEphemeral {
+		if err := CheckNoTenant(ctx, o.Client, object); err != nil {
 			return err
-		},
-		HasLanded: func(ctx context.Context, _ error) (landed bool, err error) {
-			created, err = o.findOne(ctx, r)
-			return created != nil && o.Identity.Owns(created), err
-		},
-	})
-
-	entry := Entry{Key: KeyOf(r), Resource: resource}
-	switch {
-	case metAnother:
-		o.Sink.Progressf("updated %s, which someone else has just created, and will be left", r)
-		o.Sink(result.Event{Kind: result.Released, Resource: &resource})
-	case err == nil:
-		o.Sink.Progressf("created %s", r)
-		entry.UID = created.GetUID()
-		entry.Remove = func(ctx context.Context) error { return o.Delete(ctx, r, created) }
-		o.Enter(entry)
-	case attempts.MayExist:
-		entry.Remove = func(ctx context.Context) error { return o.deleteIfOwn(ctx, r) }
-		o.Enter(entry)
-	default:
-		o.Sink(result.Event{Kind: result.Released, Resource: &resource})
+		}
 	}
-	return fault.Refused(action, err)
-}
-
-func (o Owner) deleteIfOwn(ctx context.Context, r objects.Ref) error {
-	live, err := o.findOne(ctx, r)
-	if live == nil || !o.Identity.Owns(live) {
-		return err
-	}
-	return o.Delete(ctx, r, live)
+	return o.Delete(ctx, r, object)
 }
 
 // Enter puts something into the ledger, and has its removal announced.
@@ -172,6 +156,7 @@ func (o Owner) Enter(entry Entry) {
 	entry.Remove = func(ctx context.Context) error {
 		err := remove(ctx)
 		if err == nil {
+			o.Holdings.drop(entry.Key)
 			o.Sink.Progressf("removed %s", entry.Resource)
 		}
 		return err

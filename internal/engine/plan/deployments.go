@@ -273,7 +273,7 @@ func (d deployment) dropOldReleases(ctx context.Context, task work.Task, release
 		named = append(named, deploy.ReleaseKey(release))
 	}
 	return task.Ledger.RemoveNow(ctx, task.Sink(), func(creator graph.ID, key owner.Key) bool {
-		return creator == task.ID && key.Kind == helm.ReleaseKind && !slices.Contains(named, key)
+		return creator == task.ID && key.Kind == owner.ReleaseKind && !slices.Contains(named, key)
 	})
 }
 
@@ -330,7 +330,7 @@ func (p *planner) addUndeployNodes() {
 			if err != nil {
 				return err
 			}
-			remover := deploy.Remover{Client: task.Objects(), Helm: helm.Helm{Cluster: task.Objects().Connection}, Force: force}
+			remover := deploy.Remover{Owner: task.Owner(), Helm: helm.Helm{Cluster: task.Objects().Connection}, Force: force}
 			return remover.Remove(ctx, rendered.Releases, rendered.Objects)
 		})
 		node.Role = result.Goal

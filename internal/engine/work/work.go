@@ -62,6 +62,7 @@ type State struct {
 	Application Application
 	Rendered    Rendered
 	Ledger      owner.Ledger[graph.ID]
+	Holdings    owner.Holdings
 }
 
 // Sink takes the task's events.
@@ -72,7 +73,7 @@ func (t Task) Objects() objects.Client { return t.Clients.Objects.For(t.Sink()) 
 
 // Owner creates objects, and enters them in the ledger under this task.
 func (t Task) Owner() owner.Owner {
-	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: t.Ledger.For(t.ID)}
+	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: t.Ledger.For(t.ID), Holdings: &t.Holdings}
 }
 
 // Track adds an object to this task's part of the application.

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
@@ -140,12 +139,12 @@ func (e *Editor) removeToRunAgain(ctx context.Context, release helm.Release, liv
 	return e.Owner.Delete(ctx, r, live)
 }
 
-// isOurs reports whether this run, or `verify deploy`, installed the release.
+// isOurs reports whether this run, or this project's `verify deploy`, installed the release.
 func (e *Editor) isOurs(ctx context.Context, release helm.Release) (bool, error) {
 	if e.Owner.Ledger.Holds(ReleaseKey(release)) {
 		return true, nil
 	}
-	return helm.Helm{Cluster: e.Owner.Connection}.Exists(ctx, release, fmt.Sprint(lifetimeLabel, "=", owner.UntilDeleted))
+	return isDeployed(ctx, e.Owner, release)
 }
 
 // CheckHooks implements helm.Editor. It refuses the hooks that Edit would have had to change.

@@ -3,129 +3,171 @@ package deploy
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
-	"github.com/verify/verify/internal/cluster/owner"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 
-	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 )
 
-// Remover removes what an earlier `verify deploy` created.
+// Remover removes what this project's `verify deploy` created.
 type Remover struct {
-	objects.Client
+	owner.Owner
 	Helm helm.Helm
-	// Force also removes what the config names but someone else created.
+	// Force also removes what the config names but someone else created, except for another project's namespace.
 	Force bool
 }
 
+// notOursError says why something is left.
+type notOursError string
+
+func (e notOursError) Error() string { return string(e) }
+
+const (
+	forceHint          = "; --force deletes what the config names"
+	errNotDeployed     = notOursError("which `verify deploy` did not create" + forceHint)
+	errOthersDeployed  = notOursError("which another project deployed" + forceHint)
+	errOthersNamespace = notOursError("which another project created")
+)
+
 // Remove goes in the reverse of the order of deployment, and on past what it cannot remove.
-func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []manifest.Object) (err error) {
-	removeObjects := func(namespaces bool) {
-		for _, object := range slices.Backward(plain) {
-			if isNamespace(object) != namespaces || ctx.Err() != nil {
-				continue
-			}
-			// Without its definition, no object of a kind exists.
-			if ref, refErr := r.RefOf(ctx, object); refErr == nil {
-				err = errors.Join(err, r.removeObject(ctx, ref, r.Force))
-			} else if !meta.IsNoMatchError(refErr) {
-				err = errors.Join(err, refErr)
-			}
+func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []manifest.Object) error {
+	var failures []error
+	for _, object := range slices.Backward(plain) {
+		if !isNamespace(object) {
+			failures = append(failures, r.removeObject(ctx, object, r.Force))
 		}
 	}
-	removeObjects(false)
 	for _, release := range slices.Backward(releases) {
-		err = errors.Join(err, r.removeRelease(ctx, release))
+		failures = append(failures, r.removeRelease(ctx, release))
 	}
 	for _, release := range releases {
-		if ref, refErr := r.Resolve(ctx, "namespace/"+release.Namespace, "", ""); release.CreateNamespace && refErr == nil {
-			err = errors.Join(err, r.removeObject(ctx, ref, false))
+		if release.CreateNamespace {
+			failures = append(failures, r.removeObject(ctx, namespaceObject(release.Namespace), false))
 		}
 	}
-	removeObjects(true)
-	return errors.Join(err, ctx.Err())
+	for _, object := range slices.Backward(plain) {
+		if isNamespace(object) {
+			failures = append(failures, r.removeObject(ctx, object, r.Force))
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return errors.Join(failures...)
 }
 
-func (r Remover) removeObject(ctx context.Context, ref objects.Ref, force bool) error {
-	switch found, err := r.Find(ctx, ref); {
-	case err != nil || len(found) == 0:
-		return err
-	case !force && !owner.CreatedFor(owner.UntilDeleted, found[0]):
-		r.leave(ref.String())
+// checkDeletable returns a notOursError unless a thing with those marks may be deleted.
+func checkDeletable(id owner.Identity, m marks.Marks, isNamespace, force bool) error {
+	switch {
+	case id.HasDeployed(m):
 		return nil
-	default:
-		if err := r.Delete(ctx, ref, found[0]); err != nil {
+	case isNamespace && m.Project != "" && m.Project != id.Project:
+		return errOthersNamespace
+	case force:
+		return nil
+	case m.Lifetime == marks.UntilDeleted:
+		return errOthersDeployed
+	}
+	return errNotDeployed
+}
+
+func (r Remover) removeObject(ctx context.Context, object manifest.Object, force bool) error {
+	ref, err := r.RefOf(ctx, object)
+	if meta.IsNoMatchError(err) {
+		return nil // without its definition, no object of a kind exists
+	}
+	if err != nil {
+		return err
+	}
+	s := owner.ObjectSubject(ref)
+	wasThere, err := owner.DeleteIf(ctx, r.Client, ref, func(found *owner.Found) error {
+		if err := checkDeletable(r.Identity, found.Marks, isNamespace(object), force); err != nil {
 			return err
 		}
+		return s.CheckNotInUse(found)
+	})
+	if wasThere && err == nil {
+		r.Sink.Progressf("deleted %s", ref)
 	}
-	r.Sink.Progressf("deleted %s", ref)
-	return nil
+	return r.unlessLeft(s, err)
 }
 
-func (r Remover) leave(what string) {
-	r.Sink.Warnf("left %s, which `verify deploy` did not create; --force deletes what the config names", what)
-}
-
-func (r Remover) removeRelease(ctx context.Context, release helm.Release) error {
-	if exists, err := r.Helm.Exists(ctx, release, ""); err != nil || !exists {
-		return err
+// unlessLeft turns a decision to leave something into a warning.
+func (r Remover) unlessLeft(s owner.Subject, err error) error {
+	if _, isNotOurs := errors.AsType[notOursError](err); isNotOurs {
+		r.Sink.Warnf("left %s, %v", s, err)
+		return nil
 	}
-	ours, err := r.Helm.Exists(ctx, release, fmt.Sprint(lifetimeLabel, "=", owner.UntilDeleted))
-	switch {
-	case err != nil:
-	case !ours && !r.Force:
-		r.leave("release " + release.Name)
-	default:
-		if err = uninstall(ctx, r.Client, r.Helm, release, time.Time{}); err == nil {
-			r.Sink.Progressf("uninstalled release %s", release.Name)
-		}
+	if _, hasTenant := errors.AsType[*owner.TenantError](err); hasTenant {
+		r.Sink.Warnf("left %s: %v", s, err)
+		return nil
 	}
 	return err
 }
 
-// uninstall returns once the release's pods are gone too. Helm leaves the objects of hooks:
-// those created since the install began, if that is known, are deleted, and others are listed.
-func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release, since time.Time) error {
-	var waits []func() error
-	// What cannot be read is still uninstalled, only not waited for.
-	refs, _ := refsOf(ctx, c, h, release, helm.Manifest)
-	hooks, _ := refsOf(ctx, c, h, release, helm.Hooks)
-	for _, ref := range refs {
-		switch found, _ := c.Find(ctx, ref); {
-		case len(found) == 0:
-		case found[0].GetAnnotations()["helm.sh/resource-policy"] == "keep":
-			c.Sink.Warnf("%s stays, as its chart asks", ref)
-		case ref.IsWorkload():
-			waits = append(waits, c.WatchDeletion(ctx, ref, found[0]))
-		}
+func (r Remover) removeRelease(ctx context.Context, release helm.Release) error {
+	exists, err := r.takeRelease(ctx, release)
+	if err != nil || !exists {
+		return r.unlessLeft(subjectOf(release), err)
 	}
-	if err := h.Uninstall(ctx, release); err != nil {
+	if err := uninstall(ctx, r.Client, r.Helm, release, time.Time{}); err != nil {
 		return err
 	}
-	errs := []error{removeHooks(ctx, c, release, hooks, since)}
-	for _, wait := range waits {
-		errs = append(errs, wait())
-	}
-	return errors.Join(errs...)
+	r.Sink.Progressf("uninstalled release %s", release.Name)
+	return nil
 }
 
-func removeHooks(ctx context.Context, c objects.Client, release helm.Release, hooks []objects.Ref, since time.Time) error {
-	var errs []error
-	for _, ref := range hooks {
-		switch found, err := c.Find(ctx, ref); {
-		case err != nil || len(found) == 0 || found[0].GetAnnotations()["helm.sh/hook"] == "":
-			errs = append(errs, err)
-		case since.IsZero() || found[0].GetCreationTimestamp().Time.Before(since):
-			c.Sink.Warnf("%s, a hook of release %s, stays", ref, release.Name)
-		default:
-			errs = append(errs, c.Delete(ctx, ref, found[0]))
+// takeRelease keeps runs away from a release that may be uninstalled, and refuses any other.
+func (r Remover) takeRelease(ctx context.Context, release helm.Release) (exists bool, err error) {
+	if !owner.CanMarkReleases() {
+		return r.checkReleaseByLabels(ctx, release)
+	}
+	check := func(found *owner.Found) error { return checkDeletable(r.Identity, found.Marks, false, r.Force) }
+	// That another project's release is in use is no error, so whose it is comes first.
+	found, err := subjectOf(release).Look(ctx, r.Client)
+	if found == nil {
+		return false, err
+	}
+	if err := check(found); err != nil {
+		return true, err
+	}
+	taken, err := r.Take(ctx, subjectOf(release), check)
+	return taken != nil, err
+}
+
+// checkReleaseByLabels is for records that are kept outside the cluster, which only Helm can read.
+func (r Remover) checkReleaseByLabels(ctx context.Context, release helm.Release) (exists bool, err error) {
+	exists, err = r.Helm.Exists(ctx, release, "")
+	if err != nil || !exists || r.Force {
+		return exists, err
+	}
+	isOurs, err := isDeployed(ctx, r.Owner, release)
+	if err == nil && !isOurs {
+		err = errNotDeployed
+	}
+	return true, err
+}
+
+// isDeployed reports whether this project's `verify deploy` installed the release.
+func isDeployed(ctx context.Context, o owner.Owner, release helm.Release) (bool, error) {
+	if owner.CanMarkReleases() {
+		found, err := subjectOf(release).Look(ctx, o.Client)
+		return found != nil && o.Identity.HasDeployed(found.Marks), err
+	}
+	deployed := marks.Marks{Lifetime: marks.UntilDeleted, Project: o.Identity.Project}.AsLabels("")
+	for _, selector := range []string{
+		marks.CreatedAnnotation + "=" + deployed[marks.CreatedAnnotation],
+		marks.ReleaseLabelV1 + "=" + string(marks.UntilDeleted),
+	} {
+		isOurs, err := helm.Helm{Cluster: o.Connection}.Exists(ctx, release, selector)
+		if err != nil || isOurs {
+			return isOurs, err
 		}
 	}
-	return errors.Join(errs...)
+	return false, nil
 }

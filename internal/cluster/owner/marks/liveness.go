@@ -1,27 +1,24 @@
-// Package marks lets a run leave marks on its objects from which another
-// process can later prove that the run is dead.
 package marks
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const (
-	// OwnerAnnotation names the process that made an object, as "v1 MACHINE PID START". More may follow.
-	OwnerAnnotation = "verify/owner"
-	// CreatedAnnotation marks an object that this program created, as "v1 LIFETIME KIND/NAME".
-	// It names the object because controllers and people copy annotations to others.
-	CreatedAnnotation = "verify/created"
-	// HeartbeatAnnotation reads "v1 COUNT LEASE". A live run writes it again within LEASE.
+	// HeartbeatAnnotation, on a test's Job, reads "v1 COUNT LEASE". A live run writes it again within LEASE.
 	HeartbeatAnnotation = "verify/heartbeat"
 	// HeartbeatManager is the field manager of that write, under which the server records its own time of it.
 	HeartbeatManager = "verify-heartbeat"
+	// HeartbeatPeriod is the time between two heartbeats.
+	HeartbeatPeriod = 15 * time.Second
 )
 
 // Status is what can be said of a run.
@@ -36,15 +33,13 @@ const (
 )
 
 // Owner is this process's value for OwnerAnnotation.
-func Owner() string {
-	machine, start := identify()
-	return fmt.Sprintf("v1 %s %d %s", machine, os.Getpid(), start)
-}
+func Owner() string { return thisProcess() }
 
-// Created is a value for CreatedAnnotation.
-func Created(lifetime, kind, name string) string {
-	return fmt.Sprintf("v1 %s %s/%s", lifetime, kind, name)
-}
+// thisProcess ends in a random word, which tells processes apart also where the machine is not known.
+var thisProcess = sync.OnceValue(func() string {
+	machine, start := identify()
+	return fmt.Sprintf("v1 %s %d %s %s", machine, os.Getpid(), start, strings.ToLower(rand.Text()[:10]))
+})
 
 // Heartbeat is a value for HeartbeatAnnotation.
 func Heartbeat(count int, lease time.Duration) string { return fmt.Sprintf("v1 %d %s", count, lease) }
@@ -93,11 +88,15 @@ func Silence(objects []metav1.Object, now time.Time) (silence time.Duration, exp
 	return silence, lease > 0 && silence > lease
 }
 
-// Remnant is something without a heartbeat that some run created.
+// Remnant is something other than a test's Job that some run has left.
 type Remnant struct {
 	// What names it in a sentence.
 	What         string
 	RunID, Owner string
-	Created      time.Time
-	Remove       func(context.Context) error
+	// HasEnded says that the run itself let go of it, as one with --keep does.
+	HasEnded bool
+	// Beat is its BeatLabel.
+	Beat    string
+	Created time.Time
+	Remove  func(context.Context) error
 }

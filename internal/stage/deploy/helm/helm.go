@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/source/yamldoc"
@@ -171,14 +172,11 @@ func (h Helm) Uninstall(ctx context.Context, r Release) error {
 	return err
 }
 
-// ReleaseKind is the Kind that Describe gives.
-const ReleaseKind = "Helm release"
-
 // Describe is the release as a user is told of it.
 func (h Helm) Describe(r Release) result.Resource {
 	remove := command(r, "uninstall", r.Name)
 	if h.Cluster != nil {
 		remove = append(remove, h.Cluster.HelmFlags()...)
 	}
-	return result.Resource{Kind: ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: shell.Join(remove...)}
+	return result.Resource{Kind: owner.ReleaseKind, Namespace: r.Namespace, Name: r.Name, Remove: shell.Join(remove...)}
 }
