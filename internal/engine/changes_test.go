@@ -40,8 +40,10 @@ func shopFiles() map[string]string {
 }
 
 const (
-	allTests     = " smoke api setup:db"
-	afterDeploy  = " deploy:app prune:application wait:services setup:1:get setup:3:apply" + allTests
+	// No test runs without the check of the application.
+	checked      = " application:check"
+	allTests     = " smoke api setup:db" + checked
+	afterDeploy  = " deploy:app prune:application wait:services application:refresh setup:1:get setup:3:apply" + allTests
 	afterReset   = " reset:setup setup:2:run" + afterDeploy
 	afterRebuild = " build:app test:app:1" + afterDeploy
 )
@@ -54,11 +56,14 @@ func (l *loop) edit(name, old, replacement string) {
 	l.write(name, strings.Replace(l.files[name], old, replacement, 1))
 }
 
-// wantRound leaves application:logs aside, which follows whatever runs.
+// isFinal is true of the nodes that follow whatever runs.
+func isFinal(name string) bool { return name == "application:logs" || name == "application:watch" }
+
+// wantRound leaves the final nodes aside.
 func (l *loop) wantRound(names string) result.Run {
 	l.Helper()
 	ran, run := l.round()
-	ran = slices.DeleteFunc(ran, func(name string) bool { return name == "application:logs" })
+	ran = slices.DeleteFunc(ran, isFinal)
 	want := slices.Sorted(strings.FieldsSeq(names))
 	if !slices.Equal(want, ran) {
 		l.Fatalf("the round ran (-want +got):\n%s", cmp.Diff(want, ran))
@@ -74,11 +79,11 @@ func TestWhatAChangeReaches(t *testing.T) {
 		"nothing":                        {func(*loop) {}, ""},
 		"a comment in the config":        {func(l *loop) { l.write("verify.yaml", "# hello\n"+shopConfig) }, ""},
 		"a comment in a manifest":        {func(l *loop) { l.edit("app.yaml", "{", "# hello\n{") }, ""},
-		"a test's script":                {func(l *loop) { l.write("smoke.sh", "false") }, "smoke"},
-		"a test's entry":                 {func(l *loop) { l.edit("verify.yaml", "name: api,", "name: api, retries: 1,") }, "api"},
-		"a test named like a step":       {func(l *loop) { l.edit("verify.yaml", "[echo,", "[printf,") }, "setup:db"},
-		"an image that one test runs":    {func(l *loop) { l.write("tester/source", "2") }, "build:tester api"},
-		"an image that a template names": {func(l *loop) { l.write("named/source", "2") }, "build:named setup:db"},
+		"a test's script":                {func(l *loop) { l.write("smoke.sh", "false") }, "smoke" + checked},
+		"a test's entry":                 {func(l *loop) { l.edit("verify.yaml", "name: api,", "name: api, retries: 1,") }, "api" + checked},
+		"a test named like a step":       {func(l *loop) { l.edit("verify.yaml", "[echo,", "[printf,") }, "setup:db" + checked},
+		"an image that one test runs":    {func(l *loop) { l.write("tester/source", "2") }, "build:tester api" + checked},
+		"an image that a template names": {func(l *loop) { l.write("named/source", "2") }, "build:named setup:db" + checked},
 		"the application's source":       {func(l *loop) { l.write("app/source", "2") }, afterRebuild},
 		"an image check's script":        {func(l *loop) { l.write("lint.sh", "false") }, "test:app:1"},
 		"a manifest":                     {func(l *loop) { l.edit("app.yaml", "name: c", "name: d") }, afterDeploy},
@@ -87,7 +92,7 @@ func TestWhatAChangeReaches(t *testing.T) {
 		"an image that a step runs":      {func(l *loop) { l.write("seeder/source", "2") }, "build:seeder" + afterReset},
 		"a variable that nothing names":  {func(l *loop) { l.env["OTHER"] = "1" }, allTests},
 		"a variable that a build names":  {func(l *loop) { l.env["MODE"] = "fast" }, afterRebuild},
-		"an artifact taken away":         {func(l *loop) { l.edit("verify.yaml", "    - {image: tester, context: tester}\n", "") }, "api"},
+		"an artifact taken away":         {func(l *loop) { l.edit("verify.yaml", "    - {image: tester, context: tester}\n", "") }, "api" + checked},
 		"the manifests taken away": {
 			func(l *loop) { l.edit("verify.yaml", "manifests: {rawYaml: [app.yaml]}\n", "") },
 			"prune:application setup:1:get setup:3:apply" + allTests,
@@ -96,7 +101,8 @@ func TestWhatAChangeReaches(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			inEmptyFolder(t)
 			l := newLoop(t, shopFiles())
-			l.wantRound("build:app build:tester build:seeder build:named test:app:1 deploy:app wait:services setup:1:get setup:2:run setup:3:apply" + allTests)
+			l.wantRound("build:app build:tester build:seeder build:named test:app:1 deploy:app wait:services application:refresh" +
+				" setup:1:get setup:2:run setup:3:apply" + allTests)
 			c.change(l)
 			l.wantRound(c.want)
 			l.wantRound("")
@@ -112,18 +118,18 @@ func TestWhatFollowsAFailure(t *testing.T) {
 
 	t.Log("a failed test stands, and counts in a round that does not run it")
 	l.write("named/source", "2")
-	if run := l.wantRound("build:named setup:db"); run.Outcome() != result.Failed {
+	if run := l.wantRound("build:named setup:db" + checked); run.Outcome() != result.Failed {
 		t.Errorf("the round's outcome is %s", run.Outcome())
 	}
 
 	t.Log("a test brings along the need that has not passed")
 	l.write("tester/source", "2")
-	l.wantRound("build:tester smoke")
+	l.wantRound("build:tester smoke" + checked)
 
 	t.Log("a skipped test follows its need")
 	clear(l.outcomes)
 	l.write("smoke.sh", "mended")
-	l.wantRound("smoke api")
+	l.wantRound("smoke api" + checked)
 
 	t.Log("a failed stage is tried again, with all that comes after it")
 	l.outcomes["deploy:app"] = result.Error
@@ -138,7 +144,7 @@ func TestWhatFollowsAFailure(t *testing.T) {
 	l.write("smoke.sh", "changed")
 	l.wantRound("build:tester")
 	clear(l.outcomes)
-	l.wantRound("build:tester smoke api")
+	l.wantRound("build:tester smoke api" + checked)
 
 	l.session.Rerun(false)
 	l.wantRound("")

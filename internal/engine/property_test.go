@@ -105,9 +105,14 @@ func TestALoopRunsWhatAFreshPlanRequiresAndNothingElse(t *testing.T) {
 			for _, task := range run.Tasks {
 				outcomes[task.Name] = task.Outcome
 			}
+			outdated := slices.DeleteFunc(slices.Clone(fresh.Nodes), func(node plan.Node) bool {
+				return ranFor[node.ID.String()] == required[node.ID.String()] || node.Lifetime == graph.Final
+			})
 			for _, node := range fresh.Nodes {
 				name := node.ID.String()
-				isDue := ranFor[name] != required[name] && node.Lifetime != graph.Final
+				isDue := slices.ContainsFunc(outdated, func(other plan.Node) bool {
+					return other.ID == node.ID || node.Lifetime == graph.OneRound && slices.Contains(other.After, node.ID)
+				})
 				if isDue && node.Undoes && number == 0 {
 					ranFor[name] = required[name]
 				} else if isDue {
@@ -126,7 +131,7 @@ func TestALoopRunsWhatAFreshPlanRequiresAndNothingElse(t *testing.T) {
 					delete(ranFor, name)
 				}
 			}
-			got := slices.DeleteFunc(l.planned, func(name string) bool { return name == "application:logs" })
+			got := slices.DeleteFunc(l.planned, isFinal)
 			if !slices.Equal(slices.Sorted(slices.Values(got)), slices.Sorted(slices.Values(due))) {
 				t.Fatalf("round %d took on %v, but %v were due, with the config\n%s", number+1, got, due, p.config())
 			}

@@ -62,6 +62,7 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 		AddSecrets:    p.Masker.Add,
 		HasFailedTest: r.hasFailedTest,
 		NoteRead:      func(id graph.ID, input watch.Input) { s.history.NoteRead(id, input, s.watcher.Digest(input)) },
+		RedoNextRound: s.history.Outdate,
 		Outdate: func(id graph.ID) {
 			s.history.Outdate(id)
 			s.wantsAnotherRound.Store(true)

@@ -41,6 +41,7 @@ func Catalogue() []Section {
 		{"Exits", describe(exitRules())},
 		{"Verdicts", describe(verdictRules())},
 		{"Applications", describe(applicationRules())},
+		{"The application under test", append(describe(staleRules()), describe(replacedRules())...)},
 		{"Stages", describe(stageRules())},
 		{"Docker", describe(engineRules())},
 		{"Service meshes", describe(meshRules())},

@@ -103,6 +103,14 @@ func TestEveryRule(t *testing.T) {
 	for code, stage := range map[string]diag.Stage{"build-failed": diag.Build, "deploy-failed": diag.Deploy, "step-failed": diag.Step} {
 		check(code, code, diag.StageFailed(stage, "no"))
 	}
+	for code, pod := range map[string]diag.Stale{
+		"stale-pod-stopping":   {Description: "a pod", Stopping: true, OtherImage: true, AsDeployed: true},
+		"other-image-deployed": {Description: "a pod", OtherImage: true, AsDeployed: true},
+		"stale-pod":            {Description: "a pod", OtherImage: true},
+	} {
+		check(code, code, diag.StalePod(pod))
+	}
+	check("a rival", "application-replaced", diag.ApplicationReplaced("it was changed"))
 	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
 	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))
 	check("no injector", "mesh-injector-missing", diag.InjectorDown(diag.Injector{Namespace: "n"}))

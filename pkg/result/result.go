@@ -91,6 +91,8 @@ type Verdict struct {
 	Leftovers []Leftover `json:"leftovers,omitempty"`
 	// Losses say which outputs could not be copied, and why.
 	Losses []string `json:"losses,omitempty"`
+	// Tested is set on the one task that has watched the application.
+	Tested *Tested `json:"tested,omitempty"`
 }
 
 // Role is the part that a task plays in a run.

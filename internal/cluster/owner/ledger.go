@@ -38,12 +38,12 @@ type Entry struct {
 
 // Ledger lists what a run has to remove, in the order of creation, and which Creator made each.
 // Its zero value is ready, and its methods may be called concurrently.
-type Ledger[Creator any] struct {
+type Ledger[Creator comparable] struct {
 	mu    sync.Mutex
 	lines []*line[Creator]
 }
 
-type line[Creator any] struct {
+type line[Creator comparable] struct {
 	Entry
 	creator Creator
 }
@@ -56,7 +56,7 @@ type Account interface {
 	Holds(Key) bool
 }
 
-type account[Creator any] struct {
+type account[Creator comparable] struct {
 	ledger  *Ledger[Creator]
 	creator Creator
 }
@@ -94,11 +94,21 @@ func (l *Ledger[Creator]) Entries(matches func(Creator, Key) bool) []Entry {
 	return entries
 }
 
-func (l *Ledger[Creator]) remove(ctx context.Context, held *line[Creator]) error {
+// current is what a creator has under a key by now, or nil. An object may have been made anew since its entry was listed.
+func (l *Ledger[Creator]) current(creator Creator, key Key) *line[Creator] {
 	l.mu.Lock()
-	wasReplaced := !slices.Contains(l.lines, held)
-	l.mu.Unlock()
-	if wasReplaced {
+	defer l.mu.Unlock()
+	for _, held := range l.lines {
+		if held.creator == creator && held.Key == key {
+			return held
+		}
+	}
+	return nil
+}
+
+func (l *Ledger[Creator]) remove(ctx context.Context, listed *line[Creator]) error {
+	held := l.current(listed.creator, listed.Key)
+	if held == nil {
 		return nil
 	}
 	if err := held.Remove(ctx); err != nil {

@@ -24,14 +24,18 @@ func TestTheLedger(t *testing.T) {
 	knative := Key{Group: "serving.knative.dev", Kind: "Service", Namespace: "a", Name: "web"}
 	stuck := Key{Kind: "Pod", Name: "stuck"}
 	add("deploy", "the first core Service", core, nil)
+	add("deploy", "the first namespace", NamespaceKey("a"), nil)
 	handedOut := ledger.Entries(func(string, Key) bool { return true })
 	add("deploy", "the Service of another group", knative, nil)
 	add("deploy", "the stuck pod", stuck, errors.New("held"))
 	add("step", "the step's", NamespaceKey("a"), nil)
 	add("deploy", "the core Service made anew", core, nil)
 
-	if err := handedOut[0].Remove(t.Context()); err != nil || len(removed) > 0 {
-		t.Errorf("an entry that was replaced removed %v: %v", removed, err)
+	if err := handedOut[1].Remove(t.Context()); err != nil || len(removed) > 0 {
+		t.Errorf("an entry that another creator has replaced removed %v: %v", removed, err)
+	}
+	if err := handedOut[0].Remove(t.Context()); err != nil || len(removed) != 1 {
+		t.Errorf("an entry that its own creator has replaced removed %v: %v", removed, err)
 	}
 	err := ledger.RemoveNow(t.Context(), func(result.Event) {}, func(creator string, _ Key) bool { return creator == "deploy" })
 	if want := []string{"the core Service made anew", "the stuck pod", "the Service of another group"}; !slices.Equal(removed, want) || err == nil {

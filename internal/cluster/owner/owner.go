@@ -18,6 +18,8 @@ type Owner struct {
 	Identity Identity
 	Ledger   Account
 	Holdings *Holdings
+	// OnPut, if set, is told of each object that has been created, updated or found to be as wanted.
+	OnPut func(objects.Ref, manifest.Object)
 }
 
 // way is how an object is put into the cluster.
@@ -32,6 +34,14 @@ type way struct {
 
 // put creates the object, or else takes the one that is there.
 func (o Owner) put(ctx context.Context, r objects.Ref, object manifest.Object, how way) error {
+	err := o.createOrTake(ctx, r, object, how)
+	if err == nil && o.OnPut != nil {
+		o.OnPut(r, object)
+	}
+	return err
+}
+
+func (o Owner) createOrTake(ctx context.Context, r objects.Ref, object manifest.Object, how way) error {
 	defer o.Holdings.Turn(KeyOf(r))()
 	wanted := prepared(r, object)
 	check := func(found *Found) error {

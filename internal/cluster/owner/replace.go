@@ -20,6 +20,15 @@ func (o Owner) MayReplace(live manifest.Object) bool {
 	return standing == own || standing == deployed
 }
 
+// Recreate deletes an object that MayReplace allows it to, and creates it anew.
+func (o Owner) Recreate(ctx context.Context, r objects.Ref, live, wanted manifest.Object) error {
+	if !o.MayReplace(live) {
+		return fmt.Errorf("%s is not this project's to replace", r)
+	}
+	defer o.Holdings.Turn(KeyOf(r))()
+	return o.replace(ctx, r, live, prepared(r, wanted), "has to start again")
+}
+
 // updateOurs replaces the object where an update would not do. Of what an earlier deploy made, it replaces only Pods and Jobs.
 func (o Owner) updateOurs(ctx context.Context, r objects.Ref, live, wanted manifest.Object) error {
 	if why := whyRunAgain(live, wanted); why != "" {

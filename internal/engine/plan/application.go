@@ -35,9 +35,12 @@ func (p *planner) addWaitForNode(gate []graph.ID) []graph.ID {
 	}))}
 }
 
+func (p *planner) hasManifests() bool {
+	return slices.ContainsFunc(p.plan.modules, func(module *deploy.Module) bool { return !module.IsEmpty() })
+}
+
 func (p *planner) hasApplication() bool {
-	deploys := slices.ContainsFunc(p.plan.modules, func(module *deploy.Module) bool { return !module.IsEmpty() })
-	return p.plan.Requires.Cluster && (deploys || len(p.setup)+len(p.plan.Settings.WaitFor)+len(p.companions) > 0)
+	return p.plan.Requires.Cluster && (p.hasManifests() || len(p.setup)+len(p.plan.Settings.WaitFor)+len(p.companions) > 0)
 }
 
 // addApplicationLogsNode is the last chance to see why a test failed: the application is about to go.

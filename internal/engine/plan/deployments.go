@@ -159,10 +159,15 @@ type deployment struct {
 	unusedImageWarnings func(ctx context.Context, rendered []string) []string
 }
 
+// skipsWait reports whether the user has turned the wait for the module's objects off.
+func (p *planner) skipsWait(module *deploy.Module) bool {
+	return !*cmp.Or(p.plan.Settings.StatusCheck, module.Config.Deploy.StatusCheck, new(true))
+}
+
 func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deployment {
 	d := deployment{
 		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
-		waits: *cmp.Or(p.plan.Settings.StatusCheck, module.Config.Deploy.StatusCheck, new(true)),
+		waits: !p.skipsWait(module),
 	}
 	for i, each := range p.plan.modules {
 		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
@@ -228,10 +233,11 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		task.Application.TrackRelease(task.ID, deploy.ReleaseKey(release))
 	}
 	deployer := deploy.Deployer{
-		Owner: task.Owner(),
-		Helm:  helm.Helm{Cluster: task.Objects().Connection, Editor: editor},
-		Track: task.Track,
-		Edit:  editor.EditPlain,
+		Owner:       task.Owner(),
+		Helm:        helm.Helm{Cluster: task.Objects().Connection, Editor: editor},
+		Track:       task.Track,
+		OnInstalled: task.NoteInstalled,
+		Edit:        editor.EditPlain,
 	}
 	err = deployer.Deploy(ctx, rendered)
 	task.Rendered.NoteConfigs(task.ID, editor.Applied())

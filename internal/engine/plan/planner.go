@@ -79,11 +79,13 @@ func (p *planner) layOut() {
 	}
 	gate = append(gate, p.addResetNode(gate))
 	gate = p.addDeployNodes(gate)
+	gate = p.addRefreshNode(gate)
 	gate = p.addWaitForNode(gate)
 	gate = p.addSetupNodes(gate)
 	gate = p.addCompanionsNode(gate)
-	p.addTestNodes(gate)
+	p.addTestNodes(gate, p.addCheckNode(gate))
 	if len(p.plan.tests) > 0 {
+		p.addWatchNode()
 		p.addApplicationLogsNode()
 		p.addTeardownNodes()
 	}

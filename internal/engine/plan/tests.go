@@ -165,14 +165,15 @@ func (t *test) fingerprint() string {
 
 func testID(name string) graph.ID { return graph.ID{Kind: graph.Test, Name: name} }
 
-func (p *planner) addTestNodes(gate []graph.ID) {
+// addTestNodes has each test wait for the check of the application, which changes nothing that an earlier result rests on.
+func (p *planner) addTestNodes(gate, check []graph.ID) {
 	for _, t := range p.plan.tests {
 		images := p.nodesFor(t.requires.Images, t.templates.Uses())
 		node := graph.Node{ID: testID(t.spec.Name), Needs: slices.Concat(gate, images.builds), Inputs: t.inputs, Fingerprint: t.fingerprint()}
 		for _, need := range t.spec.Needs {
 			node.After = append(node.After, testID(need))
 		}
-		node.After = append(node.After, images.checks...)
+		node.After = slices.Concat(node.After, images.checks, check)
 		p.add(Node{
 			Node: node, Role: result.Test, Origin: t.origin(), Run: t.run,
 			Shards: t.spec.Shards, Repeats: p.plan.Settings.Suite.Repeat, Retries: t.spec.Retries,
@@ -186,7 +187,8 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 	if err != nil {
 		return fault.Verdict(ctx, diag.Step, err)
 	}
-	return runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+	verdict := runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+	return confirm(ctx, task, verdict)
 }
 
 func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test, err error) {

@@ -8,6 +8,7 @@ import (
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/stage/application"
 )
 
 // Application is what has been deployed, set up or waited for, and by which node. Its zero value is empty.
@@ -18,6 +19,7 @@ type Application struct {
 	mu       sync.Mutex
 	objects  []part[objects.Ref]
 	releases []part[owner.Key]
+	written  []part[application.Written]
 	settled  time.Time
 }
 
@@ -52,6 +54,37 @@ func (a *Application) Track(node graph.ID, r objects.Ref) {
 	a.objects = append(a.objects, part[objects.Ref]{node, r})
 }
 
+// NoteWritten adds an object that a node has sent to the cluster to that node's part.
+func (a *Application) NoteWritten(node graph.ID, written application.Written) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.written = append(a.written, part[application.Written]{node, written})
+}
+
+// Subject is the application as a check of it has to know it, but for the images.
+func (a *Application) Subject() application.Subject {
+	refs := a.Objects(AnyNode)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return application.Subject{Refs: refs, Written: partsOf(a.written, AnyNode)}
+}
+
+// AnyObject matches every object.
+func AnyObject(owner.Key) bool { return true }
+
+// Writers lists the nodes that have written an object that matches.
+func (a *Application) Writers(matches func(owner.Key) bool) []graph.ID {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	var nodes []graph.ID
+	for _, p := range a.written {
+		if matches(p.value.Key) && !slices.Contains(nodes, p.node) {
+			nodes = append(nodes, p.node)
+		}
+	}
+	return nodes
+}
+
 // TrackRelease adds a Helm release to a node's part.
 func (a *Application) TrackRelease(node graph.ID, release owner.Key) {
 	a.mu.Lock()
@@ -65,6 +98,7 @@ func (a *Application) BeginRound(stands func(graph.ID) bool) {
 	defer a.mu.Unlock()
 	a.objects = slices.DeleteFunc(a.objects, func(p part[objects.Ref]) bool { return !stands(p.node) })
 	a.releases = slices.DeleteFunc(a.releases, func(p part[owner.Key]) bool { return !stands(p.node) })
+	a.written = slices.DeleteFunc(a.written, func(p part[application.Written]) bool { return !stands(p.node) })
 	a.settled = time.Time{}
 }
 

@@ -3,11 +3,14 @@ package work
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/application"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -40,6 +43,10 @@ type Round struct {
 	NoteRead func(graph.ID, watch.Input)
 	// Outdate asks for another round, which redoes that node.
 	Outdate func(graph.ID)
+	// RedoNextRound is the same, but waits for the user to cause that round.
+	RedoNextRound func(graph.ID)
+	// Watch follows the application, once that has been checked.
+	Watch atomic.Pointer[application.Watch]
 	// HasFailedTest reports whether a test of this round has failed or ended in error.
 	HasFailedTest func() bool
 }
@@ -73,7 +80,16 @@ func (t Task) Objects() objects.Client { return t.Clients.Objects.For(t.Sink()) 
 
 // Owner creates objects, and enters them in the ledger under this task.
 func (t Task) Owner() owner.Owner {
-	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: t.Ledger.For(t.ID), Holdings: &t.Holdings}
+	ledger := t.Ledger.For(t.ID)
+	notePut := func(r objects.Ref, object manifest.Object) {
+		t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object, Ledger: ledger})
+	}
+	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: ledger, Holdings: &t.Holdings, OnPut: notePut}
+}
+
+// NoteInstalled says that Helm has written an object for this task.
+func (t Task) NoteInstalled(r objects.Ref, object manifest.Object) {
+	t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object})
 }
 
 // Track adds an object to this task's part of the application.

@@ -46,6 +46,11 @@ func Annotations(run result.Run, workspace string) string {
 			errs = append(errs, note("outputs lost", shorten(strings.Join(task.Losses, "\n"), mostCause)))
 		}
 	}
+	if tested := run.Tested(); tested != nil {
+		for _, warning := range tested.Warnings {
+			warnings = append(warnings, annotation{title: "the application under test", message: shorten(warning, mostCause)})
+		}
+	}
 	return commands("error", errs, workspace) + commands("warning", warnings, workspace)
 }
 

@@ -17,6 +17,7 @@ import (
 const (
 	fileLimit     = 1 << 20
 	detailsBudget = 96 << 10
+	testedBudget  = 32 << 10
 	tableBudget   = 96 << 10
 	mostLastLines = 20
 	mostLine      = 300
@@ -27,7 +28,7 @@ func AppendSummary(path string, run result.Run, stopped bool) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err == nil {
 		text := headline(run, stopped)
-		whole := text + details(run) + table(run)
+		whole := text + details(run) + table(run) + tested(run.Tested())
 		if info, statErr := file.Stat(); statErr != nil || info.Size()+int64(len(whole)) < fileLimit-detailsBudget {
 			text = whole
 		}
@@ -127,6 +128,25 @@ func table(run result.Run) string {
 		return ""
 	}
 	return "| Outcome | Name | Time | Note |\n|---|---|--:|---|\n" + within(tableBudget, slices.Concat(troubled, passed), "rows")
+}
+
+// tested says what the tests ran against. t may be nil.
+func tested(t *result.Tested) string {
+	if t == nil {
+		return ""
+	}
+	var parts []string
+	for _, warning := range t.Warnings {
+		parts = append(parts, "- **Warning:** "+code(warning, mostCause)+"\n")
+	}
+	for _, what := range t.Unchecked {
+		parts = append(parts, "- **Not checked:** "+code(what, mostCause)+"\n")
+	}
+	for _, workload := range t.Workloads {
+		images := code(strings.Join(workload.ShortImages(), ", "), mostCause)
+		parts = append(parts, fmt.Sprintf("- %s, %s: %s\n", code(workload.String(), mostName), workload.Counts(), images))
+	}
+	return "\n### What was tested\n\n" + within(testedBudget, parts, "lines")
 }
 
 // within joins as many parts as fit, and counts the rest.

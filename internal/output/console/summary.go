@@ -59,6 +59,7 @@ func (l look) overview(run result.Run) string {
 	for _, task := range run.Tasks {
 		writeResources(&b, task)
 	}
+	l.writeTested(&b, run.Tested())
 	b.WriteString("\n")
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	tasks := slices.Clone(run.Tasks)

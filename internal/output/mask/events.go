@@ -77,11 +77,26 @@ func (m *Masker) task(task result.Task) result.Task {
 func (m *Masker) Verdict(v result.Verdict) result.Verdict {
 	v.Diagnosis, v.LastLines, v.Losses = m.diagnosis(v.Diagnosis), each(v.LastLines, m.Text), each(v.Losses, m.Text)
 	v.Kept = each(v.Kept, m.resource)
+	v.Tested = m.tested(v.Tested)
 	v.Leftovers = each(v.Leftovers, func(left result.Leftover) result.Leftover {
 		left.Resource, left.Cause = m.resource(left.Resource), m.Text(left.Cause)
 		return left
 	})
 	return v
+}
+
+func (m *Masker) tested(t *result.Tested) *result.Tested {
+	if t == nil {
+		return nil
+	}
+	maskImage := func(image result.Image) result.Image {
+		return result.Image{Container: m.Text(image.Container), Reference: m.Text(image.Reference), ID: m.Text(image.ID)}
+	}
+	maskWorkload := func(workload result.Workload) result.Workload {
+		workload.Name, workload.Images = m.Text(workload.Name), each(workload.Images, maskImage)
+		return workload
+	}
+	return &result.Tested{Workloads: each(t.Workloads, maskWorkload), Warnings: each(t.Warnings, m.Text), Unchecked: each(t.Unchecked, m.Text)}
 }
 
 func (m *Masker) resource(r result.Resource) result.Resource {

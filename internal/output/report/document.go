@@ -32,6 +32,8 @@ type document struct {
 	Tests       []*taskEntry `json:"tests"`
 	Stages      []*taskEntry `json:"stages"`
 	Application []string     `json:"application,omitempty"`
+	// Tested says what the tests ran against.
+	Tested *result.Tested `json:"tested,omitempty"`
 
 	// Tasks are the tests and stages, in the order of the run.
 	Tasks           []*taskEntry `json:"-"`
@@ -93,6 +95,7 @@ func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *do
 		Tests: []*taskEntry{}, Stages: []*taskEntry{},
 		Application:     r.store.applicationFiles.paths(result.Attachment),
 		ApplicationTail: harmless(r.applicationTail.text(true), r.mask),
+		Tested:          run.Tested(),
 		Tally:           tally.Of(run),
 	}
 	switch {

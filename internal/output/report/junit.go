@@ -67,7 +67,7 @@ func junitOf(doc *document) *junitRoot {
 func taskCase(class string, task *taskEntry) junitCase {
 	outcome := task.Outcome
 	switch {
-	case result.Verdict(task.verdict).StoppedByFailFast():
+	case result.Verdict{Outcome: outcome, Diagnosis: task.Diagnosis}.StoppedByFailFast():
 		outcome = result.Skipped
 	case outcome == result.Failed && task.Role != result.Test:
 		outcome = result.Error

@@ -17,6 +17,16 @@ import (
 // it, a change to them would leave the old pods running, and tests would pass on those.
 const StampAnnotation = "verify/config-digest"
 
+// RunAnnotation tells which run has deployed a chart's workload, since the API server records only that Helm has.
+const RunAnnotation = "verify/deployed-by"
+
+// Sign puts RunAnnotation on a Deployment, StatefulSet or DaemonSet, and not on its pods. It leaves other objects as they are.
+func Sign(object Object, run string) {
+	if slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, object.GetKind()) {
+		setAnnotation(object, nil, RunAnnotation, run)
+	}
+}
+
 // Configs are ConfigMaps and Secrets. Of two with one name, the later counts.
 type Configs struct {
 	// Namespace is that of the objects that name none, also of those that read the configs.

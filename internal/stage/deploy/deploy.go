@@ -19,6 +19,8 @@ type Deployer struct {
 	Helm helm.Helm
 	// Track is told of each object of the application.
 	Track func(objects.Ref)
+	// OnInstalled is told of each object of a release that has been installed or upgraded.
+	OnInstalled func(objects.Ref, manifest.Object)
 	// Edit changes the plain objects, once the releases are in place.
 	Edit func(context.Context, []manifest.Object) error
 }

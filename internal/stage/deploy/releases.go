@@ -30,15 +30,33 @@ func subjectOf(release helm.Release) owner.Subject {
 
 func (d Deployer) installAll(ctx context.Context, releases []helm.Release) error {
 	for _, release := range releases {
-		if err := d.putRelease(ctx, release); err != nil {
+		err := d.putRelease(ctx, release)
+		isUpToDate := err == nil
+		if errors.Is(err, errNotUpgraded) {
+			d.Sink.Warnf("release %s exists and is not upgraded, as upgradeOnChange is false; it may not hold this run's images", release.Name)
+		} else if err != nil {
 			return err
 		}
-		refs, err := refsOf(ctx, d.Client, d.Helm, release, helm.Manifest)
+		if err := d.trackRelease(ctx, release, isUpToDate); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d Deployer) trackRelease(ctx context.Context, release helm.Release, isUpToDate bool) error {
+	all, err := d.Helm.Objects(ctx, release, helm.Manifest)
+	if err != nil {
+		return err
+	}
+	for _, object := range all {
+		r, err := d.RefOf(ctx, object)
 		if err != nil {
 			return err
 		}
-		for _, r := range refs {
-			d.Track(r)
+		d.Track(r)
+		if isUpToDate {
+			d.OnInstalled(r, object)
 		}
 	}
 	return nil
@@ -54,10 +72,6 @@ func (d Deployer) putRelease(ctx context.Context, release helm.Release) error {
 	err := d.installOrUpgrade(ctx, release)
 	if errors.Is(err, errInstalledByAnother) {
 		err = d.installOrUpgrade(ctx, release)
-	}
-	if errors.Is(err, errNotUpgraded) {
-		d.Sink.Warnf("release %s exists and is not upgraded, as upgradeOnChange is false; it may not hold this run's images", release.Name)
-		return nil
 	}
 	return err
 }

@@ -1,0 +1,133 @@
+package plan
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/engine/graph"
+	"github.com/verify/verify/internal/engine/work"
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/application"
+	"github.com/verify/verify/internal/stage/build/store"
+	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/pkg/diag"
+	"github.com/verify/verify/pkg/result"
+)
+
+var checkID = graph.ID{Kind: graph.Application, Name: "check"}
+
+func (v *values) checker(task work.Task) application.Checker {
+	subject := task.Application.Subject()
+	subject.Images = v.images(task.Images.All())
+	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}}
+}
+
+// addRefreshNode has stale pods replaced right after the deployment, where no check before the tests would do that in time:
+// a setup step may put data into them, and `verify deploy` has no tests.
+func (p *planner) addRefreshNode(gate []graph.ID) []graph.ID {
+	isLast := p.plan.Request.Application == DeployToStay
+	isDeployed := isLast || p.plan.Request.Application == DeployForRun && len(p.setup) > 0
+	if !isDeployed || !p.hasManifests() || slices.ContainsFunc(p.plan.modules, p.skipsWait) {
+		return gate
+	}
+	values := p.plan.values
+	node := graph.Node{ID: graph.ID{Kind: graph.Application, Name: "refresh"}, Needs: gate}
+	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
+		remaining, err := values.checker(task).Refresh(ctx)
+		if isLast {
+			for _, description := range remaining {
+				task.Sink().Warnf("%s", description)
+			}
+		}
+		return err
+	}))}
+}
+
+// addCheckNode keeps the tests from starting while a pod with older code could answer them, and starts the watch.
+func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
+	if !p.hasApplication() || len(p.plan.tests) == 0 {
+		return nil
+	}
+	values := p.plan.values
+	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
+	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
+		watch, err := values.checker(task).Check(ctx)
+		if err != nil {
+			if ctx.Err() == nil {
+				redeployNextRound(task, task.Application.Writers(work.AnyObject))
+			}
+			return err
+		}
+		watch.Start(ctx, task.Objects())
+		task.Watch.Store(watch)
+		return nil
+	}))}
+}
+
+// buildsToKnow are the builds that the check waits for, beyond those that the application is deployed with.
+// What is only waited for may run any image, and a manifest may name one in another registry, where nothing replaces it.
+func (p *planner) buildsToKnow() []graph.ID {
+	var written []string
+	for _, module := range p.plan.modules {
+		written = append(written, manifest.Images(module.Objects)...)
+	}
+	var builds []graph.ID
+	for _, node := range p.plan.Nodes {
+		mayBeIt := func(name string) bool { return strings.HasSuffix(name, path.Base(node.ID.Name)) }
+		if node.ID.Kind == graph.Build && (len(p.plan.Settings.WaitFor) > 0 || slices.ContainsFunc(written, mayBeIt)) {
+			builds = append(builds, node.ID)
+		}
+	}
+	return builds
+}
+
+// redeployNextRound keeps a dev loop from going on with what someone else has made of the application.
+func redeployNextRound(task work.Task, writers []graph.ID) {
+	for _, id := range writers {
+		if id.Kind == graph.Setup {
+			id = ResetID // not every step can simply be taken again
+		}
+		task.RedoNextRound(id)
+	}
+}
+
+// confirm lets a test's verdict stand only if the test ran against this run's version of the application.
+func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result.Verdict {
+	watch := task.Watch.Load()
+	if watch == nil || verdict.Outcome != result.Passed && verdict.Outcome != result.Failed {
+		return verdict
+	}
+	isVoid, err := watch.Confirm(ctx, task.Objects())
+	// A failure needs no proof.
+	if err == nil || !isVoid && verdict.Outcome == result.Failed {
+		return verdict
+	}
+	unproven := fault.Verdict(ctx, diag.Deploy, err)
+	verdict.Outcome, verdict.Diagnosis, verdict.Flaky = unproven.Outcome, unproven.Diagnosis, false
+	return verdict
+}
+
+// addWatchNode ends the watch once the tests have ended, and holds the record of what they ran against.
+func (p *planner) addWatchNode() {
+	if !p.hasApplication() {
+		return
+	}
+	node := graph.Node{ID: graph.ID{Kind: graph.Application, Name: "watch"}, After: []graph.ID{checkID}, Lifetime: graph.Final}
+	for _, t := range p.plan.tests {
+		node.After = append(node.After, testID(t.spec.Name))
+	}
+	p.add(Node{Node: node, Role: result.Support, Run: func(ctx context.Context, task work.Task) result.Verdict {
+		watch := task.Watch.Load()
+		if watch == nil {
+			return result.Verdict{Outcome: result.Passed} // the check has said why no test ran
+		}
+		outcome := watch.Stop()
+		redeployNextRound(task, task.Application.Writers(func(key owner.Key) bool { return slices.Contains(outcome.Changed, key) }))
+		verdict := fault.Verdict(ctx, diag.Deploy, outcome.Err)
+		verdict.Tested = outcome.Tested
+		return verdict
+	}})
+}

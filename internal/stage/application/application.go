@@ -1,0 +1,55 @@
+// Package application looks at the application under test. It checks that no pod runs older code before the tests,
+// watches for crashes and other versions during them, and records what was tested.
+//
+// It trusts none of the mechanisms that keep the application fresh, such as cache keys, config digests and rollouts.
+// It goes only by what the cluster says is running.
+package application
+
+import (
+	"strings"
+
+	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/source/manifest"
+)
+
+// Subject is what a run knows of its application.
+type Subject struct {
+	// Refs pick what the run has deployed, set up or waited for.
+	Refs []objects.Ref
+	// Written are the objects that the run has sent to the cluster, the earliest first.
+	Written []Written
+	// Images maps the names of the images that the run built or was given to their references.
+	Images map[string]string
+}
+
+// Written is an object as the run sent it.
+type Written struct {
+	Key    owner.Key
+	Object manifest.Object
+	// Ledger is the account of the node that sent it. It is nil for a chart's object, which only Helm creates.
+	Ledger owner.Account
+}
+
+// lastWrite returns the run's latest write of an object, and its position among all writes. That is -1 if there was none.
+func (s Subject) lastWrite(key owner.Key) (written Written, position int) {
+	for i := len(s.Written) - 1; i >= 0; i-- {
+		if s.Written[i].Key == key {
+			return s.Written[i], i
+		}
+	}
+	return Written{}, -1
+}
+
+func (s Subject) hasWritten(key owner.Key) bool {
+	_, position := s.lastWrite(key)
+	return position >= 0
+}
+
+func keyOf(object manifest.Object) owner.Key {
+	kind := object.GroupVersionKind()
+	return owner.Key{Group: kind.Group, Kind: kind.Kind, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// nameOf reads like deployment/shop.
+func nameOf(key owner.Key) string { return strings.ToLower(key.Kind) + "/" + key.Name }
