@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/distribution/reference"
 )
@@ -47,11 +48,9 @@ func Lookup(images map[string]string, name string) string {
 	return images[match]
 }
 
-// isName reports whether text can name an image. The name of a Go program may be ko:// and its import path, in any case.
+// isName reports whether text can stand for an image in a manifest. Beside real names, those are
+// ko:// import paths and placeholders such as APP_IMAGE. None of them holds a space.
 func isName(text string) bool {
-	if importPath, isKo := strings.CutPrefix(text, "ko://"); isKo {
-		return importPath != "" && !strings.ContainsAny(importPath, " \t\r\n")
-	}
-	_, _, err := Split(text)
-	return err == nil
+	isUnseen := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }
+	return strings.TrimPrefix(text, "ko://") != "" && !strings.ContainsFunc(text, isUnseen)
 }

@@ -47,8 +47,8 @@ func TestLookup(t *testing.T) {
 
 func TestASuppliedImageNeedsAValidName(t *testing.T) {
 	for name, isValid := range map[string]bool{
-		"shop": true, "ghcr.io/acme/shop": true, "ko://example.com/Shop": true,
-		" shop ": false, "Shop": false, "a b": false, "ko://": false, "": false,
+		"shop": true, "ghcr.io/acme/shop": true, "ko://example.com/Shop": true, "APP_IMAGE": true,
+		" shop ": false, "shop\u200b": false, "a b": false, "ko://": false, "": false,
 	} {
 		_, flagErr := ParseFlag(name + "=shop:1")
 		_, fileErr := ReadBuilds(t.Context(), "-", strings.NewReader(`{"builds": [{"imageName": "`+name+`", "tag": "shop:1"}]}`))
