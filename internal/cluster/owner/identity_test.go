@@ -50,6 +50,7 @@ func TestWhatIsLeftOfTheMarksAfterARun(t *testing.T) {
 	shops := marks.Marks{Lifetime: marks.UntilDeleted, Project: "shop"}
 	banks := marks.Marks{Lifetime: marks.UntilDeleted, Project: "bank"}
 	released := marks.Marks{Lifetime: marks.UntilDeleted}
+	adopted := marks.Marks{Lifetime: marks.ForRun, Project: "shop", RunID: "ci-1", Home: "staging"}
 	kept := marks.Marks{Lifetime: marks.ForRun, Project: "bank", RunID: "old", Home: "other"}
 	for name, c := range map[string]struct {
 		by           Identity
@@ -62,7 +63,7 @@ func TestWhatIsLeftOfTheMarksAfterARun(t *testing.T) {
 		"a run gives version 1 no project":   {thisRun, released, released},
 		"a deploy gives version 1 a project": {deploy, released, shops},
 		"a deploy adopts to stay":            {deploy, kept, shops},
-		"a run adopts under its own id":      {thisRun, kept, marks.Marks{Lifetime: marks.ForRun, Project: "shop", RunID: "ci-1", Home: "staging"}},
+		"a run adopts under its own id":      {thisRun, kept, adopted},
 	} {
 		taken := c.by.taking(c.before, c.by.judge(c.before))
 		if diff := cmp.Diff(c.want, taken.Unheld()); diff != "" || !isHeldHere(taken) {

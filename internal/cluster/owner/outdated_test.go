@@ -34,8 +34,8 @@ func podSpec(image string) string {
 
 // pod started at second 20.
 func pod(image, stamp, phase string) string {
-	return fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {%s}, %s, status: {phase: %s, containerStatuses: [{state: {running: {startedAt: %s}}}]}}",
-		stamped(stamp), podSpec(image), phase, second(20))
+	return fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {%s}, %s, "+
+		"status: {phase: %s, containerStatuses: [{state: {running: {startedAt: %s}}}]}}", stamped(stamp), podSpec(image), phase, second(20))
 }
 
 // job ran from second 10 to second 20.

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// HeartbeatAnnotation, on a test's Job, reads "v1 COUNT LEASE". A live run writes it again within LEASE.
+	// HeartbeatAnnotation is on a test's Job, and reads "v1 COUNT LEASE". A live run writes it again within LEASE.
 	HeartbeatAnnotation = "verify/heartbeat"
 	// HeartbeatManager is the field manager of that write, under which the server records its own time of it.
 	HeartbeatManager = "verify-heartbeat"
