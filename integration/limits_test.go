@@ -97,6 +97,10 @@ func TestInputThatMultipliesIsRefused(t *testing.T) {
 		p.refuses(limit)
 	}
 
+	// Watching cannot refuse, so it follows no more than the limit.
+	p.config("verify: [{name: check, watch: [folder-30, loop], host: {command: [/bin/true]}}]")
+	p.capped("dev", "--poll").awaits("round 1: 1 passed").signal(interrupt).exits(130)
+
 	p.script("true")
 	p.write("doubling.env", variables)
 	p.refuses("doubling.env:27:1: the value of V26 .* 64 MiB", "--env-file", "doubling.env")

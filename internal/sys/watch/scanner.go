@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/sys/ignore"
+	"github.com/verify/verify/internal/sys/links"
 )
 
 // coarsestClock is that of a file system. A file that was younger when it was read could change again without a sign.
@@ -30,6 +31,8 @@ type scanner struct {
 	outputs []fs.FileInfo
 	// enter is called before a folder is read, so that no change to it is missed.
 	enter func(resolved, path string)
+	// timesEntered counts by real path. A folder that many links lead to is watched through the first few.
+	timesEntered map[string]int
 	*snapshot
 }
 
@@ -78,6 +81,7 @@ type place struct {
 
 func (s scanner) scan() *snapshot {
 	s.snapshot = &snapshot{files: make(map[string]file, len(s.before.files)), folders: map[string]string{}}
+	s.timesEntered = map[string]int{}
 	s.scratch, s.git = s.before.scratch, s.before.git
 	// Any folder on the way may be moved, or be a link that is pointed elsewhere, but hardly one that we are in.
 	here, start := absolute("."), ""
@@ -126,7 +130,8 @@ func (s scanner) visit(at place) {
 		at.resolved, info = s.follow(at.resolved, info)
 	}
 	countBefore := len(s.files)
-	if info.IsDir() && asFolder && !slices.Contains(at.above, at.resolved) {
+	if info.IsDir() && asFolder && !slices.Contains(at.above, at.resolved) && s.timesEntered[at.resolved] < links.MaxPaths {
+		s.timesEntered[at.resolved]++
 		if isOwn := s.visitFolder(at); isOwn {
 			return
 		}

@@ -12,10 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
+	"github.com/verify/verify/internal/sys/links"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
@@ -105,7 +104,7 @@ func (c *customBuilder) list(ctx context.Context, dependencies config.CustomDepe
 		return []string{"."}, nil
 	}
 	for _, pattern := range dependencies.Paths {
-		matches, err := doublestar.FilepathGlob(filepath.Join(c.job.Dir, pattern))
+		matches, err := links.Glob(filepath.Join(c.job.Dir, pattern))
 		if err != nil || len(matches) == 0 {
 			return nil, fmt.Errorf("%s matches no file", pattern)
 		}
