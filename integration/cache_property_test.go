@@ -27,7 +27,7 @@ import (
 )
 
 var (
-	cacheSeeds     = flag.Int("cache.seeds", 4, "how many contexts TestAnEqualKeyMeansAnEqualImage tries with each builder")
+	cacheSeeds     = flag.Int("cache.seeds", 6, "how many contexts TestAnEqualKeyMeansAnEqualImage tries with each builder")
 	cacheFirstSeed = flag.Int("cache.first", 1, "the first of those seeds")
 )
 

@@ -244,7 +244,10 @@ func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
 	if l.broken != nil {
 		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
 		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{
-			Outcome: result.Error, Diagnosis: &result.Diagnosis{Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Mend it; the outcomes are those of an earlier config."},
+			Outcome: result.Error,
+			Diagnosis: &result.Diagnosis{
+				Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Mend it; the outcomes are those of an earlier config.",
+			},
 		}})
 	}
 	troubled := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome.Bad() || len(task.Leftovers) > 0 })

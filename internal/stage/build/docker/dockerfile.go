@@ -41,7 +41,7 @@ var (
 	// automaticArg matches the arguments that BuildKit defines and the classic builder does not.
 	automaticArg = regexp.MustCompile(`^(BUILD|TARGET)(PLATFORM|OS|OSVERSION|ARCH|VARIANT|STAGE)$`)
 	// remoteSource matches URLs and the addresses of git repositories.
-	remoteSource = regexp.MustCompile(`:|^github\.com/|.\.git([#?]|$)`)
+	remoteSource = regexp.MustCompile(`:|^github\.com/|^[^./].*\.git([#?]|$)`)
 )
 
 // buildArgs are the arguments of a build.

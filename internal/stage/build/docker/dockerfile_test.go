@@ -22,7 +22,7 @@ func describe(found dockerfile) string {
 func TestWhatADockerfileReads(t *testing.T) {
 	given := buildArgs{values: map[string]string{"B": "given", "EMPTY": ""}}
 	for name, c := range map[string]struct{ text, want string }{
-		"stages":                {"FROM a AS b\ncopy --chown=1 x /y/*.go /z\nFROM B\nCOPY --from=b /z /z\nCOPY --from=0 /z /z", "[x y/*.go] [a]"},
+		"stages":                {"FROM a AS b\ncopy --chown=1 x /y/*.go /\nFROM B\nCOPY --from=b z /\nCOPY --from=0 z /", "[x y/*.go] [a]"},
 		"a comment in a line":   {"FROM a\nCOPY x \\\n# note\n  y /z\nADD [\"j k\", \"/k\"]", "[x y j k] [a]"},
 		"a continued word":      {"FROM ba\\\nse\nCOPY sr\\\nc /z", "[src] [base]"},
 		"another escape":        {"# escape=`\nFROM a\nRUN dir c:\\\nCOPY x `\n y /z", "[x y] [a]"},
@@ -48,6 +48,7 @@ func TestWhatADockerfileReads(t *testing.T) {
 		"a URL":                 {"FROM a\nADD \"https://example.com/x\" /x", "unknowable"},
 		"a URL in a variable":   {"FROM a\nARG URL\nADD $URL /x", "unknowable"},
 		"a repository":          {"FROM a\nADD git@example.com:x/y.git /x", "unknowable"},
+		"a local repository":    {"FROM a\nADD ./x.git /x", "[x.git] [a]"},
 		"a pinned URL":          {"FROM a\nADD --checksum=sha256:0 https://example.com/x /x", "[] [a]"},
 		"the standard frontend": {"# syntax=docker/dockerfile:1\nFROM a", "[] [docker/dockerfile:1 for $BUILDPLATFORM a]"},
 		"another frontend":      {"# syntax=example.com/own\nFROM a", "unknowable"},
