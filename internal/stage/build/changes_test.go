@@ -92,6 +92,7 @@ func TestWhichChangesReachADockerBuild(t *testing.T) {
 		{"not taken back", copies(".") + ignores(`*\n!src/logs`), "echo x >src/a", false},
 		{"the mode of an ignored folder that is sent", copies(".") + ignores(`*\n!src/logs`), "chmod 711 src", true},
 		{"where the builders disagree", copies(".") + ignores(`src\n!src/a\nsrc`), "echo x >src/a", true},
+		{"beside what is taken back", copies(".") + ignores(`**/src\n!src/a`), "echo x >src/logs/a", true},
 		{"ignored only by the classic builder", copies(".") + ignores("src") + "echo other >Dockerfile.dockerignore", "echo x >src/a", true},
 		{"ignored only by BuildKit", copies(".") + ignores("src") + "echo other >Dockerfile.dockerignore", "echo x >other", true},
 		{"ignored by both", copies(".") + ignores("src") + "echo src >Dockerfile.dockerignore", "echo x >src/a", false},

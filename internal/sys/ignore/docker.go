@@ -45,12 +45,15 @@ func (d *Docker) Match(name string) (ignored, withContent bool) {
 	if err != nil || !matches {
 		return false, false
 	}
-	parts := strings.Split(name, separator)
-	mayBeTakenBack := slices.ContainsFunc(d.negations, func(negation string) bool { return overlaps(negation, parts) })
-	if !mayBeTakenBack {
+	if len(d.negations) == 0 {
 		return true, true
 	}
-	return d.isIgnoredByCurrentDocker(parts) && d.isIgnoredByDocker20(parts), false
+	parts := strings.Split(name, separator)
+	if !d.isIgnoredByDocker20(parts) || !d.isIgnoredByCurrentDocker(parts) {
+		return false, false
+	}
+	mayBeTakenBack := slices.ContainsFunc(d.negations, func(negation string) bool { return overlaps(negation, parts) })
+	return true, !mayBeTakenBack
 }
 
 // overlaps reports whether a pattern could match a path, a folder above it, or something under it.
