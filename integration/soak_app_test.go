@@ -108,7 +108,8 @@ func (a soakApp) config() string {
 	case a.packaging == "kustomize":
 		config += "manifests: {kustomize: {paths: [k8s]}}\n"
 	case a.takesImageAsValue:
-		config += "deploy: {helm: {releases: [{name: web, chartPath: chart, setValueTemplates: {image: '{{.IMAGE_FULLY_QUALIFIED_app}}'}}]}}\n"
+		const values = "setValueTemplates: {image: '{{.IMAGE_FULLY_QUALIFIED_app}}'}"
+		config += "deploy: {helm: {releases: [{name: web, chartPath: chart, " + values + "}]}}\n"
 	default:
 		config += "deploy: {helm: {releases: [{name: web, chartPath: chart}]}}\n"
 	}

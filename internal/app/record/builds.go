@@ -8,7 +8,7 @@ import (
 	"github.com/verify/verify/internal/source/textfile"
 )
 
-// ClearBuilds removes what an earlier build wrote to --file-output, so that a build that fails or is killed leaves no older images to deploy.
+// ClearBuilds removes what an earlier build wrote to --file-output, so that a failed or killed build leaves no older images to deploy.
 // A file that holds anything else stays until there is something to replace it with.
 func ClearBuilds(path string) error {
 	if !holdsBuilds(path) {
