@@ -153,7 +153,8 @@ func TestTheApplicationIsWatchedDuringTheTests(t *testing.T) {
 		p.write("go", "")
 		run.finishes(0)
 		p.wantMatches(run.stdout.String(), `deployment/web +1 pod, 1 restart`, `warning: configmap/word was changed .* by kubectl-patch`)
-		if got := p.tested(); len(got.Warnings) != 2 || got.Workloads[0].Restarts != 1 || !strings.Contains(got.Workloads[0].Images[0].ID, "@sha256:") {
+		got := p.tested()
+		if len(got.Warnings) != 2 || got.Workloads[0].Restarts != 1 || !strings.Contains(got.Workloads[0].Images[0].ID, "@sha256:") {
 			t.Errorf("the report has %+v", got)
 		}
 		p.wantMatches(p.read("out/report.html"), "What was tested", "crashed during the tests")

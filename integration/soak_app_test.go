@@ -118,7 +118,8 @@ func (a soakApp) config() string {
 	switch a.test {
 	case "job":
 		script := fmt.Sprintf(tries, `answer=$(timeout 3 wget -qO- http://web) && wget -qO- "$WITNESS?answer=$answer"`)
-		return config + "defaults: {container: {image: 'busybox:1.35'}, executionMode: {kubernetesCluster: {}}}\nverify:\n" + entry("check", script)
+		return config + "defaults: {container: {image: 'busybox:1.35'}, executionMode: {kubernetesCluster: {}}}\nverify:\n" +
+			entry("check", script)
 	case "forward":
 		script := fmt.Sprintf(tries, `answer=$(curl -fsS -m 5 "$WEB") && curl -fsS "$WITNESS?answer=$answer"`)
 		config += "setup: [{forward: {resource: service/web, port: 80, as: WEB}}]\n"

@@ -133,7 +133,8 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 	env := must(engine.NewEnv(engine.EnvOptions{Target: kube.Target{Kubeconfig: p.kubeconfig}, Namespace: p.namespace, Patience: time.Minute}))
 	defer env.Close()
 	loaded := must(config.Load(p.Context(), config.Options{File: p.dir + "/verify.yaml"}))
-	planned := must(plan.New(p.Context(), loaded, must(env.Target(p.Context(), loaded)), plan.Settings{}, plan.Request{Tests: plan.Selected{}}))
+	target := must(env.Target(p.Context(), loaded))
+	planned := must(plan.New(p.Context(), loaded, target, plan.Settings{}, plan.Request{Tests: plan.Selected{}}))
 	run := must(engine.NewSession(env, engine.NoWatcher{}).Run(p.Context(), planned, work.Output{Sink: sink}))
 	for _, task := range run.Tasks {
 		want, code := wanted[task.Name], ""

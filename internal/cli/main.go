@@ -76,7 +76,8 @@ func describe(err error) string {
 	if p := safe.As(err); p != nil {
 		return "verify: " + p.Details()
 	}
-	if problem, ok := errors.AsType[*textfile.Problem](err); ok && problem.Pos.File != nil && strings.HasPrefix(err.Error(), problem.Pos.String()) {
+	problem, isProblem := errors.AsType[*textfile.Problem](err)
+	if isProblem && problem.Pos.File != nil && strings.HasPrefix(err.Error(), problem.Pos.String()) {
 		return err.Error()
 	}
 	return "verify: " + err.Error()

@@ -138,7 +138,8 @@ func (o *options) addModeFlag(flags *pflag.FlagSet) {
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	o.addPatienceFlag(flags)
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
-	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout", "how long the whole run may take, planning included, teardown and clean-up aside (default no limit)")
+	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout",
+		"how long the whole run may take, planning included, teardown and clean-up aside (default no limit)")
 	flags.StringVar(&o.record.ReportDir, "report-dir", "", "a `folder` for report.json, junit.xml, report.html, logs and outputs")
 	flags.StringVar(&o.record.JUnit, "junit", "", "a `file` for the JUnit report")
 	flags.StringVar(&o.record.EventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")

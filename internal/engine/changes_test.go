@@ -92,7 +92,9 @@ func TestWhatAChangeReaches(t *testing.T) {
 		"an image that a step runs":      {func(l *loop) { l.write("seeder/source", "2") }, "build:seeder" + afterReset},
 		"a variable that nothing names":  {func(l *loop) { l.env["OTHER"] = "1" }, allTests},
 		"a variable that a build names":  {func(l *loop) { l.env["MODE"] = "fast" }, afterRebuild},
-		"an artifact taken away":         {func(l *loop) { l.edit("verify.yaml", "    - {image: tester, context: tester}\n", "") }, "api" + checked},
+		"an artifact taken away": {
+			func(l *loop) { l.edit("verify.yaml", "    - {image: tester, context: tester}\n", "") }, "api" + checked,
+		},
 		"the manifests taken away": {
 			func(l *loop) { l.edit("verify.yaml", "manifests: {rawYaml: [app.yaml]}\n", "") },
 			"prune:application setup:1:get setup:3:apply" + allTests,

@@ -52,7 +52,8 @@ type Env struct {
 func NewEnv(options EnvOptions) (*Env, error) {
 	options.RunID = cmp.Or(options.RunID, k8sjob.NewID())
 	if len(validation.IsValidLabelValue(options.RunID)) > 0 {
-		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores", options.RunID)
+		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores",
+			options.RunID)
 	}
 	if options.Ephemeral {
 		if options.Namespace != "" {

@@ -30,7 +30,10 @@ func (f Facts) suspended() bool { return f.Job.Spec.Suspend != nil && *f.Job.Spe
 func jobRules() []rule[Facts] {
 	return []rule[Facts]{
 		{
-			Rule{codeJobQueued, result.Progressing, "Kueue holds the Job until its queue has room.", "Wait, or look at the queue with `kubectl get workloads`."},
+			Rule{
+				codeJobQueued, result.Progressing, "Kueue holds the Job until its queue has room.",
+				"Wait, or look at the queue with `kubectl get workloads`.",
+			},
 			func(f Facts) *finding {
 				queue := f.Job.Labels["kueue.x-k8s.io/queue-name"]
 				return found("the Job waits in queue %q", queue).when(f.suspended() && queue != "")

@@ -47,7 +47,10 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{"scheduling-gated", result.MayHeal, "The pod has scheduling gates.", "Remove `schedulingGates`, or check the controller that should lift them."},
+			Rule{
+				"scheduling-gated", result.MayHeal, "The pod has scheduling gates.",
+				"Remove `schedulingGates`, or check the controller that should lift them.",
+			},
 			func(p pending) *finding {
 				if len(p.Pod.Spec.SchedulingGates) == 0 {
 					return nil
@@ -73,14 +76,20 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{codeCapacityQueued, result.Progressing, "The nodes are full, partly with this run's other tests.", "Wait, or lower the tests' requests to run more at once."},
+			Rule{
+				codeCapacityQueued, result.Progressing, "The nodes are full, partly with this run's other tests.",
+				"Wait, or lower the tests' requests to run more at once.",
+			},
 			func(p pending) *finding {
 				return found("queued behind this run's other tests for room on a node").citing(p.message).
 					when(p.Siblings.HaveNodes && (shortage.MatchString(p.message) || strings.Contains(p.message, "anti-affinity")))
 			},
 		},
 		{
-			Rule{"unschedulable-resources", result.MayHeal, "No node has the room that the pod asks for.", "Lower `container.resources.requests`, or add capacity."},
+			Rule{
+				"unschedulable-resources", result.MayHeal, "No node has the room that the pod asks for.",
+				"Lower `container.resources.requests`, or add capacity.",
+			},
 			func(p pending) *finding {
 				lacks := shortage.FindAllString(p.message, -1)
 				return p.unschedulable(strings.Join(lacks, ", "), lacks...)
@@ -106,7 +115,10 @@ func schedulingRules() []rule[pending] {
 			func(p pending) *finding { return p.unschedulable("no node fits", p.message).when(p.message != "") },
 		},
 		{
-			Rule{"scheduler-silent", result.MayHeal, "No scheduler has looked at the pod.", "Check `schedulerName`, and that this scheduler is running."},
+			Rule{
+				"scheduler-silent", result.MayHeal, "No scheduler has looked at the pod.",
+				"Check `schedulerName`, and that this scheduler is running.",
+			},
 			func(p pending) *finding {
 				return found("scheduler %q has not placed the pod", p.Pod.Spec.SchedulerName).citing(p.podEvents().warnings()...)
 			},

@@ -194,9 +194,11 @@ func (r *Recording) forgetPasses(run result.Run) {
 }
 
 func unwritten(name string, err error) result.Task {
-	return result.Task{Name: name, Role: result.Support, Started: time.Now(), Verdict: result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
-		Code: "report-unwritten", State: result.Hopeless, Cause: strings.ReplaceAll(err.Error(), "\n", "; "), Fix: "Check the path, and the room on its disk.",
-	}}}
+	verdict := result.Verdict{Outcome: result.Error, Diagnosis: &result.Diagnosis{
+		Code: "report-unwritten", State: result.Hopeless, Cause: strings.ReplaceAll(err.Error(), "\n", "; "),
+		Fix: "Check the path, and the room on its disk.",
+	}}
+	return result.Task{Name: name, Role: result.Support, Started: time.Now(), Verdict: verdict}
 }
 
 func (r *Recording) closeEvents() error {

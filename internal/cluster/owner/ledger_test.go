@@ -38,7 +38,8 @@ func TestTheLedger(t *testing.T) {
 		t.Errorf("an entry that its own creator has replaced removed %v: %v", removed, err)
 	}
 	err := ledger.RemoveNow(t.Context(), func(result.Event) {}, func(creator string, _ Key) bool { return creator == "deploy" })
-	if want := []string{"the core Service made anew", "the stuck pod", "the Service of another group"}; !slices.Equal(removed, want) || err == nil {
+	want := []string{"the core Service made anew", "the stuck pod", "the Service of another group"}
+	if !slices.Equal(removed, want) || err == nil {
 		t.Errorf("removed %q with the error %v, want %q and an error", removed, err, want)
 	}
 	for key, want := range map[Key]bool{core: false, knative: false, stuck: true, NamespaceKey("a"): true} {

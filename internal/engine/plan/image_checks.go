@@ -49,7 +49,10 @@ func (p *planner) addImageCheckNodes() {
 func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir string, check imageCheck) Node {
 	settings := p.testSettings()
 	return Node{
-		Node: graph.Node{ID: id, Needs: []graph.ID{buildID(written.Image)}, Inputs: check.inputs, Fingerprint: fingerprint(dir, written, check.command(""))},
+		Node: graph.Node{
+			ID: id, Needs: []graph.ID{buildID(written.Image)}, Inputs: check.inputs,
+			Fingerprint: fingerprint(dir, written, check.command("")),
+		},
 		Role: result.Test,
 		Run: func(ctx context.Context, task work.Task) result.Verdict {
 			image := task.Images.All()[written.Image]

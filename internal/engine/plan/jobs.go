@@ -91,7 +91,9 @@ func (p *planner) addJob(from jobfile.Job, container *config.Partial[corev1.Cont
 
 func (o JobOptions) placement() (placement config.Placement, err error) {
 	mode := &config.ClusterMode{OverrideType: o.OverrideType}
-	placement = config.Placement{ExecutionMode: config.ExecutionMode{KubernetesCluster: mode}, PodSecurity: o.PodSecurity, Sidecars: o.Sidecars}
+	placement = config.Placement{
+		ExecutionMode: config.ExecutionMode{KubernetesCluster: mode}, PodSecurity: o.PodSecurity, Sidecars: o.Sidecars,
+	}
 	for _, folder := range o.Outputs {
 		if !path.IsAbs(folder) || path.Clean(folder) == "/" {
 			return placement, fmt.Errorf("--outputs %q must be an absolute path in the container, below /", folder)

@@ -86,14 +86,20 @@ func TestWhatPlanningRefuses(t *testing.T) {
 		port = `'{{index (splitList ":" .LATE) 1}}'`
 	)
 	for name, c := range map[string]struct{ config, want string }{
-		"a test that takes a step's value apart":  {"setup: [" + get + "]\nverify: [{name: t, host: {command: [x], env: {A: " + port + "}}}]", ""},
+		"a test that takes a step's value apart": {
+			"setup: [" + get + "]\nverify: [{name: t, host: {command: [x], env: {A: " + port + "}}}]", "",
+		},
 		"a step that does":                        {"setup: [" + get + ", {wait: {selector: " + port + "}}]" + hostTest, ""},
 		"a file that is YAML only once evaluated": {"setup: [" + get + ", {apply: late.yaml}]" + hostTest, ""},
 		"a file that a step's value names":        {"setup: [" + get + ", {apply: '{{.LATE}}.yaml'}]" + hostTest, ""},
 		"a missing file after such a step":        {"setup: [" + get + ", {apply: missing.yaml}]" + hostTest, "missing.yaml matches no manifest"},
 		"a broken file after such a step":         {"setup: [" + get + ", {apply: nameless.yaml}]" + hostTest, "needs an apiVersion"},
-		"an unset variable beside a late one":     {"setup: [" + get + ", {wait: {selector: '{{.LATE}}{{.TYPO}}'}}]" + hostTest, "TYPO is not set"},
-		"a variable that only the teardown sets":  {"teardown: [" + get + "]\nverify: [{name: t, host: {command: [x], env: {A: '{{.LATE}}'}}}]", "LATE is not set"},
+		"an unset variable beside a late one": {
+			"setup: [" + get + ", {wait: {selector: '{{.LATE}}{{.TYPO}}'}}]" + hostTest, "TYPO is not set",
+		},
+		"a variable that only the teardown sets": {
+			"teardown: [" + get + "]\nverify: [{name: t, host: {command: [x], env: {A: '{{.LATE}}'}}}]", "LATE is not set",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := planOf(t, testsOnly, Settings{}, c.config, "late.yaml", "{{.LATE | b64dec}}", "nameless.yaml", "kind: Pod")
@@ -111,14 +117,16 @@ func TestWhatAPlanRequires(t *testing.T) {
 		config          string
 		cluster, docker bool
 	}{
-		"a host test":         {Settings{}, hostTest, false, false},
-		"a container":         {Settings{}, "verify: [{name: t, container: {image: i}}]", false, true},
-		"a Job":               {Settings{}, inCluster, true, false},
-		"a Job moved":         {Settings{Mode: "local"}, inCluster, false, true},
-		"a step":              {Settings{}, "setup: [{get: {resource: pod/p}}]" + hostTest, true, false},
-		"an action in Docker": {Settings{}, "setup: [{action: a}]\ncustomActions: [{name: a, containers: [{name: c, image: i}]}]" + hostTest, false, true},
-		"a port-forward":      {Settings{}, "portForward: [{resourceType: pod, resourceName: p, port: 80}]" + hostTest, true, false},
-		"--wait-for":          {Settings{WaitFor: []string{"pod/p"}}, hostTest, true, false},
+		"a host test": {Settings{}, hostTest, false, false},
+		"a container": {Settings{}, "verify: [{name: t, container: {image: i}}]", false, true},
+		"a Job":       {Settings{}, inCluster, true, false},
+		"a Job moved": {Settings{Mode: "local"}, inCluster, false, true},
+		"a step":      {Settings{}, "setup: [{get: {resource: pod/p}}]" + hostTest, true, false},
+		"an action in Docker": {
+			Settings{}, "setup: [{action: a}]\ncustomActions: [{name: a, containers: [{name: c, image: i}]}]" + hostTest, false, true,
+		},
+		"a port-forward": {Settings{}, "portForward: [{resourceType: pod, resourceName: p, port: 80}]" + hostTest, true, false},
+		"--wait-for":     {Settings{WaitFor: []string{"pod/p"}}, hostTest, true, false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := planOf(t, wholePipeline, c.settings, c.config)

@@ -65,7 +65,10 @@ func Open(options Options) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Writer{targets: targets, mask: options.Mask, warn: options.Warn, store: newStore(options.Dir), attempts: map[attemptKey]*attemptRecord{}}
+	r := &Writer{
+		targets: targets, mask: options.Mask, warn: options.Warn, store: newStore(options.Dir),
+		attempts: map[attemptKey]*attemptRecord{},
+	}
 	if r.mask == nil {
 		r.mask = func(text string) string { return text }
 	}

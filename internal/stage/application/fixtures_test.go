@@ -18,10 +18,11 @@ import (
 )
 
 var (
-	newDigest = "sha256:" + strings.Repeat("1", 64)
-	oldDigest = "sha256:" + strings.Repeat("0", 64)
-	newImage  = "registry.example/shop:dev@" + newDigest
-	oldImage  = "registry.example/shop:dev@" + oldDigest
+	newDigest  = "sha256:" + strings.Repeat("1", 64)
+	oldDigest  = "sha256:" + strings.Repeat("0", 64)
+	newImage   = "registry.example/shop:dev@" + newDigest
+	shopConfig = corev1.LocalObjectReference{Name: "shop"}
+	oldImage   = "registry.example/shop:dev@" + oldDigest
 )
 
 // second is a moment, counted from an arbitrary one.
@@ -65,7 +66,7 @@ type scene struct {
 func newScene() *scene {
 	spec := corev1.PodSpec{RestartPolicy: corev1.RestartPolicyAlways, Containers: []corev1.Container{{
 		Name: "shop", Image: newImage,
-		EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "shop"}}}},
+		EnvFrom: []corev1.EnvFromSource{{ConfigMapRef: &corev1.ConfigMapEnvSource{LocalObjectReference: shopConfig}}},
 	}}}
 	return &scene{
 		kind: "Deployment", template: *spec.DeepCopy(), revision: "1",

@@ -52,11 +52,17 @@ func TestImages(t *testing.T) {
 		{"another tag", func(s *scene) { s.deploy("registry.example/shop:v1", oldDigest) }, "redeploy: .* runs registry.example/shop:v1, .*"},
 		{"the artifact's name in full", func(s *scene) { s.deploy("docker.io/library/shop:v1", oldDigest) }, "redeploy: .*"},
 		{"pinned on purpose", func(s *scene) { s.deploy(oldImage, oldDigest) }, "fresh; warning: .* pinned by its digest.*"},
-		{"its tag, from a node's cache", func(s *scene) { s.deploy("registry.example/shop:dev", oldDigest) }, "replace: .* not what .* means now"},
+		{
+			"its tag, from a node's cache", func(s *scene) { s.deploy("registry.example/shop:dev", oldDigest) },
+			"replace: .* not what .* means now",
+		},
 		{"an init container", func(s *scene) {
 			s.pod.Spec.InitContainers = []corev1.Container{{Name: "migrate", Image: oldImage}}
 		}, "redeploy: .*"},
-		{"a workload with no pods", func(s *scene) { s.deploy(oldImage, oldDigest); s.pod, s.writes = nil, nil }, "redeploy: deployment/shop runs .*"},
+		{
+			"a workload with no pods", func(s *scene) { s.deploy(oldImage, oldDigest); s.pod, s.writes = nil, nil },
+			"redeploy: deployment/shop runs .*",
+		},
 		{"a failed pod", func(s *scene) { s.run(oldImage, oldDigest); s.pod.Status.Phase = corev1.PodFailed }, "fresh"},
 		{"a Job that ran the older one", func(s *scene) { s.complete(); s.deploy(oldImage, oldDigest); s.writes = nil }, "redeploy: .*"},
 		{"a build that was not pushed", func(s *scene) { s.images["shop"] = idTagged("1"); s.deploy(idTagged("1"), oldDigest) }, "fresh"},

@@ -69,7 +69,10 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 			restart(corev1.ContainerStateTerminated{ExitCode: 143})(s)
 			s.pod.DeletionTimestamp = new(second(30))
 		}},
-		{name: "a tag that was pulled again", warning: ".* began to run .*0 during the tests", happen: func(s *scene) { s.run(newImage, oldDigest) }},
+		{
+			name: "a tag that was pulled again", warning: ".* began to run .*0 during the tests",
+			happen: func(s *scene) { s.run(newImage, oldDigest) },
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			s := newScene()
