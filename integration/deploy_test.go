@@ -294,3 +294,20 @@ func TestHelmHooksAreDiagnosedAndRemoved(t *testing.T) {
 	p.deploys(strings.Replace(release, "TAG", "nope", 1), "true")
 	p.run(3, "run").diagnoses("error", "image-not-found").says("job/hook").wantApplication()
 }
+
+func TestDeleteTakesHooksAndEarlierGeneratedConfigAlong(t *testing.T) {
+	p := newProject(t).withBuildTools()
+	p.write("chart/Chart.yaml", "{apiVersion: v2, name: web, version: 1.0.0}")
+	p.write("chart/templates/hook.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: hook, annotations: {helm.sh/hook: pre-install}}}")
+	p.write("verify.yaml", `
+		apiVersion: verify/v1
+		manifests: {kustomize: {paths: [.]}}
+		deploy: {helm: {releases: [{name: web, chartPath: chart}]}}`)
+	p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: word-2222222222}}")
+	for _, word := range []string{"first", "second"} {
+		p.write("kustomization.yaml", "configMapGenerator: [{name: word, literals: [WORD="+word+"]}]")
+		p.run(0, "deploy")
+	}
+	p.run(0, "delete").never("warning")
+	p.wantApplication("configmap/word-2222222222")
+}

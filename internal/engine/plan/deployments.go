@@ -42,7 +42,8 @@ func (p *planner) readModules(ctx context.Context) {
 		p.use(manifest.References(module.Objects), usesOf(module.Templates()...))
 		p.plan.modules = append(p.plan.modules, module)
 		p.plan.Inputs = append(p.plan.Inputs, module.ObjectFiles...)
-		hasContent = hasContent || !module.IsEmpty()
+		// What could not be read has been reported as that.
+		hasContent = hasContent || !module.IsEmpty() || err != nil
 	}
 	if hasContent {
 		p.plan.Requires.Cluster = true

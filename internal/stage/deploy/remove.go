@@ -39,7 +39,7 @@ func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []ma
 	var failures []error
 	for _, object := range slices.Backward(plain) {
 		if !isNamespace(object) {
-			failures = append(failures, r.removeObject(ctx, object, r.Force))
+			failures = append(failures, r.removeObject(ctx, object, r.Force), r.removeOtherVersions(ctx, object))
 		}
 	}
 	for _, release := range slices.Backward(releases) {
@@ -111,11 +111,11 @@ func (r Remover) unlessLeft(s owner.Subject, err error) error {
 }
 
 func (r Remover) removeRelease(ctx context.Context, release helm.Release) error {
-	exists, err := r.takeRelease(ctx, release)
+	exists, installed, err := r.takeRelease(ctx, release)
 	if err != nil || !exists {
 		return r.unlessLeft(subjectOf(release), err)
 	}
-	if err := uninstall(ctx, r.Client, r.Helm, release, time.Time{}); err != nil {
+	if err := uninstall(ctx, r.Client, r.Helm, release, installed); err != nil {
 		return err
 	}
 	r.Sink.Progressf("uninstalled release %s", release.Name)
@@ -123,21 +123,26 @@ func (r Remover) removeRelease(ctx context.Context, release helm.Release) error 
 }
 
 // takeRelease keeps runs away from a release that may be uninstalled, and refuses any other.
-func (r Remover) takeRelease(ctx context.Context, release helm.Release) (exists bool, err error) {
+// installed is zero unless this project is known to have installed it, and so to have made its hooks.
+func (r Remover) takeRelease(ctx context.Context, release helm.Release) (exists bool, installed time.Time, err error) {
 	if !owner.CanMarkReleases() {
-		return r.checkReleaseByLabels(ctx, release)
+		exists, err = r.checkReleaseByLabels(ctx, release)
+		return exists, installed, err
 	}
 	check := func(found *owner.Found) error { return checkDeletable(r.Identity, found.Marks, false, r.Force) }
 	// That another project's release is in use is no error, so whose it is comes first.
 	found, err := subjectOf(release).Look(ctx, r.Client)
 	if found == nil {
-		return false, err
+		return false, installed, err
 	}
 	if err := check(found); err != nil {
-		return true, err
+		return true, installed, err
+	}
+	if r.Identity.HasDeployed(found.Marks) {
+		installed = found.Created
 	}
 	taken, err := r.Take(ctx, subjectOf(release), check)
-	return taken != nil, err
+	return taken != nil, installed, err
 }
 
 // checkReleaseByLabels is for records that are kept outside the cluster, which only Helm can read.
