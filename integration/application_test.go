@@ -74,6 +74,25 @@ func TestOwnStalePodsAreReplaced(t *testing.T) {
 		p.kubectl("rollout", "status", "deployment/web")
 		p.run(0, "run").says("started before configmap/word was last written, by verify .* so it is replaced").prints("check", "good")
 	})
+	t.Run("a completed Job whose config someone else has changed", func(t *testing.T) {
+		p := newProject(t)
+		p.deploys(rawApp, "true")
+		p.write("app.yaml", `
+			apiVersion: batch/v1
+			kind: Job
+			metadata: {name: migrate}
+			spec:
+			  backoffLimit: 0
+			  template:
+			    spec:
+			      restartPolicy: Never
+			      containers: [{name: c, image: "busybox:1.35", command: [sh, -c, "sleep 1; test $WORD = good"], `+readsWord+`}]`)
+		p.apply(wordConfig("good"))
+		p.run(0, "deploy")
+		p.run(0, "run").never("replaced")
+		p.kubectl("patch", "configmap/word", "-p", `{"data": {"WORD": "broken"}}`)
+		p.start("run").exits(3).says("job/migrate .* so it is replaced")
+	})
 	t.Run("a Pod whose config a later step changes", func(t *testing.T) {
 		p := newProject(t)
 		p.write("app.yaml", wordConfig("old")+`
@@ -116,8 +135,12 @@ func TestForeignStalePodsStopTheRun(t *testing.T) {
 
 		p.write("Dockerfile", "FROM busybox:1.35\nENV WORD=new")
 		p.write("app.yaml", wordServer("Deployment", "web", "image: shop"))
-		p.run(3, "run", "--patience=1s").diagnoses("error", "stale-pod").says("of deployment/before-renaming, which service/web selects, runs")
+		p.run(3, "run", "--patience=1s").diagnoses("error", "stale-pod").says("delete deployment/before-renaming")
 		p.run(0, "deploy").says("warning: .* of deployment/before-renaming")
+
+		// Without the marks, only its image gives it away.
+		p.kubectl("label", "deployment/before-renaming", "verify/created-")
+		p.run(3, "run", "--patience=1s").says("of deployment/before-renaming, which service/web selects, runs")
 	})
 	t.Run("a tag that has moved", func(t *testing.T) {
 		p := newProject(t).withBuildTools()

@@ -55,7 +55,7 @@ func TestMesh(t *testing.T) {
 		p.check(p.client.CoreV1().Pods(p.namespace).Delete(t.Context(), "istiod", metav1.DeleteOptions{GracePeriodSeconds: new(int64(0))}))
 	}()
 	p.script("! "+needsProxy, "mesh: off")
-	p.run(0).never("waiting")
+	p.run(0).never("waiting: Istio")
 
 	p.tests(entry("single", needsProxy) + entry("retried", needsProxy, jobSpec("backoffLimit: 1")) + entry("bad", needsProxy+" && exit 7"))
 	r := p.start().awaits(`waiting: Istio injection is on .* not ready\n.*istiod is Pending, with 0 of 1`)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
@@ -58,6 +59,7 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 
 	r := &round{session: s, plan: p, isLast: isLast, names: nameTasks(p), headStart: newHeadStart()}
 	r.shared = &work.Round{
+		Began: time.Now(),
 		State: &s.state, Clients: clients, Identity: identity, Output: output, Mask: p.Masker.Text, EarlierTeardown: earlierTeardown,
 		AddSecrets:    p.Masker.Add,
 		HasFailedTest: r.hasFailedTest,

@@ -10,7 +10,7 @@ type Stale struct {
 	Stopping bool
 	// OtherImage says that its workload asks for the other image, and AsDeployed that this run deployed it so.
 	OtherImage, AsDeployed bool
-	// Restart is a command that would have it replaced, if there is one.
+	// Restart is a command that would get rid of it, if there is one.
 	Restart string
 }
 
@@ -41,7 +41,7 @@ func staleRules() []rule[Stale] {
 			func(s Stale) *finding {
 				f := found("%s", s.Description)
 				if s.Restart != "" {
-					return f.fixedBy("Replace it: %s", s.Restart)
+					return f.fixedBy("Run: %s", s.Restart)
 				}
 				if s.OtherImage {
 					return f.fixedBy("Deploy the run's image there, or delete it. To test what is deployed, name that image with --images.")

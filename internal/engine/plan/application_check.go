@@ -22,6 +22,7 @@ var checkID = graph.ID{Kind: graph.Application, Name: "check"}
 func (v *values) checker(task work.Task) application.Checker {
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
+	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
 	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}}
 }
 

@@ -61,7 +61,7 @@ func (a *Application) NoteWritten(node graph.ID, written application.Written) {
 	a.written = append(a.written, part[application.Written]{node, written})
 }
 
-// Subject is the application as a check of it has to know it, but for the images.
+// Subject is the application as a check of it has to know it, but for the images and whose objects are whose.
 func (a *Application) Subject() application.Subject {
 	refs := a.Objects(AnyNode)
 	a.mu.Lock()

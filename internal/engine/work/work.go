@@ -4,6 +4,7 @@ package work
 import (
 	"context"
 	"sync/atomic"
+	"time"
 
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
@@ -29,6 +30,7 @@ type Task struct {
 // Round is what the nodes of one round share.
 type Round struct {
 	*State
+	Began    time.Time
 	Clients  executor.Clients
 	Identity owner.Identity
 	Output   Output
@@ -82,14 +84,14 @@ func (t Task) Objects() objects.Client { return t.Clients.Objects.For(t.Sink()) 
 func (t Task) Owner() owner.Owner {
 	ledger := t.Ledger.For(t.ID)
 	notePut := func(r objects.Ref, object manifest.Object) {
-		t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object, Ledger: ledger})
+		t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object, Ledger: ledger, RoundBegan: t.Began})
 	}
 	return owner.Owner{Client: t.Objects(), Identity: t.Identity, Ledger: ledger, Holdings: &t.Holdings, OnPut: notePut}
 }
 
 // NoteInstalled says that Helm has written an object for this task.
 func (t Task) NoteInstalled(r objects.Ref, object manifest.Object) {
-	t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object})
+	t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object, RoundBegan: t.Began})
 }
 
 // Track adds an object to this task's part of the application.

@@ -17,14 +17,18 @@ import (
 // it, a change to them would leave the old pods running, and tests would pass on those.
 const StampAnnotation = "verify/config-digest"
 
-// RunAnnotation tells which run has deployed a chart's workload, since the API server records only that Helm has.
-const RunAnnotation = "verify/deployed-by"
+// SignatureAnnotation holds a digest of the pod template that this program has rendered for a chart's workload.
+// A new one tells a change by another run from one by Helm alone, which the API server records alike.
+const SignatureAnnotation = "verify/template-digest"
 
-// Sign puts RunAnnotation on a Deployment, StatefulSet or DaemonSet, and not on its pods. It leaves other objects as they are.
-func Sign(object Object, run string) {
-	if slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, object.GetKind()) {
-		setAnnotation(object, nil, RunAnnotation, run)
+// Sign puts SignatureAnnotation on a Deployment, StatefulSet or DaemonSet, and not on its pods. It leaves other objects as they are.
+func Sign(object Object) {
+	if !slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, object.GetKind()) {
+		return
 	}
+	template, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "template") // the server explains another shape
+	text, _ := json.Marshal(template)                                                   // it was read from JSON
+	setAnnotation(object, nil, SignatureAnnotation, fmt.Sprintf("v1 %.8x", sha256.Sum256(text)))
 }
 
 // Configs are ConfigMaps and Secrets. Of two with one name, the later counts.

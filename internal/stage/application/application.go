@@ -7,6 +7,7 @@ package application
 
 import (
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
@@ -21,6 +22,8 @@ type Subject struct {
 	Written []Written
 	// Images maps the names of the images that the run built or was given to their references.
 	Images map[string]string
+	// IsDeployed reports whether this project's `verify deploy` created the object.
+	IsDeployed func(manifest.Object) bool
 }
 
 // Written is an object as the run sent it.
@@ -29,6 +32,8 @@ type Written struct {
 	Object manifest.Object
 	// Ledger is the account of the node that sent it. It is nil for a chart's object, which only Helm creates.
 	Ledger owner.Account
+	// RoundBegan is when the round that sent it did.
+	RoundBegan time.Time
 }
 
 // lastWrite returns the run's latest write of an object, and its position among all writes. That is -1 if there was none.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -23,7 +24,10 @@ type change struct {
 	isRival bool
 }
 
-const anotherRun = "another run of verify"
+const (
+	anotherRun     = "another run of verify"
+	someoneUnknown = "someone who left no name"
+)
 
 // changeBy blames a rival if there is one among the writers.
 func changeBy(key owner.Key, writes []write) change {
@@ -36,7 +40,7 @@ func changeBy(key owner.Key, writes []write) change {
 		}
 	}
 	if len(writes) == 0 {
-		return change{key: key, by: "someone unknown"}
+		return change{key: key, by: someoneUnknown}
 	}
 	return change{key: key, by: writes[0].manager}
 }
@@ -75,52 +79,59 @@ func isSameVersion(key owner.Key, before, after manifest.Object) bool {
 	return true
 }
 
-// changeOf finds out who has made the difference. before is nil for an object that is new.
-func changeOf(key owner.Key, before, after manifest.Object) change {
-	writes := writesOf(after.GetManagedFields(), contentPaths(key)...)
+// changeOf finds out who has made the difference since a moment. before is nil for an object that is new.
+func changeOf(key owner.Key, before, after manifest.Object, since time.Time) change {
 	var earlier []write
-	var deployedBy string
+	var signature string
 	if before != nil {
-		earlier, deployedBy = writesOf(before.GetManagedFields(), contentPaths(key)...), before.GetAnnotations()[manifest.RunAnnotation]
-	}
-	recent := slices.DeleteFunc(slices.Clone(writes), func(w write) bool { return slices.Contains(earlier, w) })
-	if len(recent) == 0 {
-		// The same manager has written twice in one second.
-		recent = latest(writes)
+		earlier = writesOf(before.GetManagedFields(), contentPaths(key)...)
+		signature = before.GetAnnotations()[manifest.SignatureAnnotation]
 	}
 	// Helm writes under its own name, whoever runs it.
-	if run := after.GetAnnotations()[manifest.RunAnnotation]; run != "" && run != deployedBy {
+	if current := after.GetAnnotations()[manifest.SignatureAnnotation]; current != "" && current != signature {
 		return change{key: key, by: anotherRun, isRival: true}
+	}
+	writes := writesOf(after.GetManagedFields(), contentPaths(key)...)
+	recent := slices.DeleteFunc(slices.Clone(writes), func(w write) bool {
+		return slices.ContainsFunc(earlier, func(old write) bool { return old.manager == w.manager && old.time.Equal(w.time) })
+	})
+	// With no new entry, either a manager has written twice in one second, or fields were only removed, which leaves no name.
+	if len(recent) == 0 && slices.Equal(earlier, writes) {
+		recent = slices.DeleteFunc(writes, func(w write) bool { return w.time.Before(since) })
 	}
 	return changeBy(key, recent)
 }
 
-// changesBetween compares two snapshots that were taken during the tests.
-func changesBetween(before, after *snapshot) []change {
+// changesBetween compares two snapshots that were taken during the tests, which began at that time of the server's.
+func changesBetween(before, after *snapshot, began time.Time) []change {
 	var changes []change
 	for _, key := range slices.SortedFunc(maps.Keys(before.objects), compareKeys) {
 		was, is := before.objects[key], after.objects[key]
 		if is != nil && !isSameVersion(key, was, is) {
-			c := changeOf(key, was, is)
+			c := changeOf(key, was, is, before.clock.server)
 			c.text = fmt.Sprintf("%s was changed during the tests, by %s", nameOf(key), c.by)
 			changes = append(changes, c)
 		}
 	}
 	for _, w := range before.workloads {
-		// Finished work may expire.
-		if after.objects[w.key] == nil && w.livePods() > 0 && classOf(w.key) != custom {
+		if after.objects[w.key] == nil && w.livePods() > 0 && w.isLasting() {
 			changes = append(changes, change{key: w.key, text: nameOf(w.key) + " went away during the tests"})
 		}
 	}
 	for _, w := range after.workloads {
-		if before.objects[w.key] == nil && w.livePods() > 0 && classOf(w.key) != custom {
-			c := changeOf(w.key, nil, w.object)
+		// An older workload may only have had no pods until now.
+		isNew := before.objects[w.key] == nil && !w.object.GetCreationTimestamp().Time.Before(began)
+		if isNew && w.livePods() > 0 && w.isLasting() {
+			c := changeOf(w.key, nil, w.object, before.clock.server)
 			c.text = fmt.Sprintf("%s was added to the application during the tests, by %s", nameOf(w.key), c.by)
 			changes = append(changes, c)
 		}
 	}
 	return changes
 }
+
+// isLasting is false of work that comes and goes: that of Jobs, CronJobs and operators.
+func (w *workload) isLasting() bool { return classOf(w.key).runsPods() && classOf(w.key) != job }
 
 func (w *workload) livePods() int {
 	count := 0

@@ -107,6 +107,7 @@ func (k *checking) newWatch(seen *snapshot, found findings, drifted []change) *W
 	for _, c := range drifted {
 		found.warnings = append(found.warnings, c.text)
 	}
+	found.warnings = append(found.warnings, extras(k.Subject, seen)...)
 	for _, text := range found.warnings {
 		k.Sink.Warnf("%s", text)
 	}

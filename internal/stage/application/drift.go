@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -25,7 +26,7 @@ func drift(subject Subject, seen *snapshot) []change {
 		}
 		// If the run's own write is the only candidate, the difference is admission's doing.
 		others := slices.DeleteFunc(latest(writesOf(live.GetManagedFields(), contentPaths(key)...)), func(w write) bool {
-			return w.manager == k8sjob.ManagedBy || w.manager == "helm" && written.Ledger == nil
+			return w.manager == k8sjob.ManagedBy || w.manager == helmManager && written.Ledger == nil
 		})
 		if len(others) > 0 {
 			c := changeBy(key, others)
@@ -34,6 +35,43 @@ func drift(subject Subject, seen *snapshot) []change {
 		}
 	}
 	return changes
+}
+
+// extras describes what a live object has beyond what the run wrote, where a person or a deploy tool has put it there.
+// An apply leaves the fields of other managers, so a test may pass on one that the manifest has lost.
+func extras(subject Subject, seen *snapshot) []string {
+	var texts []string
+	for _, key := range slices.SortedFunc(maps.Keys(seen.objects), compareKeys) {
+		written, position := subject.lastWrite(key)
+		live := seen.objects[key]
+		writes := writesOf(live.GetManagedFields(), contentPaths(key)...)
+		at := slices.IndexFunc(writes, func(w write) bool { return strings.HasPrefix(w.manager, "kubectl") })
+		if position < 0 || at < 0 {
+			continue
+		}
+		wanted := settingsOf(key, written.Object)
+		more := slices.DeleteFunc(settingsOf(key, live), func(name string) bool { return slices.Contains(wanted, name) })
+		if len(more) > 0 {
+			texts = append(texts, fmt.Sprintf("%s has what its manifest does not, and was also written by %s: %s",
+				nameOf(key), writes[at].manager, strings.Join(more, ", ")))
+		}
+	}
+	return texts
+}
+
+// settingsOf names the keys of a ConfigMap or Secret, or the variables of a workload's containers.
+func settingsOf(key owner.Key, object manifest.Object) []string {
+	var names []string
+	if classOf(key) == configuration {
+		names = slices.Collect(maps.Keys(dataOf(object)))
+	}
+	for _, spec := range specsOf(podSpecOf(object)) {
+		for _, variable := range spec.Env {
+			names = append(names, variable.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // holds reports whether the live object still has the config or the containers that were written.

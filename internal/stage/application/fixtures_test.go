@@ -58,6 +58,8 @@ type scene struct {
 	pod      *corev1.Pod
 	config   *corev1.ConfigMap
 	revision string
+	// began is when the run did.
+	began int
 	// writes are "config" and "workload", in the order in which the run wrote them.
 	writes []string
 	images map[string]string
@@ -123,6 +125,11 @@ func (s *scene) mountConfig(subPath string) {
 	s.pod.Spec.Containers[0].VolumeMounts = []corev1.VolumeMount{{Name: "config", SubPath: subPath}}
 }
 
+func (s *scene) stamp() {
+	digest := manifest.Configs{Objects: []manifest.Object{untyped(s.config)}}.Digest(s.object())
+	s.pod.Annotations = map[string]string{manifest.StampAnnotation: digest}
+}
+
 func (s *scene) complete() {
 	s.kind, s.pod.Status.Phase = "Job", corev1.PodSucceeded
 	s.status().State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{StartedAt: second(12)}}
@@ -157,17 +164,18 @@ func (s *scene) snapshot() *snapshot {
 		workloads: []*workload{w},
 		objects:   map[owner.Key]manifest.Object{w.key: object, keyOf(config): config},
 		revisions: map[types.UID]string{"set": s.revision},
+		clock:     clock{server: second(10).Time, local: second(10).Time},
 	}
 }
 
 func (s *scene) subject() Subject {
-	subject := Subject{Images: s.images}
+	subject := Subject{Images: s.images, IsDeployed: func(object manifest.Object) bool { return object.GetLabels()["deployed"] != "" }}
 	for _, what := range s.writes {
 		object := s.object()
 		if what == "config" {
 			object = untyped(s.config)
 		}
-		subject.Written = append(subject.Written, Written{Key: keyOf(object), Object: object})
+		subject.Written = append(subject.Written, Written{Key: keyOf(object), Object: object, RoundBegan: second(s.began).Time})
 	}
 	return subject
 }

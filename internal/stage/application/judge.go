@@ -7,6 +7,8 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/verify/verify/internal/cluster/owner"
 )
 
 // remedy is what would put a stale pod right.
@@ -19,6 +21,8 @@ const (
 	replacePod
 	// changeTemplate is for a pod whose template names another image.
 	changeTemplate
+	// deleteWorkload is for a pod of a workload that the config no longer has.
+	deleteWorkload
 )
 
 // stalePod is a pod that runs older code or config.
@@ -38,8 +42,8 @@ func (s stalePod) subject() string {
 	if !isTemplate(s.pod) && classOf(s.workload.key) != barePod {
 		name = "pod " + s.pod.Name + " of " + name
 	}
-	if s.workload.behind != "" {
-		name += ", which " + s.workload.behind + " selects,"
+	if s.workload.behind != (owner.Key{}) {
+		name += ", which " + nameOf(s.workload.behind) + " selects,"
 	}
 	return name
 }
@@ -86,6 +90,9 @@ func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 	if !isTemplate(pod) && j.isOfOlderRevision(w, pod) {
 		return &stalePod{reason: "is of an older revision", remedy: awaitRollout}
 	}
+	if stale := j.judgeStranger(w); stale != nil {
+		return stale
+	}
 	for _, c := range containersOf(pod) {
 		if stale := j.judgeImage(w, c); stale != nil {
 			return stale
@@ -99,6 +106,25 @@ func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 	}
 	if classOf(w.key) == replicated && !isTemplate(pod) {
 		return j.judgeReplica(w, pod)
+	}
+	return nil
+}
+
+// judgeStranger is for a workload that the run has not deployed, and that shares a Service with one that it has.
+func (j *judging) judgeStranger(w *workload) *stalePod {
+	if w.behind == (owner.Key{}) || j.hasWritten(w.key) {
+		return nil
+	}
+	sharesService := slices.ContainsFunc(j.workloads, func(other *workload) bool {
+		isSelected := func(pod *corev1.Pod) bool { return selects(j.objects[w.behind], pod) }
+		return j.hasWritten(other.key) && slices.ContainsFunc(other.pods, isSelected)
+	})
+	switch {
+	case !sharesService:
+	case j.IsDeployed(w.object):
+		return &stalePod{reason: "was left by an earlier `verify deploy`, and this run does not deploy it", remedy: deleteWorkload}
+	default:
+		addOnce(&j.found.warnings, "%s also selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
 	}
 	return nil
 }
@@ -166,44 +192,4 @@ func (j *judging) judgeReplica(w *workload, pod *corev1.Pod) *stalePod {
 		return nil
 	}
 	return &stalePod{reason: "is older than its template", remedy: replacePod, changed: writes[0].time}
-}
-
-func (j *judging) judgeConfig(w *workload, pod *corev1.Pod, c container) *stalePod {
-	started := c.started()
-	if isTemplate(pod) {
-		started = pod.CreationTimestamp.Time
-	}
-	if started.IsZero() {
-		return nil // it will read its config as that is by then
-	}
-	_, workloadPosition := j.lastWrite(w.key)
-	for _, use := range configUses(pod, c.Container) {
-		config := j.objects[use.key]
-		if config == nil {
-			continue
-		}
-		_, configPosition := j.lastWrite(use.key)
-		when := timing{
-			podCreated: pod.CreationTimestamp.Time, containerStarted: started, configCreated: config.GetCreationTimestamp().Time,
-			delivery: use.delivery, writtenAfterPod: configPosition > workloadPosition,
-		}
-		// Work that has ended is outdated only by config that came with it. What a later step changes is for what comes next.
-		if hasEnded(pod) && (configPosition < 0 || when.writtenAfterPod) {
-			continue
-		}
-		// Files that a controller renews are meant to be read again, and an operator knows when to restart its own pods.
-		mayReload := use.delivery == asVolume || classOf(w.key) == custom
-		for _, change := range changesOf(config, use) {
-			when.changed = change.time
-			switch {
-			case when.hasSeenChange():
-			case isDeployTool(change.manager) || !mayReload && !hasEnded(pod):
-				reason := fmt.Sprintf("started before %s was last written, %s", nameOf(use.key), change)
-				return &stalePod{reason: reason, remedy: replacePod, changed: change.time}
-			case !hasEnded(pod):
-				addOnce(&j.found.warnings, "%s started before %s was last written, %s", nameOf(w.key), nameOf(use.key), change)
-			}
-		}
-	}
-	return nil
 }

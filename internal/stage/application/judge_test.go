@@ -24,7 +24,8 @@ func runJudgeCases(t *testing.T, registry likeness, cases []judgeCase) {
 			found := judge(s.subject(), s.snapshot(), func(_, _ string) likeness { return registry })
 			got := "fresh"
 			for _, stale := range found.stale {
-				got = map[remedy]string{awaitRollout: "await", replacePod: "replace", changeTemplate: "redeploy"}[stale.remedy] + ": " + stale.String()
+				got = map[remedy]string{awaitRollout: "await", replacePod: "replace", changeTemplate: "redeploy"}[stale.remedy]
+				got += ": " + stale.String()
 			}
 			for _, warning := range found.warnings {
 				got += "; warning: " + warning
@@ -147,6 +148,27 @@ func TestConfig(t *testing.T) {
 			s.writeConfig("verify", 20)
 			s.writes = []string{"workload", "config"}
 		}, "fresh"},
+		{"a Job of an earlier run, and a hook", func(s *scene) {
+			s.complete()
+			s.writeConfig("kubectl-client-side-apply", 20)
+			s.writes, s.began = []string{"workload"}, 19
+		}, stale},
+		{"a Job of this run, and a later action", func(s *scene) {
+			s.complete()
+			s.writeConfig("kubectl-client-side-apply", 20)
+			s.writes = []string{"workload"}
+		}, "fresh"},
+		{"a Job with the stamp of the content", func(s *scene) { s.complete(); s.stamp(); s.writeConfig("helm", 20) }, "fresh"},
+		{"a running pod with it", func(s *scene) { s.stamp(); s.writeConfig("helm", 20) }, stale},
+		{"the same content, made anew", func(s *scene) { s.stamp(); s.writeConfig("helm", 20); s.config.CreationTimestamp = second(20) }, "fresh"},
+		{"other content, made anew", func(s *scene) {
+			s.stamp()
+			s.writeConfig("helm", 20)
+			s.config.CreationTimestamp, s.config.Data["WORD"] = second(20), "other"
+		}, stale},
+		{"config that only an earlier deploy had", func(s *scene) {
+			s.config.Labels, s.writes = map[string]string{"deployed": "yes"}, []string{"workload"}
+		}, "fresh; warning: .* which an earlier `verify deploy` left .*"},
 		{"a Job that has written its own config", func(s *scene) { s.complete(); s.writeConfig("certgen", 20) }, "fresh"},
 	})
 }

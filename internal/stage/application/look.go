@@ -1,10 +1,12 @@
 package application
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
@@ -50,6 +53,7 @@ type look struct {
 func (l *looker) look(ctx context.Context, client objects.Client) (*snapshot, error) {
 	k := &look{looker: l, client: client}
 	k.objects, k.revisions = map[owner.Key]manifest.Object{}, map[types.UID]string{}
+	k.clock = clock{server: time.Now().Truncate(time.Second), local: time.Now()} // until the server has said its own
 	if err := k.readAll(ctx, k.firstReads()); err != nil {
 		return nil, err
 	}
@@ -141,14 +145,18 @@ func (k *look) readOf(r objects.Ref) read {
 func (k *look) listPods(ctx context.Context, namespace string) error {
 	// The pods of tests are not a part of the application, even where a Service selects them.
 	options := metav1.ListOptions{LabelSelector: k8sjob.ManagedByLabel + "!=" + k8sjob.ManagedBy}
+	var now clock
 	list, err := objects.Call(ctx, k.client, "list the application's pods", func(ctx context.Context) (*corev1.PodList, error) {
-		return k.client.Typed.CoreV1().Pods(namespace).List(ctx, options)
+		list, err := k.client.Typed.CoreV1().Pods(namespace).List(ctx, options)
+		now = clock{server: cmp.Or(kube.ReplyOf(ctx).Date, time.Now()), local: time.Now()}
+		return list, err
 	})
 	if err != nil {
 		return err
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	k.clock = now
 	for i := range list.Items {
 		k.pods = append(k.pods, &list.Items[i])
 	}

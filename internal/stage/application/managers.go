@@ -14,6 +14,8 @@ import (
 // The API server records who has set each field of an object, and when that manager last changed any of its fields.
 // That is the only account of when a ConfigMap or a template changed, and by whose hand.
 
+const helmManager = "helm"
+
 // gitOpsManagers are the field managers of Argo CD, Flux, Fleet, Config Sync and kapp-controller.
 var gitOpsManagers = []string{
 	"argocd-controller", "argocd-application-controller", "kustomize-controller", "helm-controller",
@@ -24,7 +26,7 @@ func isGitOps(manager string) bool { return slices.Contains(gitOpsManagers, mana
 
 // isDeployTool tells those who deploy config from controllers that renew it, such as one for certificates.
 func isDeployTool(manager string) bool {
-	return manager == k8sjob.ManagedBy || manager == "helm" || strings.HasPrefix(manager, "kubectl") || isGitOps(manager)
+	return manager == k8sjob.ManagedBy || manager == helmManager || strings.HasPrefix(manager, "kubectl") || isGitOps(manager)
 }
 
 // fieldSet is the tree of fields that a manager owns. A field's key is "f:" and its name.
@@ -45,6 +47,8 @@ func (f fieldSet) has(path []string) bool {
 type write struct {
 	manager string
 	time    time.Time
+	// fields are those that it owns. They can shrink with no new time, when someone else removes one.
+	fields string
 }
 
 // writesOf lists those of the managers that own a field at or below one of the paths, the latest first.
@@ -58,7 +62,7 @@ func writesOf(entries []metav1.ManagedFieldsEntry, paths ...[]string) []write {
 		var fields fieldSet
 		_ = json.Unmarshal(entry.FieldsV1.GetRawBytes(), &fields) // the server wrote it
 		if slices.ContainsFunc(paths, fields.has) {
-			writes = append(writes, write{entry.Manager, entry.Time.UTC()})
+			writes = append(writes, write{entry.Manager, entry.Time.UTC(), string(entry.FieldsV1.GetRawBytes())})
 		}
 	}
 	slices.SortStableFunc(writes, func(a, b write) int { return b.time.Compare(a.time) })

@@ -35,8 +35,8 @@ func (k *look) groupPods(ctx context.Context) error {
 
 	var strangers []*workload
 	for _, pod := range k.pods {
-		behind := selectingService(services, pod)
-		chain, err := k.ownersOf(ctx, pod, hasCustom || behind != "")
+		behind, isSelected := selectingService(services, pod)
+		chain, err := k.ownersOf(ctx, pod, hasCustom || isSelected)
 		if err != nil {
 			return err
 		}
@@ -46,8 +46,8 @@ func (k *look) groupPods(ctx context.Context) error {
 		})
 		switch {
 		case picked >= 0:
-			k.workloads, err = k.addPod(ctx, k.workloads, pod, chain[picked], "")
-		case behind != "":
+			k.workloads, err = k.addPod(ctx, k.workloads, pod, chain[picked], owner.Key{})
+		case isSelected:
 			strangers, err = k.addPod(ctx, strangers, pod, chain[len(chain)-1], behind)
 		}
 		if err != nil {
@@ -66,16 +66,20 @@ func compareKeys(a, b owner.Key) int {
 	return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Name, b.Name))
 }
 
-// selectingService names the first of the Services that can send a request to the pod. It is empty if none can.
-func selectingService(services []manifest.Object, pod *corev1.Pod) string {
+// selectingService finds the first of the Services that can send a request to the pod.
+func selectingService(services []manifest.Object, pod *corev1.Pod) (key owner.Key, found bool) {
 	for _, object := range services {
-		selector, _, _ := unstructured.NestedStringMap(object.Object, "spec", "selector")
-		selects := len(selector) > 0 && labels.SelectorFromSet(selector).Matches(labels.Set(pod.Labels))
-		if selects && object.GetNamespace() == pod.Namespace && !hasEnded(pod) {
-			return nameOf(keyOf(object))
+		if selects(object, pod) {
+			return keyOf(object), true
 		}
 	}
-	return ""
+	return owner.Key{}, false
+}
+
+func selects(service manifest.Object, pod *corev1.Pod) bool {
+	selector, _, _ := unstructured.NestedStringMap(service.Object, "spec", "selector")
+	hasLabels := len(selector) > 0 && labels.SelectorFromSet(selector).Matches(labels.Set(pod.Labels))
+	return hasLabels && service.GetNamespace() == pod.Namespace && !hasEnded(pod)
 }
 
 func keyOfOwner(pod *corev1.Pod, link metav1.OwnerReference) owner.Key {
@@ -113,7 +117,7 @@ func (k *look) ownersOf(ctx context.Context, pod *corev1.Pod, mayRead bool) ([]m
 
 // addPod adds a pod to the workload that link names, which is added to the list first if need be.
 func (k *look) addPod(
-	ctx context.Context, list []*workload, pod *corev1.Pod, link metav1.OwnerReference, behind string,
+	ctx context.Context, list []*workload, pod *corev1.Pod, link metav1.OwnerReference, behind owner.Key,
 ) ([]*workload, error) {
 	if at := slices.IndexFunc(list, func(w *workload) bool { return w.object.GetUID() == link.UID }); at >= 0 {
 		list[at].pods = append(list[at].pods, pod)

@@ -62,7 +62,11 @@ func (r *record) warn(topic, text string) (isNew bool) {
 // add takes in a later snapshot, and returns the warnings that are news.
 func (r *record) add(seen *snapshot) (news []string) {
 	var warnings []warning
-	for _, c := range changesBetween(r.last, seen) {
+	for _, c := range changesBetween(r.last, seen, r.first.clock.server) {
+		// A Deployment's revision follows its template a moment later.
+		if c.by == someoneUnknown && slices.Contains(r.changed, c.key) {
+			continue
+		}
 		warnings = append(warnings, warning{c.text, c.text})
 		r.changed = append(r.changed, c.key)
 		if c.isRival && r.rival == nil {

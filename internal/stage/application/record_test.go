@@ -44,6 +44,9 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 		{name: "a label", happen: func(s *scene) { s.config.Labels = map[string]string{"a": "b"}; s.writeConfig("argocd-controller", 30) }},
 		{name: "a test's image", happen: setImage("kubectl-set", 30), warning: "deployment/shop was changed during the tests, by kubectl-set"},
 		{name: "a test's config", happen: setWord("kubectl-edit"), warning: "configmap/shop was changed .* by kubectl-edit"},
+		{name: "a key that a test removes", warning: ".* by someone who left no name", happen: func(s *scene) {
+			s.config.Data, s.config.ManagedFields = nil, []metav1.ManagedFieldsEntry{wrote("verify", 5, "data")}
+		}},
 		{name: "Argo CD's image", happen: setImage("argocd-controller", 30), warning: ".* by argocd-controller", isVoid: true},
 		{name: "Flux's config", happen: setWord("kustomize-controller"), warning: ".* by kustomize-controller", isVoid: true},
 		{name: "another run's image", happen: setImage("verify", 30), warning: ".* by another run of verify", isVoid: true},
@@ -51,7 +54,7 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 		{name: "a test's upgrade", happen: setImage("helm", 30), warning: ".* by helm"},
 		{name: "another run's upgrade", warning: ".* by another run of verify", isVoid: true, happen: func(s *scene) {
 			setImage("helm", 30)(s)
-			s.meta.Annotations[manifest.RunAnnotation] = "other"
+			s.meta.Annotations[manifest.SignatureAnnotation] = "other"
 		}},
 		{name: "a change that was taken back", warning: ".* by another run of verify", isVoid: true, happen: func(s *scene) {
 			s.meta.Annotations[revisionAnnotation] = "3"
@@ -95,6 +98,34 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 				t.Errorf("the record is %+v", got)
 			}
 		})
+	}
+}
+
+func TestAWorkloadThatAppearsBehindTheService(t *testing.T) {
+	for _, c := range []struct {
+		kind    string
+		created int
+		isVoid  bool
+	}{{"Deployment", 20, true}, {"Deployment", 5, false}, {"Job", 20, false}} {
+		s := newScene()
+		r := newRecord(&snapshot{clock: s.snapshot().clock}, findings{})
+		s.kind, s.meta.CreationTimestamp = c.kind, second(c.created)
+		r.add(s.snapshot())
+		if isVoid := r.rival != nil; isVoid != c.isVoid {
+			t.Errorf("%+v: void is %t", c, isVoid)
+		}
+	}
+}
+
+func TestWhatKubectlHasAddedIsNamed(t *testing.T) {
+	for manager, want := range map[string]int{"kubectl-create": 1, "cert-manager": 0} {
+		s := newScene()
+		subject := s.subject()
+		s.config.Data["OLD"] = "x"
+		s.config.ManagedFields = append(s.config.ManagedFields, wrote(manager, 1, "data", "OLD"))
+		if got := extras(subject, s.snapshot()); len(got) != want || want > 0 && !strings.HasSuffix(got[0], ": OLD") {
+			t.Errorf("%s: got %q", manager, got)
+		}
 	}
 }
 

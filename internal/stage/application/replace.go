@@ -109,12 +109,14 @@ func (k *checking) deletePods(ctx context.Context, w *workload, stale []stalePod
 	return group.Wait()
 }
 
-// restartCommand is how the user can have a stale pod replaced. It is empty where no command is sure to do that.
+// restartCommand is how the user can get rid of a stale pod. It is empty where no command is sure to do that.
 func (k *checking) restartCommand(s stalePod) string {
 	var args []string
 	switch class := classOf(s.workload.key); {
 	case s.remedy == changeTemplate || k.replaced[s.workload.key]:
 		return ""
+	case s.remedy == deleteWorkload:
+		args = []string{"delete", nameOf(s.workload.key)}
 	case class == rolling && s.remedy == replacePod:
 		args = []string{"rollout", "restart", nameOf(s.workload.key)}
 	case class == rolling || class == replicated:

@@ -25,6 +25,15 @@ type snapshot struct {
 	revisions map[types.UID]string
 	// unchecked says what the user's rights did not allow a look at.
 	unchecked []string
+	clock     clock
+}
+
+// clock is the API server's time, to the second, and this machine's, at the moment of a snapshot.
+type clock struct{ server, local time.Time }
+
+// at is a time on the server's clock that is no later than a moment of this machine's.
+func (c clock) at(local time.Time) time.Time {
+	return c.server.Add(local.Sub(c.local)).Truncate(time.Second)
 }
 
 // workload is an object with the pods that it runs, directly or not.
@@ -32,8 +41,8 @@ type workload struct {
 	key    owner.Key
 	object manifest.Object
 	pods   []*corev1.Pod
-	// behind names the Service that selects its pods, if only that makes it a part of the application.
-	behind string
+	// behind is the Service that selects its pods, if only that makes it a part of the application.
+	behind owner.Key
 }
 
 func (s *snapshot) workload(key owner.Key) *workload {

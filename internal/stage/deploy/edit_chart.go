@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
@@ -39,7 +38,7 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 			runOnce = append(runOnce, object)
 		default:
 			configs.Stamp(object)
-			manifest.Sign(object, marks.Signature())
+			manifest.Sign(object)
 		}
 	}
 	if err := e.removeOutdated(ctx, release, configs, manifest.InNamespace(runOnce, release.Namespace)); err != nil {

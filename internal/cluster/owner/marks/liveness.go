@@ -3,7 +3,6 @@ package marks
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"strings"
@@ -35,9 +34,6 @@ const (
 
 // Owner is this process's value for OwnerAnnotation.
 func Owner() string { return thisProcess() }
-
-// Signature tells this process from any other, and says nothing else about it.
-func Signature() string { return fmt.Sprintf("v1 %.8x", sha256.Sum256([]byte(Owner()))) }
 
 // thisProcess ends in a random word, which tells processes apart also where the machine is not known.
 var thisProcess = sync.OnceValue(func() string {
