@@ -73,6 +73,8 @@ func rankOf(r objects.Ref) int {
 func isRemnant(object manifest.Object, options Options) bool {
 	m := owner.MarksOf(object)
 	switch {
+	case owner.ReleaseOf(object) != "":
+		return false // the marks on a record are those of its release
 	case m.Lifetime != marks.ForRun && m.Holder == "":
 		return false
 	case m.Lifetime == "" && object.GetLabels()[k8sjob.ManagedByLabel] == k8sjob.ManagedBy && object.GetKind() == "Job":

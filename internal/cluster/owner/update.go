@@ -3,7 +3,6 @@ package owner
 import (
 	"bytes"
 	"context"
-	"encoding/base64"
 	"maps"
 	"slices"
 	"strconv"
@@ -33,27 +32,9 @@ func prepared(r objects.Ref, object manifest.Object) manifest.Object {
 		unstructured.RemoveNestedField(wanted.Object, "metadata", "labels", key)
 	}
 	if r.Is("", "Secret") {
-		encodeStringData(wanted)
+		manifest.EncodeStringData(wanted)
 	}
 	return wanted
-}
-
-// encodeStringData does what the server would. Left to it, the keys would have no manager, and so would never be removed.
-func encodeStringData(secret manifest.Object) {
-	texts, hasTexts, err := unstructured.NestedStringMap(secret.Object, "stringData")
-	if err != nil || !hasTexts {
-		return // the server explains a Secret of another shape
-	}
-	if secret.Object["data"] == nil {
-		delete(secret.Object, "data")
-	}
-	for key, text := range texts {
-		err := unstructured.SetNestedField(secret.Object, base64.StdEncoding.EncodeToString([]byte(text)), "data", key)
-		if err != nil {
-			return
-		}
-	}
-	delete(secret.Object, "stringData")
 }
 
 // update applies an object that this run holds. It leaves the marks as they are.

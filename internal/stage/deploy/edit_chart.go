@@ -27,6 +27,9 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 	}
 	e.nextRelease = position + 1
 
+	if err := e.editSecrets(ctx, release, all); err != nil {
+		return err
+	}
 	configs := e.configsFor(all, release.Namespace)
 	var runOnce []manifest.Object
 	for _, object := range all {

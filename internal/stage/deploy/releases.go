@@ -1,9 +1,11 @@
 package deploy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -89,7 +91,10 @@ func (d Deployer) installOrUpgrade(ctx context.Context, release helm.Release) er
 		return err
 	}
 	if taken == nil {
-		return d.install(ctx, release, since)
+		return d.install(ctx, release, since, d.Helm.Install)
+	}
+	if isUninstalled(taken.Found) {
+		return d.install(ctx, release, since, d.Helm.Replace)
 	}
 	if taken.IsAdopted {
 		d.Sink.Progressf("adopted release %s from a run that has ended", release.Name)
@@ -97,21 +102,47 @@ func (d Deployer) installOrUpgrade(ctx context.Context, release helm.Release) er
 	}
 
 	isThisRuns := d.isThisRuns(release, taken.Found)
-	isBroken := taken.IsPending() || taken.IsAdopted && taken.ReleaseStatus() != "deployed"
 	switch {
-	case isBroken && (isThisRuns || isUnfinishedInstall(taken.Found)):
+	case taken.IsPending() && (isThisRuns || isUnfinishedInstall(taken.Found)):
 		d.Sink.Progressf("uninstalling release %s, which was left as %s", release.Name, taken.ReleaseStatus())
-		if err := uninstall(ctx, d.Client, d.Helm, release, taken.Created); err != nil {
-			return err
-		}
-		return d.install(ctx, release, since)
-	case isBroken:
+		return d.reinstall(ctx, release, taken.Created)
+	case taken.IsAdopted:
+		// An upgrade would not run the chart's install hooks, and so would test what the dead run's have left.
+		d.Sink.Progressf("uninstalling release %s, to install it anew", release.Name)
+		return d.reinstall(ctx, release, taken.Created)
+	case taken.IsPending():
 		d.Sink.Progressf("rolling back release %s, which a run left as %s", release.Name, taken.ReleaseStatus())
 		if err := rollBack(ctx, d.Client, d.Helm, release); err != nil {
 			return err
 		}
 	}
-	return d.upgrade(ctx, release, since, isThisRuns)
+	return d.upgrade(ctx, release, since, taken.Created, isThisRuns)
+}
+
+// reinstall is for a release that is this run's to remove. installedAt is when its earlier install began, if that is known.
+func (d Deployer) reinstall(ctx context.Context, release helm.Release, installedAt time.Time) error {
+	refs, _ := refsOf(ctx, d.Client, d.Helm, release, helm.Manifest) // what cannot be read is only not waited for
+	if err := uninstall(ctx, d.Client, d.Helm, release, installedAt); err != nil {
+		return err
+	}
+	if err := awaitTerminating(ctx, d.Client, refs); err != nil {
+		return err
+	}
+	since, err := d.Now(ctx)
+	if err != nil {
+		return err
+	}
+	if !owner.CanMarkReleases() {
+		return d.installOrUpgradeUnheld(ctx, release, since)
+	}
+	left, err := subjectOf(release).Look(ctx, d.Client)
+	if err != nil {
+		return err
+	}
+	if left != nil && isUninstalled(left) {
+		return d.install(ctx, release, since, d.Helm.Replace)
+	}
+	return d.install(ctx, release, since, d.Helm.Install)
 }
 
 func (d Deployer) isThisRuns(release helm.Release, found *owner.Found) bool {
@@ -121,7 +152,7 @@ func (d Deployer) isThisRuns(release helm.Release, found *owner.Found) bool {
 // checkRelease is asked about a release that no other live run holds, before this one takes it.
 func (d Deployer) checkRelease(release helm.Release, found *owner.Found) error {
 	switch {
-	case found.Marks.Lifetime == marks.ForRun || d.isThisRuns(release, found):
+	case found.Marks.Lifetime == marks.ForRun || d.isThisRuns(release, found) || isUninstalled(found):
 		return nil
 	case found.IsPending() && found.Marks.Holder != "":
 		return nil
@@ -134,21 +165,24 @@ func (d Deployer) checkRelease(release helm.Release, found *owner.Found) error {
 	return nil
 }
 
+// installCommand is Helm's Install or Replace.
+type installCommand func(ctx context.Context, release helm.Release, labels string) error
+
 // install marks the release in the very record that creates it, and Helm lets only one of two installs write that.
-func (d Deployer) install(ctx context.Context, release helm.Release, since time.Time) error {
+func (d Deployer) install(ctx context.Context, release helm.Release, since time.Time, command installCommand) error {
 	s, resource := subjectOf(release), d.Helm.Describe(release)
 	d.Sink(result.Event{Kind: result.Creating, Resource: &resource})
 	d.Sink.Progressf("installing release %s", release.Name)
 	d.Expect(ctx, s)
-	installErr := d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Install(ctx, release, d.newLabels(release)) })
+	installErr := d.watched(ctx, release, since, func(ctx context.Context) error { return command(ctx, release, d.newLabels(release)) })
 
 	// A failed or interrupted install leaves a release too.
 	ctx = context.WithoutCancel(ctx)
 	found, err := d.Confirm(ctx, s)
 	isAnothers := found != nil && found.Marks.Holder != marks.Owner()
-	if err == nil && (found == nil || isAnothers) {
+	if err == nil && (found == nil || isAnothers || isUninstalled(found)) {
 		d.Sink(result.Event{Kind: result.Released, Resource: &resource})
-		if isAnothers {
+		if isAnothers && !isUninstalled(found) {
 			return fmt.Errorf("cannot install release %s: %w", release.Name, errInstalledByAnother)
 		}
 		return installErr
@@ -165,17 +199,33 @@ func (d Deployer) newLabels(release helm.Release) string {
 	return labels.Set(d.Identity.NewMarks().AsLabels(marks.ReleasePlace(release.Namespace, release.Name))).String()
 }
 
-func (d Deployer) upgrade(ctx context.Context, release helm.Release, since time.Time, isThisRuns bool) error {
+func (d Deployer) upgrade(ctx context.Context, release helm.Release, since, installedAt time.Time, isThisRuns bool) error {
 	if isThisRuns {
 		d.Sink.Progressf("upgrading release %s", release.Name)
 	} else {
 		d.Sink.Progressf("upgrading release %s, which existed before and will be left", release.Name)
 	}
-	err := d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release, isThisRuns) })
+	err := d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
 	if err != nil && isThisRuns {
 		d.removeFailedHooks(context.WithoutCancel(ctx), release, since)
 	}
-	return err
+	if ctx.Err() != nil || err != nil && !isThisRuns {
+		return err
+	}
+
+	// An upgrade may also have failed for want of what an install hook makes.
+	outdated, hooksErr := d.Helm.OutdatedInstallHooks(ctx, release)
+	if len(outdated) == 0 {
+		return cmp.Or(err, hooksErr)
+	}
+	names := strings.Join(outdated, ", ")
+	if !isThisRuns {
+		d.Sink.Warnf("release %s has hooks that run only on install and have changed since: %s; to test them, uninstall it with `%s`",
+			release.Name, names, d.Helm.Describe(release).Remove)
+		return nil
+	}
+	d.Sink.Progressf("uninstalling release %s, as hooks that run only on install have changed: %s", release.Name, names)
+	return d.reinstall(ctx, release, installedAt)
 }
 
 // removeFailedHooks cannot wait for the uninstall, because the next revision may not know of this one's hooks.
@@ -224,5 +274,5 @@ func (d Deployer) installOrUpgradeUnheld(ctx context.Context, release helm.Relea
 	if !isThisRuns {
 		d.Sink.Warnf("with this HELM_DRIVER, nothing keeps another run from changing release %s", release.Name)
 	}
-	return d.upgrade(ctx, release, since, isThisRuns)
+	return d.upgrade(ctx, release, since, time.Time{}, isThisRuns)
 }

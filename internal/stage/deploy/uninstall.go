@@ -43,6 +43,9 @@ func isUnfinishedInstall(found *owner.Found) bool {
 	return found.Marks.Lifetime != "" && found.ReleaseStatus() == "pending-install"
 }
 
+// isUninstalled reports whether only the history of the release is left, as after `helm uninstall --keep-history`.
+func isUninstalled(found *owner.Found) bool { return found.ReleaseStatus() == "uninstalled" }
+
 // uninstall returns once the release's pods are gone too. Helm leaves the objects of hooks:
 // those created since the install began, if that is known, are deleted, and others are listed.
 func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release, since time.Time) error {
@@ -59,7 +62,7 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 			waits = append(waits, c.WatchDeletion(ctx, ref, found[0]))
 		}
 	}
-	if err := h.Uninstall(ctx, release); err != nil {
+	if err := removeRelease(ctx, c, h, release); err != nil {
 		return err
 	}
 	errs := []error{removeHooks(ctx, c, release, hooks, since)}
@@ -67,6 +70,53 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 		errs = append(errs, wait())
 	}
 	return errors.Join(errs...)
+}
+
+// removeRelease spares the history that someone had kept before the release was installed.
+func removeRelease(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release) error {
+	found, err := subjectOf(release).Look(ctx, c)
+	if err != nil {
+		return err
+	}
+	if found == nil || found.Object.GetLabels()["version"] == "1" {
+		return h.Uninstall(ctx, release)
+	}
+	history, err := h.History(ctx, release)
+	if err != nil {
+		return err
+	}
+	if !history.HasEarlierRelease() {
+		return h.Uninstall(ctx, release)
+	}
+	if !isUninstalled(found) {
+		if err := h.UninstallKeepingHistory(ctx, release); err != nil {
+			return err
+		}
+	}
+	_, err = subjectOf(release).Remark(ctx, c, func(now *owner.Found) (marks.Marks, error) {
+		if !isUninstalled(now) {
+			return now.Marks, nil // someone has installed it again
+		}
+		return marks.Marks{}, nil
+	})
+	return err
+}
+
+// awaitTerminating waits for objects that a finalizer holds, such as volume claims. An install would take them over, and then lose them.
+func awaitTerminating(ctx context.Context, c objects.Client, refs []objects.Ref) error {
+	for _, ref := range refs {
+		found, err := c.Find(ctx, ref)
+		if err != nil {
+			return err
+		}
+		if len(found) == 0 || found[0].GetDeletionTimestamp() == nil {
+			continue
+		}
+		if err := c.Delete(ctx, ref, found[0]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func removeHooks(ctx context.Context, c objects.Client, release helm.Release, hooks []objects.Ref, since time.Time) error {

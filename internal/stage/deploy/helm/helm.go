@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/verify/verify/internal/cluster/kube"
@@ -59,7 +60,8 @@ func (h Helm) output(ctx context.Context, run tool.Runner, r Release, args ...st
 
 // Exists reports whether the release does, in any state, with that label if one is given.
 func (h Helm) Exists(ctx context.Context, r Release, label string) (bool, error) {
-	out, err := h.output(ctx, tool.Runner{}, r, "list", "--short", "--deployed", "--failed", "--pending", "--uninstalling", "--uninstalled", "--selector", label)
+	out, err := h.output(ctx, tool.Runner{}, r,
+		"list", "--short", "--deployed", "--failed", "--pending", "--uninstalling", "--uninstalled", "--selector", label)
 	return slices.Contains(strings.Fields(out), r.Name), err
 }
 
@@ -68,13 +70,24 @@ func (h Helm) Install(ctx context.Context, r Release, labels string) error {
 	return h.deploy(ctx, r, slices.Concat([]string{"install"}, r.flags.Install, []string{"--labels", labels}))
 }
 
-// Upgrade upgrades a release that exists. Given no values, Helm keeps the earlier ones, unless they are ours to forget.
-func (h Helm) Upgrade(ctx context.Context, r Release, ours bool) error {
+// Replace installs a release of which only the history is left.
+func (h Helm) Replace(ctx context.Context, r Release, labels string) error {
+	return h.deploy(ctx, r, slices.Concat([]string{"install"}, r.flags.Install, []string{"--labels", labels, "--replace"}))
+}
+
+// Upgrade upgrades a release that exists. Given no values, Helm would keep the earlier ones, which the config no longer has.
+func (h Helm) Upgrade(ctx context.Context, r Release) error {
 	args := slices.Concat([]string{"upgrade"}, r.flags.Upgrade)
-	if ours && !strings.Contains(strings.Join(args, " "), "reuse-values") {
+	if !slices.ContainsFunc(slices.Concat(args, r.flags.Global), asksToReuseValues) {
 		args = append(args, "--reset-values")
 	}
 	return h.deploy(ctx, r, args)
+}
+
+func asksToReuseValues(flag string) bool {
+	name, value, hasValue := strings.Cut(flag, "=")
+	isOn, _ := strconv.ParseBool(value) // Helm reports any other value
+	return (name == "--reuse-values" || name == "--reset-then-reuse-values") && (isOn || !hasValue)
 }
 
 // deploy is given install or upgrade, and then that command's flags.
@@ -169,6 +182,12 @@ func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error
 // Uninstall does not wait for the release's pods.
 func (h Helm) Uninstall(ctx context.Context, r Release) error {
 	_, err := h.output(ctx, tool.Runner{}, r, "uninstall", r.Name)
+	return err
+}
+
+// UninstallKeepingHistory is Uninstall, but leaves the records of the release's revisions.
+func (h Helm) UninstallKeepingHistory(ctx context.Context, r Release) error {
+	_, err := h.output(ctx, tool.Runner{}, r, "uninstall", r.Name, "--keep-history")
 	return err
 }
 

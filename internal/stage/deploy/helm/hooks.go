@@ -1,7 +1,10 @@
 package helm
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,13 +40,69 @@ func (h Helm) checkHooksAhead(ctx context.Context, r Release, command string, fl
 }
 
 func (h Helm) checkInstalledHooks(ctx context.Context, r Release, command string) error {
-	out, err := h.output(ctx, tool.Runner{}, r, "get", string(Hooks), r.Name)
-	if err != nil {
-		return err
-	}
-	hooks, err := decode(out)
+	hooks, err := h.hooksOf(ctx, r, latestRevision)
 	if err != nil {
 		return err
 	}
 	return h.Editor.CheckHooks(r, command, hooks)
+}
+
+// latestRevision stands for that one in Helm's --revision.
+const latestRevision = 0
+
+func (h Helm) hooksOf(ctx context.Context, r Release, revision int) ([]manifest.Object, error) {
+	out, err := h.output(ctx, tool.Runner{}, r, "get", string(Hooks), r.Name, fmt.Sprint("--revision=", revision))
+	if err != nil {
+		return nil, err
+	}
+	return decode(out)
+}
+
+// OutdatedInstallHooks names the hooks that no upgrade runs, and that have not run as the latest revision has them.
+func (h Helm) OutdatedInstallHooks(ctx context.Context, r Release) ([]string, error) {
+	history, err := h.History(ctx, r)
+	if err != nil || len(history) == 0 {
+		return nil, err
+	}
+	wanted, err := h.hooksOf(ctx, r, latestRevision)
+	if err != nil {
+		return nil, err
+	}
+	install := history[history.lastInstall()]
+	if install.isFailedInstall() {
+		return differingInstallHooks(nil, wanted), nil
+	}
+	installed, err := h.hooksOf(ctx, r, install.Number)
+	if err != nil {
+		return nil, err
+	}
+	return differingInstallHooks(installed, wanted), nil
+}
+
+// differingInstallHooks names the install-only hooks that were added, changed or removed.
+func differingInstallHooks(installed, wanted []manifest.Object) []string {
+	all := slices.Concat(installed, wanted)
+	for _, hook := range all {
+		if manifest.IsSecret(hook) {
+			manifest.EncodeStringData(hook)
+		}
+	}
+	var names []string
+	for _, hook := range all {
+		isSame := func(other manifest.Object) bool { return reflect.DeepEqual(hook.Object, other.Object) }
+		isUnchanged := slices.ContainsFunc(installed, isSame) && slices.ContainsFunc(wanted, isSame)
+		if runsOnlyOnInstall(hook) && !isUnchanged {
+			names = append(names, strings.ToLower(hook.GetKind())+"/"+cmp.Or(hook.GetName(), hook.GetGenerateName()))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func runsOnlyOnInstall(hook manifest.Object) bool {
+	events := HookEvents(hook)
+	runsOn := func(command string) bool {
+		return slices.Contains(events, "pre-"+command) || slices.Contains(events, "post-"+command)
+	}
+	return runsOn("install") && !runsOn("upgrade")
 }
