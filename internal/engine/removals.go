@@ -42,16 +42,24 @@ func (r *round) deferAll(scope *runner.Scope, entries []owner.Entry) {
 			if entry.EndsWithProcess {
 				return entry.Remove(ctx)
 			}
-			switch fateOf(r.plan.Request.Application, r.plan.Settings.Keep, r.outcomes()) {
-			case staysDeployed:
-				return nil
-			case isKept:
-				return runner.ErrKept
-			default:
-				return entry.Remove(ctx)
-			}
+			return settle(ctx, entry, fateOf(r.plan.Request.Application, r.plan.Settings.Keep, r.outcomes()))
 		})
 	}
+}
+
+// settle carries out an entry's fate. What is kept is offered for hand-over too, since `verify clean` would remove it later.
+func settle(ctx context.Context, entry owner.Entry, decided fate) error {
+	if decided == staysDeployed {
+		return nil
+	}
+	stays, err := entry.HandOver(ctx, nil)
+	if err != nil || stays {
+		return err
+	}
+	if decided == isKept {
+		return runner.ErrKept
+	}
+	return entry.Remove(ctx)
 }
 
 // releaseHoldings comes after the removals, and leaves what still exists to other runs.

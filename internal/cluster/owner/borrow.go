@@ -8,11 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
-// CreateOrBorrow creates an object, or else uses one that is there if that takes no change to it. A dead run's is made anew.
+// CreateOrBorrow creates an object, or else uses one that is there if that takes no change to it.
+// What a dead run of this project has left is made anew.
 func (o Owner) CreateOrBorrow(ctx context.Context, object manifest.Object) (objects.Ref, error) {
 	r, err := o.RefOf(ctx, object)
 	if err != nil {
@@ -22,7 +22,7 @@ func (o Owner) CreateOrBorrow(ctx context.Context, object manifest.Object) (obje
 	err = o.put(ctx, r, object, way{
 		send: o.SendCreate,
 		check: func(found *Found) error {
-			if found.Marks.Lifetime == marks.ForRun {
+			if o.Identity.HasMadeForRun(found.Marks) {
 				return nil
 			}
 			borrowed = found.Object

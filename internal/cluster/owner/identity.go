@@ -22,13 +22,13 @@ type Identity struct {
 type standing int
 
 const (
-	// foreign things were made by someone else, or by another project's deploy. A run may update them, and never deletes them.
+	// foreign things were made by someone else, or by another project. A run may update them, and never deletes them.
 	foreign standing = iota
 	// own things were created or adopted by this run, and go when it ends.
 	own
 	// deployed things were made by this project's deploy, and stay until it deletes them.
 	deployed
-	// abandoned things were made for a run that has ended. The next run adopts them.
+	// abandoned things were made for a run of this project that has ended. Its next run adopts them.
 	abandoned
 	// inUse things are held by another run that is not known to be dead.
 	inUse
@@ -39,9 +39,9 @@ func (id Identity) standingOf(m marks.Marks, process marks.Status) standing {
 	switch {
 	case IsHeldByAnother(m, process):
 		return inUse
-	case m.Lifetime == marks.ForRun && isHeldHere(m):
+	case id.HasMadeForRun(m) && isHeldHere(m):
 		return own
-	case m.Lifetime == marks.ForRun:
+	case id.HasMadeForRun(m):
 		return abandoned
 	case id.HasDeployed(m):
 		return deployed
@@ -63,6 +63,11 @@ func (id Identity) HasDeployed(m marks.Marks) bool {
 	return m.Lifetime == marks.UntilDeleted && (m.Project == id.Project || m.Project == "")
 }
 
+// HasMadeForRun reports whether a run of this project created the thing. Version 1 names no project, and so stands for any.
+func (id Identity) HasMadeForRun(m marks.Marks) bool {
+	return m.Lifetime == marks.ForRun && (m.Project == id.Project || m.Project == "")
+}
+
 // NewMarks are those of something that this run creates.
 func (id Identity) NewMarks() marks.Marks {
 	return id.holding(marks.Marks{Lifetime: id.Lifetime, Project: id.Project})
@@ -79,6 +84,10 @@ func (id Identity) taking(m marks.Marks, was standing) marks.Marks {
 	switch {
 	case was == abandoned:
 		return id.NewMarks()
+	case was == foreign && m.Lifetime == marks.ForRun:
+		// `verify clean` has to go on finding it by the id and the namespace of the run that made it.
+		m.Holder = marks.Owner()
+		return m
 	case was == deployed && id.Lifetime == marks.UntilDeleted:
 		m.Project = id.Project
 	}

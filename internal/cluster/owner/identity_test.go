@@ -29,6 +29,10 @@ func TestWhoMayTakeAndAdopt(t *testing.T) {
 		"the same id on another machine":   {madeFor(marks.ForRun, "shop", another), marks.Unknown, inUse},
 		"a killed run's":                   {madeFor(marks.ForRun, "shop", another), marks.Dead, abandoned},
 		"kept on another machine":          {madeFor(marks.ForRun, "shop", ""), marks.Unknown, abandoned},
+		"kept with version 1 marks":        {madeFor(marks.ForRun, "", ""), marks.Unknown, abandoned},
+		"kept by another project":          {madeFor(marks.ForRun, "bank", ""), marks.Unknown, foreign},
+		"another project's killed run's":   {madeFor(marks.ForRun, "bank", another), marks.Dead, foreign},
+		"another project's, held here":     {madeFor(marks.ForRun, "bank", marks.Owner()), marks.Alive, foreign},
 		"claimed by a live run":            {madeFor("", "", another), marks.Alive, inUse},
 		"claimed by a killed run":          {madeFor("", "", another), marks.Dead, foreign},
 		"deployed by this project":         {madeFor(marks.UntilDeleted, "shop", ""), marks.Unknown, deployed},
@@ -51,7 +55,8 @@ func TestWhatIsLeftOfTheMarksAfterARun(t *testing.T) {
 	banks := marks.Marks{Lifetime: marks.UntilDeleted, Project: "bank"}
 	released := marks.Marks{Lifetime: marks.UntilDeleted}
 	adopted := marks.Marks{Lifetime: marks.ForRun, Project: "shop", RunID: "ci-1", Home: "staging"}
-	kept := marks.Marks{Lifetime: marks.ForRun, Project: "bank", RunID: "old", Home: "other"}
+	kept := marks.Marks{Lifetime: marks.ForRun, Project: "shop", RunID: "old", Home: "other"}
+	keptByBank := marks.Marks{Lifetime: marks.ForRun, Project: "bank", RunID: "old", Home: "other"}
 	for name, c := range map[string]struct {
 		by           Identity
 		before, want marks.Marks
@@ -62,6 +67,8 @@ func TestWhatIsLeftOfTheMarksAfterARun(t *testing.T) {
 		"another project's stays so":         {deploy, banks, banks},
 		"a run gives version 1 no project":   {thisRun, released, released},
 		"a deploy gives version 1 a project": {deploy, released, shops},
+		"a run leaves what another kept":     {thisRun, keptByBank, keptByBank},
+		"a deploy leaves what another kept":  {deploy, keptByBank, keptByBank},
 		"a deploy adopts to stay":            {deploy, kept, shops},
 		"a run adopts under its own id":      {thisRun, kept, adopted},
 	} {
@@ -87,6 +94,7 @@ func TestWhatKeepsANamespace(t *testing.T) {
 		"a version 1 deploy's object":     {namespace: ofDeploy, content: madeFor(marks.UntilDeleted, "", ""), want: true},
 		"a live run's":                    {namespace: ofDeploy, content: madeFor(marks.ForRun, "shop", another), want: true},
 		"a dead run's":                    {namespace: ofDeploy, content: madeFor(marks.ForRun, "shop", another), process: marks.Dead},
+		"another project's in a run's":    {namespace: ofRun, content: madeFor(marks.ForRun, "bank", ""), want: true},
 		"a run's own":                     {namespace: ofRun, content: ofRun},
 		"a release that its test made":    {namespace: ofRun, isRelease: true},
 		"a deploy's in a run's namespace": {namespace: ofRun, content: ofDeploy, want: true},

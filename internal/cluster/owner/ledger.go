@@ -32,6 +32,9 @@ type Entry struct {
 	// Resource is how the user is told of it.
 	Resource result.Resource
 	Remove   func(context.Context) error
+	// HandOver gives the thing up if a workload that outlasts the run needs it. It may be nil, except in what Entries returns.
+	// The workloads and releases in ignored do not count.
+	HandOver func(ctx context.Context, ignored map[Key]bool) (stays bool, err error)
 	// EndsWithProcess is set for what cannot be kept, such as a port-forward.
 	EndsWithProcess bool
 }
@@ -79,7 +82,7 @@ func (a account[Creator]) Holds(key Key) bool {
 	return slices.ContainsFunc(l.lines, func(held *line[Creator]) bool { return held.Key == key })
 }
 
-// Entries lists those that match, the oldest first. A Remove that succeeds takes its entry out of the ledger.
+// Entries lists those that match, the oldest first. What has been removed or handed over leaves the ledger.
 func (l *Ledger[Creator]) Entries(matches func(Creator, Key) bool) []Entry {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -88,6 +91,7 @@ func (l *Ledger[Creator]) Entries(matches func(Creator, Key) bool) []Entry {
 		if matches(held.creator, held.Key) {
 			entry := held.Entry
 			entry.Remove = func(ctx context.Context) error { return l.remove(ctx, held) }
+			entry.HandOver = func(ctx context.Context, ignored map[Key]bool) (bool, error) { return l.handOver(ctx, held, ignored) }
 			entries = append(entries, entry)
 		}
 	}
@@ -114,9 +118,39 @@ func (l *Ledger[Creator]) remove(ctx context.Context, listed *line[Creator]) err
 	if err := held.Remove(ctx); err != nil {
 		return err
 	}
+	l.strike(held)
+	return nil
+}
+
+func (l *Ledger[Creator]) handOver(ctx context.Context, listed *line[Creator], ignored map[Key]bool) (stays bool, err error) {
+	held := l.current(listed.creator, listed.Key)
+	if held == nil || held.HandOver == nil {
+		return false, nil
+	}
+	stays, err = held.HandOver(ctx, ignored)
+	if stays {
+		l.strike(held)
+	}
+	return stays, err
+}
+
+func (l *Ledger[Creator]) strike(held *line[Creator]) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.lines = slices.DeleteFunc(l.lines, func(other *line[Creator]) bool { return other == held })
+}
+
+// HandOverNow gives up the entries that match and that a workload which outlasts the run needs, other than the ignored ones.
+func (l *Ledger[Creator]) HandOverNow(ctx context.Context, sink result.Sink, ignored map[Key]bool, matches func(Creator, Key) bool) error {
+	for _, entry := range l.Entries(matches) {
+		stays, err := entry.HandOver(ctx, ignored)
+		if err != nil {
+			return fmt.Errorf("cannot remove %s: %w", entry.Resource, err)
+		}
+		if stays {
+			sink(result.Event{Kind: result.Released, Resource: &entry.Resource})
+		}
+	}
 	return nil
 }
 

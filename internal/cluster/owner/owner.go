@@ -75,7 +75,7 @@ func (o Owner) enterIfAdopted(r objects.Ref, taken *Taken) {
 	}
 }
 
-// Create refuses a name that is taken, except by what a dead run has left.
+// Create refuses a name that is taken, except by what an earlier run of this project has left.
 func (o Owner) Create(ctx context.Context, object manifest.Object) (objects.Ref, error) {
 	r, err := o.RefOf(ctx, object)
 	if err != nil {
@@ -89,9 +89,17 @@ func (o Owner) Create(ctx context.Context, object manifest.Object) (objects.Ref,
 			if standing == abandoned || standing == own && !o.Ledger.Holds(KeyOf(r)) {
 				return nil
 			}
+			if o.Identity.hasHandedOver(found.Object) {
+				return nil
+			}
 			return fmt.Errorf("%s exists already, and is not this run's to replace", r)
 		},
-		use: func(wanted manifest.Object, taken *Taken) error { return o.renew(ctx, r, taken.Object, wanted) },
+		use: func(wanted manifest.Object, taken *Taken) error {
+			if o.Identity.hasHandedOver(taken.Object) {
+				return o.updateForeign(ctx, r, taken.Object, wanted)
+			}
+			return o.renew(ctx, r, taken.Object, wanted)
+		},
 	})
 }
 
@@ -117,7 +125,7 @@ func (o Owner) Apply(ctx context.Context, object manifest.Object) (objects.Ref, 
 var errIsShared = errors.New("the object is shared")
 
 // Ensure creates an object unless there is one, which it then neither changes nor keeps other runs from using.
-// One that was made for a run would go with that run, and so is adopted or refused.
+// One that was made for a run would go with that run. So it is refused while that lasts, and then adopted if it is this project's.
 func (o Owner) Ensure(ctx context.Context, object manifest.Object) (isNew bool, err error) {
 	r, err := o.RefOf(ctx, object)
 	if err != nil {
@@ -130,7 +138,7 @@ func (o Owner) Ensure(ctx context.Context, object manifest.Object) (isNew bool, 
 	err = o.put(ctx, r, object, way{
 		send: o.SendCreate,
 		check: func(found *Found) error {
-			if found.Marks.Lifetime != marks.ForRun && !isHeldHere(found.Marks) {
+			if !o.Identity.HasMadeForRun(found.Marks) && !isHeldHere(found.Marks) {
 				return errIsShared
 			}
 			return nil
@@ -145,9 +153,13 @@ func (o Owner) Ensure(ctx context.Context, object manifest.Object) (isNew bool, 
 
 // enterObject has that very object removed at the end.
 func (o Owner) enterObject(r objects.Ref, object manifest.Object) {
-	o.Enter(Entry{Key: KeyOf(r), UID: object.GetUID(), Resource: o.Describe(r), Remove: func(ctx context.Context) error {
-		return o.deleteOwn(ctx, r, object)
-	}})
+	o.Enter(Entry{
+		Key: KeyOf(r), UID: object.GetUID(), Resource: o.Describe(r),
+		Remove: func(ctx context.Context) error { return o.deleteOwn(ctx, r, object) },
+		HandOver: func(ctx context.Context, ignored map[Key]bool) (bool, error) {
+			return o.handOver(ctx, r, object, ignored)
+		},
+	})
 }
 
 func (o Owner) deleteOwn(ctx context.Context, r objects.Ref, object manifest.Object) error {

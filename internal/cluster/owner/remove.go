@@ -91,7 +91,8 @@ func isTenant(namespace, m marks.Marks, process marks.Status, isRelease bool) bo
 	case m.Holder != namespace.Holder && IsHeldByAnother(m, process):
 		return true
 	case namespace.Lifetime == marks.ForRun:
-		return m.Lifetime == marks.UntilDeleted
+		isAnotherProjects := m.Project != "" && namespace.Project != "" && m.Project != namespace.Project
+		return m.Lifetime == marks.UntilDeleted || isAnotherProjects
 	case m.Lifetime == "":
 		return isRelease
 	case m.Project == "":

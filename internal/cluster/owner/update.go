@@ -126,7 +126,10 @@ func takenOver(live manifest.Object) ([]metav1.ManagedFieldsEntry, error) {
 	}
 	upgraded := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{ManagedFields: writes}}
 	err := csaupgrade.UpgradeManagedFields(upgraded, earlier, k8sjob.ManagedBy)
-	return upgraded.ManagedFields, err
+	if err != nil {
+		return nil, err
+	}
+	return withStringDataKeys(live, upgraded.ManagedFields)
 }
 
 func isConfig(r objects.Ref) bool { return r.Is("", "ConfigMap") || r.Is("", "Secret") }

@@ -307,9 +307,12 @@ func pruneNode(deployments []graph.ID, namespace string) Node {
 	return stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		declared := task.Application.Declared()
 		declared[owner.NamespaceKey(namespace)] = true
-		return task.Ledger.RemoveNow(ctx, task.Sink(), func(creator graph.ID, key owner.Key) bool {
-			return work.IsDeployment(creator) && !declared[key]
-		})
+		isDropped := func(creator graph.ID, key owner.Key) bool { return work.IsDeployment(creator) && !declared[key] }
+		// A workload that is still declared is about to be tested, and so must have no more than the files give it.
+		if err := task.Ledger.HandOverNow(ctx, task.Sink(), declared, isDropped); err != nil {
+			return err
+		}
+		return task.Ledger.RemoveNow(ctx, task.Sink(), isDropped)
 	})
 }
 

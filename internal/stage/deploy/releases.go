@@ -152,7 +152,7 @@ func (d Deployer) isThisRuns(release helm.Release, found *owner.Found) bool {
 // checkRelease is asked about a release that no other live run holds, before this one takes it.
 func (d Deployer) checkRelease(release helm.Release, found *owner.Found) error {
 	switch {
-	case found.Marks.Lifetime == marks.ForRun || d.isThisRuns(release, found) || isUninstalled(found):
+	case d.Identity.HasMadeForRun(found.Marks) || d.isThisRuns(release, found) || isUninstalled(found):
 		return nil
 	case found.IsPending() && found.Marks.Holder != "":
 		return nil

@@ -45,6 +45,7 @@ func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []ma
 	for _, release := range slices.Backward(releases) {
 		failures = append(failures, r.removeRelease(ctx, release))
 	}
+	failures = append(failures, r.removeHandedOver(ctx, releases, plain))
 	for _, release := range releases {
 		if release.CreateNamespace {
 			failures = append(failures, r.removeObject(ctx, namespaceObject(release.Namespace), false))
