@@ -19,7 +19,7 @@ func (r Remover) removeHandedOver(ctx context.Context, releases []helm.Release, 
 	}
 	for _, object := range plain {
 		if manifest.HasPods(object.GetKind()) {
-			namespaces.Insert(cmp.Or(object.GetNamespace(), r.Client.Namespace))
+			namespaces.Insert(cmp.Or(object.GetNamespace(), r.Namespace))
 		}
 	}
 	var failures []error
