@@ -135,7 +135,7 @@ func TestForeignStalePodsStopTheRun(t *testing.T) {
 
 		p.write("Dockerfile", "FROM busybox:1.35\nENV WORD=new")
 		p.write("app.yaml", wordServer("Deployment", "web", "image: shop"))
-		p.run(3, "run", "--patience=1s").diagnoses("error", "stale-pod").says("delete deployment/before-renaming")
+		p.run(3, "run").diagnoses("error", "leftover-in-use").says("delete deployment/before-renaming")
 		p.run(0, "deploy").says("warning: .* of deployment/before-renaming")
 
 		// Without the marks, only its image gives it away.

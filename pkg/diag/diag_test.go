@@ -106,6 +106,7 @@ func TestEveryRule(t *testing.T) {
 	for code, pod := range map[string]diag.Stale{
 		"stale-pod-stopping":   {Description: "a pod", Stopping: true, OtherImage: true, AsDeployed: true},
 		"other-image-deployed": {Description: "a pod", OtherImage: true, AsDeployed: true},
+		"leftover-in-use":      {Description: "a pod", LeftOver: true},
 		"stale-pod":            {Description: "a pod", OtherImage: true},
 	} {
 		check(code, code, diag.StalePod(pod))

@@ -10,6 +10,8 @@ type Stale struct {
 	Stopping bool
 	// OtherImage says that its workload asks for the other image, and AsDeployed that this run deployed it so.
 	OtherImage, AsDeployed bool
+	// LeftOver says that it, or config that it reads, is there only because an earlier run or deploy left it.
+	LeftOver bool
 	// Restart is a command that would get rid of it, if there is one.
 	Restart string
 }
@@ -35,13 +37,22 @@ func staleRules() []rule[Stale] {
 		},
 		{
 			Rule{
+				"leftover-in-use", result.Hopeless, "The application uses what an earlier run or deploy left, and the config no longer has.",
+				"Delete it, and run again.",
+			},
+			func(s Stale) *finding {
+				return found("%s", s.Description).fixedBy("Delete it, and run again: %s", s.Restart).when(s.LeftOver)
+			},
+		},
+		{
+			Rule{
 				"stale-pod", result.MayHeal, "A pod of the application runs older code or config, and the run cannot replace it.",
 				"Replace or delete it, so that no test can reach it.",
 			},
 			func(s Stale) *finding {
 				f := found("%s", s.Description)
 				if s.Restart != "" {
-					return f.fixedBy("Run: %s", s.Restart)
+					return f.fixedBy("Replace it: %s", s.Restart)
 				}
 				if s.OtherImage {
 					return f.fixedBy("Deploy the run's image there, or delete it. To test what is deployed, name that image with --images.")

@@ -30,7 +30,8 @@ func (id Identity) handOverMark(object manifest.Object) string {
 	return fmt.Sprintf("v1_%.8x", sha256.Sum256([]byte(id.Project+"/"+string(object.GetUID()))))
 }
 
-func (id Identity) hasHandedOver(object manifest.Object) bool {
+// HasHandedOver reports whether a run of this project made that very object, and left it for a workload that stayed.
+func (id Identity) HasHandedOver(object manifest.Object) bool {
 	return object.GetLabels()[handedOverLabel] == id.handOverMark(object)
 }
 
@@ -162,7 +163,7 @@ func (o Owner) NoLongerNeeded(ctx context.Context, namespace string) ([]manifest
 	failures := []error{err}
 	var unused []manifest.Object
 	for _, l := range labelled {
-		if !o.Identity.hasHandedOver(l.Object) || !o.Identity.HasDeployed(MarksOf(l.Object)) {
+		if !o.Identity.HasHandedOver(l.Object) || !o.Identity.HasDeployed(MarksOf(l.Object)) {
 			continue
 		}
 		users, err := workloadsUsing(ctx, o.Client, l.Ref)

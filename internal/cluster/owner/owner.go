@@ -89,13 +89,13 @@ func (o Owner) Create(ctx context.Context, object manifest.Object) (objects.Ref,
 			if standing == abandoned || standing == own && !o.Ledger.Holds(KeyOf(r)) {
 				return nil
 			}
-			if o.Identity.hasHandedOver(found.Object) {
+			if o.Identity.HasHandedOver(found.Object) {
 				return nil
 			}
 			return fmt.Errorf("%s exists already, and is not this run's to replace", r)
 		},
 		use: func(wanted manifest.Object, taken *Taken) error {
-			if o.Identity.hasHandedOver(taken.Object) {
+			if o.Identity.HasHandedOver(taken.Object) {
 				return o.updateForeign(ctx, r, taken.Object, wanted)
 			}
 			return o.renew(ctx, r, taken.Object, wanted)

@@ -23,6 +23,7 @@ func (v *values) checker(task work.Task) application.Checker {
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
 	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
+	subject.IsHandedOver = task.Identity.HasHandedOver
 	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}}
 }
 

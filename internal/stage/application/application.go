@@ -24,6 +24,8 @@ type Subject struct {
 	Images map[string]string
 	// IsDeployed reports whether this project's `verify deploy` created the object.
 	IsDeployed func(manifest.Object) bool
+	// IsHandedOver reports whether an earlier run of this project created the object, and left it for a workload.
+	IsHandedOver func(manifest.Object) bool
 }
 
 // Written is an object as the run sent it.

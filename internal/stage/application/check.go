@@ -156,6 +156,7 @@ func (k *checking) diagnose(stale []stalePod) *result.Diagnosis {
 			Stopping:    isStopping(s),
 			OtherImage:  s.remedy == changeTemplate,
 			AsDeployed:  isAsWritten,
+			LeftOver:    s.remedy == deleteWorkload || s.remedy == deleteConfig,
 			Restart:     k.restartCommand(s),
 		})
 	}

@@ -169,7 +169,11 @@ func (s *scene) snapshot() *snapshot {
 }
 
 func (s *scene) subject() Subject {
-	subject := Subject{Images: s.images, IsDeployed: func(object manifest.Object) bool { return object.GetLabels()["deployed"] != "" }}
+	subject := Subject{
+		Images:       s.images,
+		IsDeployed:   func(object manifest.Object) bool { return object.GetLabels()["deployed"] != "" },
+		IsHandedOver: func(object manifest.Object) bool { return object.GetLabels()["handed-over"] != "" },
+	}
 	for _, what := range s.writes {
 		object := s.object()
 		if what == "config" {

@@ -23,6 +23,8 @@ const (
 	changeTemplate
 	// deleteWorkload is for a pod of a workload that the config no longer has.
 	deleteWorkload
+	// deleteConfig is for a pod that reads a ConfigMap or Secret which the config no longer has.
+	deleteConfig
 )
 
 // stalePod is a pod that runs older code or config.
@@ -34,6 +36,8 @@ type stalePod struct {
 	remedy remedy
 	// changed is when what it has missed was written, if that is known.
 	changed time.Time
+	// config is what deleteConfig would delete.
+	config owner.Key
 }
 
 // subject reads like "pod shop-x of deployment/shop".

@@ -27,7 +27,12 @@ func (j *judging) judgeConfig(w *workload, pod *corev1.Pod, c container) *staleP
 			continue
 		}
 		_, configPosition := j.lastWrite(use.key)
-		if workloadPosition >= 0 && configPosition < 0 && j.IsDeployed(config) {
+		isLeftOver := workloadPosition >= 0 && configPosition < 0
+		if isLeftOver && j.IsHandedOver(config) {
+			reason := fmt.Sprintf("reads %s, which an earlier run left and this one does not make", nameOf(use.key))
+			return &stalePod{reason: reason, remedy: deleteConfig, config: use.key}
+		}
+		if isLeftOver && j.IsDeployed(config) {
 			addOnce(&j.found.warnings, "%s reads %s, which an earlier `verify deploy` left and this run does not deploy",
 				nameOf(w.key), nameOf(use.key))
 		}

@@ -24,7 +24,7 @@ func runJudgeCases(t *testing.T, registry likeness, cases []judgeCase) {
 			found := judge(s.subject(), s.snapshot(), func(_, _ string) likeness { return registry })
 			got := "fresh"
 			for _, stale := range found.stale {
-				got = map[remedy]string{awaitRollout: "await", replacePod: "replace", changeTemplate: "redeploy"}[stale.remedy]
+				got = map[remedy]string{awaitRollout: "await", replacePod: "replace", changeTemplate: "redeploy", deleteConfig: "delete"}[stale.remedy]
 				got += ": " + stale.String()
 			}
 			for _, warning := range found.warnings {
@@ -169,6 +169,10 @@ func TestConfig(t *testing.T) {
 		{"config that only an earlier deploy had", func(s *scene) {
 			s.config.Labels, s.writes = map[string]string{"deployed": "yes"}, []string{"workload"}
 		}, "fresh; warning: .* which an earlier `verify deploy` left .*"},
+		{"config that an earlier run had to leave", func(s *scene) {
+			s.config.Labels, s.writes = map[string]string{"handed-over": "yes"}, []string{"workload"}
+		}, "delete: .* reads configmap/shop, which an earlier run left .*"},
+		{"the same, where this run has it too", func(s *scene) { s.config.Labels = map[string]string{"handed-over": "yes"} }, "fresh"},
 		{"a Job that has written its own config", func(s *scene) { s.complete(); s.writeConfig("certgen", 20) }, "fresh"},
 	})
 }

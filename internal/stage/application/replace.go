@@ -2,7 +2,6 @@ package application
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -111,19 +110,21 @@ func (k *checking) deletePods(ctx context.Context, w *workload, stale []stalePod
 
 // restartCommand is how the user can get rid of a stale pod. It is empty where no command is sure to do that.
 func (k *checking) restartCommand(s stalePod) string {
-	var args []string
-	switch class := classOf(s.workload.key); {
+	kubectl := func(args ...string) string {
+		return strings.TrimSpace("kubectl "+k.Connection.Flags) + " " + shell.Join(append([]string{"-n", s.pod.Namespace}, args...)...)
+	}
+	name, class := nameOf(s.workload.key), classOf(s.workload.key)
+	switch {
 	case s.remedy == changeTemplate || k.replaced[s.workload.key]:
 		return ""
 	case s.remedy == deleteWorkload:
-		args = []string{"delete", nameOf(s.workload.key)}
+		return kubectl("delete", name)
+	case s.remedy == deleteConfig:
+		return kubectl("delete", nameOf(s.config), name)
 	case class == rolling && s.remedy == replacePod:
-		args = []string{"rollout", "restart", nameOf(s.workload.key)}
+		return kubectl("rollout", "restart", name)
 	case class == rolling || class == replicated:
-		args = []string{"delete", "pod", s.pod.Name}
-	default:
-		return ""
+		return kubectl("delete", "pod", s.pod.Name)
 	}
-	kubectl := strings.TrimSpace("kubectl " + k.Connection.Flags)
-	return fmt.Sprint(kubectl, " ", shell.Join(append([]string{"-n", s.pod.Namespace}, args...)...))
+	return ""
 }

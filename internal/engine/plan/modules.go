@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/deploy"
+	"github.com/verify/verify/internal/stage/deploy/helm"
+)
+
+func (p *planner) readModules(ctx context.Context) {
+	wanted, target := p.plan.Request.Application, p.plan.Target
+	if wanted == 0 {
+		return
+	}
+	namespaces := helm.Namespaces{Default: target.Namespace}
+	if target.NamespaceIsChosen {
+		namespaces.Forced = target.Namespace
+	}
+	hasContent := false
+	for _, written := range p.plan.Config.Modules {
+		if wanted == CheckApplication && deploy.CheckSupported(written) != nil {
+			continue
+		}
+		module, err := deploy.Read(ctx, written, namespaces, p.vars)
+		p.problems.Add(err)
+		p.moveModule(module)
+		p.warnOfModule(module)
+		p.mayUse(p.imagesOf(module), template.Uses{})
+		p.use(manifest.References(module.Objects), usesOf(module.Templates()...))
+		p.plan.modules = append(p.plan.modules, module)
+		p.plan.Inputs = append(p.plan.Inputs, module.ObjectFiles...)
+		// What could not be read has been reported as that.
+		hasContent = hasContent || !module.IsEmpty() || err != nil
+	}
+	if hasContent {
+		p.plan.Requires.Cluster = true
+	} else if wanted == DeployToStay || wanted == Undeploy {
+		p.problems.Add(fmt.Errorf("%s has no manifests: add some under `manifests:`", p.plan.Config.File))
+	}
+}
+
+// moveModule does nothing unless the namespace is ephemeral.
+func (p *planner) moveModule(module *deploy.Module) {
+	mover := p.plan.values.mover
+	if mover == nil {
+		return
+	}
+	p.problems.Add(mover.Move(module.Objects))
+
+	var overridden []string
+	if kubectl := module.Config.Deploy.Kubectl; kubectl != nil {
+		overridden = append(overridden, kubectl.DefaultNamespace)
+	}
+	for _, release := range module.Config.Releases() {
+		overridden = append(overridden, release.Namespace)
+	}
+	// The run has no other need of these templates, so one that is broken is no mistake.
+	expand := new(template.Set).Planning(template.Vars{Known: p.vars.Known, DefersCommands: true})
+	for _, written := range overridden {
+		namespace, _ := expand(written)
+		mover.Override(namespace)
+	}
+}
+
+func (p *planner) warnOfModule(module *deploy.Module) {
+	if kubectl := module.Config.Deploy.Kubectl; kubectl != nil && kubectl.Flags != nil {
+		p.warnf("deploy.kubectl.flags has no effect: objects are applied without kubectl")
+	}
+	target := p.plan.Target
+	for _, object := range module.Objects {
+		if own := object.GetNamespace(); target.NamespaceIsChosen && own != "" && own != target.Namespace {
+			p.warnf("%s %s names its own namespace, %s, so it does not go into %s", object.GetKind(), object.GetName(), own, target.Namespace)
+		}
+	}
+}
+
+// imagesOf names the images that the module may run.
+func (p *planner) imagesOf(module *deploy.Module) []string {
+	if !module.MayUseAnyImage() {
+		return manifest.Images(module.Objects)
+	}
+	var names []string
+	for _, artifact := range p.plan.values.artifacts {
+		names = append(names, artifact.Image)
+	}
+	return names
+}
