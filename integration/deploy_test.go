@@ -311,3 +311,15 @@ func TestDeleteTakesHooksAndEarlierGeneratedConfigAlong(t *testing.T) {
 	p.run(0, "delete").never("warning")
 	p.wantApplication("configmap/word-2222222222")
 }
+
+func TestAnObjectThatIsBeingDeletedIsWaitedFor(t *testing.T) {
+	p := newProject(t)
+	p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: app, finalizers: [example.com/hold]}}")
+	p.kubectl("delete", "configmap/app", "--wait=false")
+	p.write("app.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: app}}")
+	p.deploys(rawApp, "true")
+	run := p.start("run").awaits(`waiting for the deletion of configmap/app \(held by finalizer example.com/hold`)
+	p.kubectl("patch", "configmap/app", "--type=merge", "-p", `{"metadata": {"finalizers": null}}`)
+	run.finishes(0).says("created configmap/app")
+	p.wantApplication()
+}

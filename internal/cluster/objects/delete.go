@@ -47,6 +47,17 @@ func (c Client) delete(ctx context.Context, r Ref, object manifest.Object, optio
 	return awaitGone()
 }
 
+// AwaitDeletion waits for an object that is already being deleted, and does nothing to hurry that.
+func (c Client) AwaitDeletion(ctx context.Context, r Ref, object manifest.Object) error {
+	c.Hurry = false
+	var owners []types.UID
+	err := c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, &owners) })
+	if err != nil {
+		return fmt.Errorf("%s is being deleted: %w", r, err)
+	}
+	return nil
+}
+
 // WatchDeletion comes before an object's deletion, while its pods can still be traced to it.
 // The function that it returns waits until the object and they are gone.
 func (c Client) WatchDeletion(ctx context.Context, r Ref, object manifest.Object) (awaitGone func() error) {

@@ -41,19 +41,35 @@ func (o Owner) put(ctx context.Context, r objects.Ref, object manifest.Object, h
 	return err
 }
 
+// terminatingError says that an object is being deleted, as it is after a round that was cancelled while it replaced the object.
+type terminatingError struct {
+	ref    objects.Ref
+	object manifest.Object
+}
+
+func (e *terminatingError) Error() string {
+	return e.ref.String() + " is being deleted; try again once it is gone"
+}
+
 func (o Owner) createOrTake(ctx context.Context, r objects.Ref, object manifest.Object, how way) error {
 	defer o.Holdings.Turn(KeyOf(r))()
 	wanted := prepared(r, object)
 	check := func(found *Found) error {
 		if found.Object.GetDeletionTimestamp() != nil {
-			return fmt.Errorf("%s is being deleted; try again once it is gone", r)
+			return &terminatingError{r, found.Object}
 		}
 		return how.check(found)
 	}
-	// Another try is needed only when someone else creates the object between the look and the request.
+	// Another try is needed only when the object is on its way out, or someone else creates it between the look and the request.
 	const mostTries = 5
 	for try := 1; ; try++ {
 		taken, err := o.Take(ctx, ObjectSubject(r), check)
+		if terminating, is := errors.AsType[*terminatingError](err); is && try < mostTries {
+			if err := o.AwaitDeletion(ctx, r, terminating.object); err != nil {
+				return err
+			}
+			continue
+		}
 		if err != nil {
 			return err
 		}

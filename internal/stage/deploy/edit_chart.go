@@ -75,6 +75,13 @@ func (e *Editor) removeOutdated(ctx context.Context, release helm.Release, confi
 		if live == nil || !belongsTo(live, release) {
 			continue
 		}
+		// Helm would take one that is on its way out for one that is there.
+		if live.GetDeletionTimestamp() != nil {
+			if err := e.awaitDeletion(ctx, live); err != nil {
+				return err
+			}
+			continue
+		}
 		change, err := e.changeSince(ctx, configs, live, wanted)
 		if err != nil {
 			return err
@@ -87,6 +94,14 @@ func (e *Editor) removeOutdated(ctx context.Context, release helm.Release, confi
 		}
 	}
 	return nil
+}
+
+func (e *Editor) awaitDeletion(ctx context.Context, live manifest.Object) error {
+	r, err := e.Owner.RefOf(ctx, live)
+	if err != nil {
+		return err
+	}
+	return e.Owner.AwaitDeletion(ctx, r, live)
 }
 
 func belongsTo(live manifest.Object, release helm.Release) bool {
