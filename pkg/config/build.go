@@ -93,8 +93,8 @@ type CustomDependencies struct {
 	Command    string   `json:"command" doc:"A shell command that prints the files as a JSON list."`
 	Dockerfile *struct {
 		Path      string `json:"path" doc:"Its path from the context."`
-		BuildArgs Opaque `json:"buildArgs" use:"ignored" doc:"Where a source holds a variable, the whole context counts. Where a FROM does, the build is never skipped."`
-	} `json:"dockerfile" doc:"A Dockerfile whose sources are the files."`
+		BuildArgs Opaque `json:"buildArgs" use:"ignored" doc:"Where a source holds a variable, the whole context counts."`
+	} `json:"dockerfile" doc:"A Dockerfile whose sources are the files. If a FROM holds a variable, the build is never skipped."`
 }
 
 // TagPolicy has one field set.
