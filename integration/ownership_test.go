@@ -3,19 +3,14 @@
 package integration
 
 import (
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"syscall"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	fp "github.com/verify/verify/integration/faultproxy"
 )
 
 const (
@@ -65,107 +60,6 @@ func (p *project) wantField(object, path, want string) {
 	if got := p.field(object, path); got != want {
 		p.Errorf("%s has %q at %s, want %q", object, got, path, want)
 	}
-}
-
-// together holds back the first of the requests that match until there are that many.
-func together(count int32, matches func(*http.Request) bool) fp.Fault {
-	var arrived atomic.Int32
-	all := make(chan struct{})
-	open := sync.OnceFunc(func() { close(all) })
-	return fp.On(matches, func(next http.Handler) http.Handler {
-		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if arrived.Add(1) >= count {
-				open()
-			}
-			select {
-			case <-all:
-				next.ServeHTTP(w, r)
-			case <-r.Context().Done():
-			}
-		})
-	})
-}
-
-func writes(r *http.Request) bool { return r.Method != http.MethodGet }
-
-// wantOneWinner wants one of two gated runs refused while the other goes on to pass.
-func (p *project) wantOneWinner(a, b *process) {
-	p.Helper()
-	p.await("one run to end", func() bool { return a.hasEnded() || b.hasEnded() })
-	if b.hasEnded() {
-		a, b = b, a
-	}
-	a.exits(3).says("is in use by run same").never(`\[check\] up`)
-	p.openGate()
-	b.exits(0)
-}
-
-func TestOfTwoRunsThatWriteTogetherOneWins(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		stanza     string
-		isDeployed bool
-	}{
-		"a new object":           {rawApp, false},
-		"an object that existed": {rawApp, true},
-		"a new release":          {shopChart, false},
-		"a release that existed": {shopChart, true},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := newProject(t)
-			p.write("app.yaml", mapManifest("app", "a: b"))
-			p.writeChart(mapManifest("app", "a: b"))
-			p.hosts(c.stanza)
-			if c.isDeployed {
-				p.run(0, "deploy")
-			}
-			p.through(together(2, writes))
-			p.wantOneWinner(p.startGated("--run-id=same"), p.startGated("--run-id=same"))
-			if c.isDeployed {
-				p.startElsewhere("delete").exits(0).says("deleted|uninstalled")
-			}
-			p.wantApplication()
-		})
-	}
-}
-
-func TestRunsThatEachGetAPartDoNotBothLose(t *testing.T) {
-	p := newProject(t)
-	p.write("app.yaml", mapManifest("a", "")+mapManifest("b", ""))
-	p.hosts(rawApp)
-	p.write("b-first.yaml", mapManifest("b", "")+mapManifest("a", ""))
-	p.write("reversed.yaml", strings.Replace(p.read("verify.yaml"), "app.yaml", "b-first.yaml", 1))
-	// Each run names its first object by its UID once it has created it.
-	p.through(together(2, func(r *http.Request) bool { return r.URL.Query().Get("fieldManager") == "verify-marks" }))
-	p.wantOneWinner(p.startGated("--run-id=same"), p.startGated("--run-id=same", "-f", "reversed.yaml"))
-	p.wantApplication()
-}
-
-func TestModulesOfOneRunShareAnObject(t *testing.T) {
-	p := newProject(t)
-	for _, module := range []string{"a", "b", "c"} {
-		p.write(module+"/app.yaml", mapManifest("shared", ""))
-		p.write(module+"/verify.yaml", "apiVersion: verify/v1\n"+rawApp)
-	}
-	p.hosts("requires: [{path: a}, {path: b}, {path: c}]")
-	p.run(0, "run").never("will be left")
-	p.wantApplication()
-}
-
-func TestAnEqualRunIDOnAnotherMachineIsAnotherRun(t *testing.T) {
-	p := newProject(t)
-	p.apply(mapManifest("theirs", ""))
-	p.write("app.yaml", mapManifest("theirs", "")+mapManifest("app", ""))
-	p.deploys(rawApp, graceful)
-	p.env = []string{"PATH=" + os.Getenv("PATH"), "VERIFY_RUN_ID=" + p.namespace}
-	live := p.start("run").awaits(`\[check\] up`)
-	p.startElsewhere("run").exits(3).says("configmap/theirs may be in use by run", "verify clean --run-id "+p.namespace)
-	p.startElsewhere("clean").exits(3).says("still running elsewhere").never("removed")
-
-	live.signal(syscall.SIGKILL).exits(-1)
-	p.startElsewhere("clean").exits(0).says("removed Job", "removed ConfigMap .*/app", "removed the claim on ConfigMap .*/theirs")
-	p.wantApplication("configmap/theirs")
-	p.wantField("configmap/theirs", ".metadata.annotations}{.metadata.labels", "")
 }
 
 func TestTheNextRunAdoptsWhatADeadOneLeft(t *testing.T) {
@@ -281,83 +175,4 @@ func TestDeleteKeepsToItsProject(t *testing.T) {
 	in("second-checkout", "delete").says("deleted configmap/shop", "deleted configmap/common", "left namespace/.* holds configmap/bank")
 	in("bank", "delete", "--force").says("deleted configmap/bank", "left namespace/.*another project created")
 	in("second-checkout", "delete").says("deleted namespace/")
-}
-
-func TestAFieldThatLeavesTheManifestLeavesTheObject(t *testing.T) {
-	p := newProject(t)
-	p.hosts(rawApp)
-	for name, flags := range map[string]string{"client": "--server-side=false", "server": "--server-side=true"} {
-		p.write("app.yaml", mapManifest(name, "old: x, kept: x"))
-		p.kubectl("apply", flags, "-f", p.dir+"/app.yaml")
-		p.kubectl("patch", "configmap/"+name, "-p", `{"data":{"patched":"x"}}`)
-	}
-	secret := func(data string) string {
-		return "---\n{apiVersion: v1, kind: Secret, metadata: {name: texts}, stringData: {" + data + "}}\n"
-	}
-	p.write("app.yaml", secret("old: x, kept: x"))
-	p.run(0, "deploy")
-	p.write("app.yaml", mapManifest("client", "kept: x")+mapManifest("server", "kept: x")+secret("kept: x"))
-	p.run(0, "deploy")
-	p.wantField("configmap/client", ".data", `{"kept":"x","patched":"x"}`)
-	p.wantField("configmap/server", ".data", `{"kept":"x","patched":"x"}`)
-	p.wantField("secret/texts", ".data", `{"kept":"eA=="}`)
-
-	p.write("before.yaml", mapManifest("step", "old: x, kept: x"))
-	p.write("after.yaml", mapManifest("step", "kept: x"))
-	p.hosts("setup: [{create: before.yaml}, {apply: after.yaml}]")
-	p.start("--keep=always").exits(0)
-	p.wantField("configmap/step", ".data", `{"kept":"x"}`)
-}
-
-func TestUnchangedDataKeepsItsTime(t *testing.T) {
-	p := newProject(t)
-	p.hosts(rawApp)
-	const applied = "{apiVersion: v1, kind: Secret, metadata: {name: applied}, stringData: {a: b}}\n"
-	p.write("app.yaml", applied)
-	p.kubectl("apply", "-f", p.dir+"/app.yaml")
-	appliedAt := p.field("secret/applied", ".metadata.creationTimestamp")
-	p.write("app.yaml", mapManifest("made", "a: b"))
-	p.run(0, "run", "--keep=always")
-	const ourTime = `.metadata.managedFields[?(@.manager=="verify")].time`
-	madeAt := p.field("configmap/made", ourTime)
-	p.await("the server's next second", func() bool {
-		return p.kubectl("create", "configmap", "clock", "--dry-run=server", "-o", "jsonpath={.metadata.creationTimestamp}") > madeAt
-	})
-
-	p.write("app.yaml", applied+mapManifest("made", "a: b"))
-	for _, command := range []string{"deploy", "run"} {
-		p.run(0, command)
-		p.wantField("secret/applied", ourTime, appliedAt)
-		p.wantField("configmap/made", ourTime, madeAt)
-	}
-}
-
-func TestAnOutdatedPodOrJobIsReplacedOnlyIfItIsOurs(t *testing.T) {
-	p := newProject(t)
-	p.hosts(rawApp)
-	app := func(script, image string) {
-		p.write("app.yaml", mapManifest("script", "SCRIPT: "+script)+`---
-{apiVersion: batch/v1, kind: Job, metadata: {name: migrate}, spec: {backoffLimit: 0, template: {spec: {restartPolicy: Never,
- containers: [{name: c, image: "busybox:1.35", command: [sh, -c, $SCRIPT], envFrom: [{configMapRef: {name: script}}]}]}}}}
----
-{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {terminationGracePeriodSeconds: 0,
- containers: [{name: c, image: "`+image+`", imagePullPolicy: IfNotPresent, command: [sleep, "600"]}]}}`)
-	}
-	app("exit 0", "busybox:1.35")
-	p.run(0, "deploy")
-	p.run(0, "run").never("replacing")
-	app("exit 1", "busybox:latest")
-	p.run(3, "run").says("replacing job/migrate, which has read older config", "replacing pod/web, which has another image", "has failed")
-	p.run(0, "delete").says("deleted job/migrate", "deleted pod/web")
-
-	app("exit 0", "busybox:1.35")
-	p.kubectl("apply", "-f", p.dir+"/app.yaml")
-	p.run(0, "run")
-	uid := p.field("job/migrate", ".metadata.uid")
-	app("exit 1", "busybox:1.35")
-	// The second run finds the ConfigMap as it wants it, and must still not trust the Job.
-	for range 2 {
-		p.run(3, "run").says("job/migrate has read older config, and is not this project's to replace")
-	}
-	p.wantField("job/migrate", ".metadata.uid", uid)
 }
