@@ -3,6 +3,7 @@ package yamldoc
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -15,11 +16,17 @@ type Key struct {
 }
 
 // Keys lists the keys of a struct by their json tags, those of embedded structs included.
+//
+// A blank field with the tag shapeOf:"KEY" gives an earlier key its own type. That lets a field of raw JSON, whose Go type
+// is public and so cannot change, be checked like any other.
 func Keys(t reflect.Type) []Key {
 	var keys []Key
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		shaped := slices.IndexFunc(keys, func(key Key) bool { return key.Name == field.Tag.Get("shapeOf") })
 		switch {
+		case shaped >= 0:
+			keys[shaped].Type = field.Type
 		case name == "" && field.Anonymous:
 			keys = append(keys, Keys(Deref(field.Type))...)
 		case name != "" && name != "-":
