@@ -78,7 +78,7 @@ func TestDockerBuildAndItsCache(t *testing.T) {
 	p.wantMatches(p.read("images.json"), `^{"builds":\[{"imageName":"app","tag":"localhost:5000/`+p.namespace+`/app:latest@sha256:\w{64}"}\]}`)
 	p.write("Dockerfile", fromBusybox+" AS wanted\nRUN echo cannot compile && exit 3")
 	p.run(0, "-a", "images.json").prints("check", "other", "two").never("building")
-	p.run(3).diagnoses("error", "build-failed").diagnoses("skipped", "need-unmet").says(`\| cannot compile`)
+	p.run(3).diagnoses("error", "build-failed").diagnoses("skipped", "need-unmet").says(`\| [\d.]+ cannot compile`)
 }
 
 func TestDockerSecretsRequiresAndHooks(t *testing.T) {

@@ -19,8 +19,19 @@ import (
 func (p *project) withDocker() *project {
 	p.needsLocalNode()
 	p.env = append(p.env, "DOCKER_HOST="+os.Getenv("DOCKER_HOST"), "VERIFY_RUN_ID="+p.namespace, "CALLER=secret")
+	if !p.usesDocker {
+		p.addBuildx()
+	}
 	p.usesDocker = true
 	return p
+}
+
+// addBuildx puts the plugin into the binary's home, so that `docker build` means BuildKit as it does for users.
+// That home is also a build context, so buildx keeps its state elsewhere.
+func (p *project) addBuildx() {
+	p.check(os.MkdirAll(filepath.Join(p.dir, ".docker"), 0o755))
+	p.check(os.Symlink(filepath.Join(os.Getenv("DOCKER_CONFIG"), "cli-plugins"), filepath.Join(p.dir, ".docker/cli-plugins")))
+	p.env = append(p.env, "BUILDX_CONFIG="+p.TempDir())
 }
 
 // dockerProject's tests run in Docker, in busybox unless they say otherwise.

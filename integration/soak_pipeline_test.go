@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"maps"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -78,7 +79,7 @@ func (l *lane) moveIn() {
 	home := newSerialProject(l.t).withBuildTools()
 	// Runs choose their own ids, unless a round gives them one.
 	home.env = slices.DeleteFunc(home.env, func(variable string) bool { return strings.HasPrefix(variable, "VERIFY_RUN_ID=") })
-	home.env = append(home.env, "HOME="+l.t.TempDir())
+	home.env = append(home.env, "HOME="+l.t.TempDir(), "DOCKER_CONFIG="+os.Getenv("DOCKER_CONFIG"))
 	l.home, l.neighbour = home, home.newNamespace()
 	l.foreign, l.history = nil, nil
 	l.t.Cleanup(func() {

@@ -16,9 +16,11 @@ STATE=/run/$NAME   # short, because a socket's path is limited to 108 bytes
 DATA=$TOOLS/data   # image layers, because overlayfs needs a real disk
 NODE_IP=10.200.0.1
 REGISTRY=localhost:5000
-export PATH=$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/helm4/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
+export PATH=$TOOLS/docker-cli/bin:$TOOLS/kind/bin:$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/helm4/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
 export KUBECONFIG=$STATE/kubeconfig DOCKER_HOST=unix://$STATE/docker.sock
-unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH
+# The Docker CLI finds buildx in its config folder, and so builds with BuildKit.
+export DOCKER_CONFIG=$TOOLS/docker-cli/config BUILDX_CONFIG=$STATE/buildx
+unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH DOCKER_BUILDKIT BUILDX_BUILDER
 
 # shellcheck source=integration/cluster/install.sh
 source "$HERE/install.sh"
@@ -38,13 +40,18 @@ start() {
   echo "$! $(started_at $!)" >"$STATE/$name.pid"
 }
 
-# The start time tells our process from a later one that was given its id.
+# pid_of fails unless the part runs. The start time tells our process from a later one that was given its id.
+pid_of() {
+  local pid since
+  [[ -f $STATE/$1.pid ]] && read -r pid since <"$STATE/$1.pid" || return
+  [[ -n $since && $(started_at "$pid") == "$since" ]] && echo "$pid"
+}
+
 stop() {
-  local name pid since
+  local name pid
   for name; do
-    [[ -f $STATE/$name.pid ]] || continue
-    read -r pid since <"$STATE/$name.pid"
-    if [[ -n $since && $(started_at "$pid") == "$since" ]]; then kill -KILL "$pid" 2>/dev/null || true; fi
+    pid=$(pid_of "$name") || continue
+    kill -KILL "$pid" 2>/dev/null || true
   done
 }
 
@@ -61,13 +68,15 @@ await() {
   done
 }
 
-is_up() { [[ -e $STATE/ready ]] && inside kubectl get --raw /readyz --request-timeout 5s >/dev/null 2>&1; }
+# This asks for the processes and not for an answer, since `up` would replace a cluster that is merely busy.
+is_up() { [[ -e $STATE/ready ]] && pid_of etcd >/dev/null && pid_of apiserver >/dev/null; }
 
 up() {
-  is_up && return
   local lacks
   lacks=$(missing)
   [[ -z $lacks ]] || { printf 'The test cluster needs:\n%s\n' "$lacks" >&2; exit 1; }
+  install_clients
+  is_up && return
   install_tools
   down
   trap down EXIT

@@ -8,6 +8,9 @@ SYSTEM=(iptables iproute2 conntrack libdevmapper1.02.1 libseccomp2 openssl curl)
 CONDA=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 coredns)
 # Helm 3 and 4 take a post-renderer in different ways, so the tests need both.
 HELMS=(3.19.0 4.2.0)
+DOCKER_CLI=(docker-cli=29.5.2 docker-buildx=0.34.1)
+PODMAN=(podman=5.8.2 aardvark-dns=1.16.0)
+KIND=kubernetes-kind=0.31.0
 # The packaged etcds cannot report watch progress, which the API server's cache relies on.
 ETCD=go.etcd.io/etcd/server/v3@v3.6.17
 
@@ -26,6 +29,30 @@ missing() {
   done
 }
 
+# provide FOLDER PACKAGE=VERSION... installs those packages under $TOOLS, unless they are there.
+provide() {
+  local prefix=$TOOLS/$1 package
+  shift
+  for package; do
+    compgen -G "$prefix/conda-meta/${package/=/-}-*.json" >/dev/null && continue
+    echo "Installing $*" >&2
+    rm -rf "$prefix"
+    micromamba create -q -y -p "$prefix" --override-channels -c conda-forge "$@"
+    return
+  done
+}
+
+# Each client has a folder of its own, so one can be added or replaced while the cluster runs.
+install_clients() {
+  local version
+  for version in "${HELMS[@]}"; do provide "helm${version%%.*}" "kubernetes-helm=$version"; done
+  provide podman "${PODMAN[@]}"
+  provide kind "$KIND"
+  provide docker-cli "${DOCKER_CLI[@]}"
+  mkdir -p "$DOCKER_CONFIG/cli-plugins"
+  [[ -e $DOCKER_CONFIG/cli-plugins/docker-buildx ]] || ln -s ../../bin/docker-buildx "$DOCKER_CONFIG/cli-plugins/"
+}
+
 install_tools() {
   local package absent=()
   for package in "${SYSTEM[@]}"; do
@@ -36,11 +63,6 @@ install_tools() {
     echo "Installing ${absent[*]}" >&2
     DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${absent[@]}" >/dev/null
   fi
-  local version
-  for version in "${HELMS[@]}"; do
-    [[ -x $TOOLS/helm${version%%.*}/bin/helm ]] ||
-      micromamba create -q -y -p "$TOOLS/helm${version%%.*}" --override-channels -c conda-forge "kubernetes-helm=$version"
-  done
   tools_installed && return
 
   echo "Installing the test cluster's programs in $TOOLS (once, a few minutes)" >&2

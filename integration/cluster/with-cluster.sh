@@ -10,10 +10,8 @@ trap 'exit 143' TERM
 
 lacks=$("$launcher" missing)
 if [[ -z $lacks ]]; then
-  if ! "$launcher" status; then
-    trap '"$launcher" down' EXIT
-    "$launcher" up
-  fi
+  "$launcher" status || trap '"$launcher" down' EXIT
+  "$launcher" up
   "$launcher" run "$@"
 elif command -v kind >/dev/null; then
   folder=$(mktemp -d)
