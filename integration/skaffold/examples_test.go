@@ -184,8 +184,6 @@ func compareUnderEachProfile(t *testing.T, file string, mustLoad bool) (agreed [
 		want, theirErr := theirDigest(t, file, choices[0])
 		loaded, err := config.Load(t.Context(), config.Options{File: file, Command: "verify", KubeContext: "none", Profiles: choices[0]})
 		switch {
-		case err != nil && !mustLoad && strings.Contains(err.Error(), "skaffold fix"):
-			t.Log("its version is older than we read")
 		case theirErr != nil && err != nil && strings.Contains(theirErr.Error(), "could not find") && strings.Contains(err.Error(), "no such file"):
 			t.Log("what it requires is a Go module of its own, and so is not in the download")
 		case theirErr != nil && !mustLoad:

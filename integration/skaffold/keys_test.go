@@ -65,7 +65,7 @@ func TestEveryKeyIsHonouredIgnoredOrRefused(t *testing.T) {
 }
 
 func TestEveryKeyOfEveryVersionIsKnownToTheLoader(t *testing.T) {
-	tooOld, versions := regexp.MustCompile(`/v1|/v2alpha`), 0
+	versions := 0
 	for _, version := range schema.AllVersions {
 		load := func(document string) error {
 			loaded, err := config.Load(t.Context(), config.Options{
@@ -76,12 +76,7 @@ func TestEveryKeyOfEveryVersionIsKnownToTheLoader(t *testing.T) {
 			}
 			return err
 		}
-		if err := load(`{"kind": "Config"}`); tooOld.MatchString(version.APIVersion) {
-			if err == nil || !strings.Contains(err.Error(), "skaffold fix") {
-				t.Errorf("%s: got %v, want a pointer to skaffold fix", version.APIVersion, err)
-			}
-			continue
-		} else if err != nil {
+		if err := load(`{"kind": "Config"}`); err != nil {
 			t.Error(err)
 		}
 		versions++
@@ -91,7 +86,7 @@ func TestEveryKeyOfEveryVersionIsKnownToTheLoader(t *testing.T) {
 			}
 		})
 	}
-	if versions < 45 {
+	if versions < 70 {
 		t.Errorf("only %d versions were tried", versions)
 	}
 }

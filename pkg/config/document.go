@@ -10,7 +10,7 @@ import (
 
 // document is the grammar of one YAML document.
 type document struct {
-	APIVersion string        `json:"apiVersion" doc:"verify/v1, or a version of Skaffold's schema from skaffold/v2beta1 on."`
+	APIVersion string        `json:"apiVersion" doc:"verify/v1, or any version of Skaffold's schema."`
 	Kind       string        `json:"kind" doc:"Config, if given."`
 	Metadata   metadata      `json:"metadata" doc:"Names the config."`
 	Requires   []requirement `json:"requires" doc:"Other configs, which come before this one."`

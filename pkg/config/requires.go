@@ -92,6 +92,9 @@ func withoutAnchorKeys(document *yamldoc.Node) *yamldoc.Node {
 }
 
 func (l *loader) conform(node *yamldoc.Node, d dialect) *yamldoc.Node {
+	if d.oldest {
+		node = eachItem(upgradeOldest(node), []string{"profiles"}, upgradeOldest)
+	}
 	if d.legacy {
 		node = eachItem(upgrade(node), []string{"profiles"}, upgrade)
 	}

@@ -22,7 +22,7 @@ func brief(p *Pipeline) string {
 
 func TestVersions(t *testing.T) {
 	for version, want := range map[string]string{
-		"skaffold/v1beta17": "skaffold fix", "skaffold/v2alpha4": "skaffold fix", "verify/v2": "unknown apiVersion", "''": "no apiVersion",
+		"skaffold/v0": "unknown apiVersion", "verify/v2": "unknown apiVersion", "''": "no apiVersion",
 		"v1\nkind: Pod": "this is a Pod, not a config",
 	} {
 		_, err := files{"verify.yaml": "apiVersion: " + version}.load(t, Options{})
