@@ -13,28 +13,6 @@ import (
 	"github.com/verify/verify/pkg/config"
 )
 
-func newLintCommand(o *options) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "lint",
-		Short: "Check the config and the files that it names; needs no cluster",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			everything := plan.Request{Builds: plan.CheckBuilds, Application: plan.CheckApplication, Steps: true, Tests: plan.Everything{}}
-			everything.WarnsOfUnusedImages = true
-			planned, err := o.newPlan(cmd, everything)
-			if err != nil {
-				return err
-			}
-			o.printWarnings(cmd, planned.Warnings)
-			loaded := planned.Config
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is valid (tests: %d, actions: %d)\n", loaded.File, len(loaded.Tests), len(loaded.Actions))
-			return err
-		},
-	}
-	o.addPlanFlags(cmd.Flags())
-	return cmd
-}
-
 func newListCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",

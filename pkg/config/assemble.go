@@ -58,6 +58,7 @@ func (l *loader) addModules(visits []*visit) {
 			m.Requires = append(m.Requires, slices.Index(visits, required))
 		}
 		l.pipeline.Modules = append(l.pipeline.Modules, m)
+		l.pipeline.Unhonoured = append(l.pipeline.Unhonoured, unhonouredKeys(v)...)
 		l.pipeline.Setup = append(l.pipeline.Setup, l.readSteps(v, "setup")...)
 		l.pipeline.Teardown = append(l.readSteps(v, "teardown"), l.pipeline.Teardown...)
 	}

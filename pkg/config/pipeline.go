@@ -27,6 +27,8 @@ type Pipeline struct {
 	// KubeContext is empty unless the config names one.
 	KubeContext string
 	Warnings    []string
+	// Unhonoured lists the refused and ignored keys that are written, also in profiles that are off.
+	Unhonoured []WrittenKey
 
 	namespace func(context.Context) (string, error)
 }

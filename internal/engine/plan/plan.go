@@ -29,7 +29,7 @@ type Plan struct {
 	Requires        Requirements
 	// Inputs are all the files that the plan was made from or that its nodes depend on.
 	Inputs []watch.Input
-	// Warnings name their test, if they have one.
+	// Warnings name their subject first, if they have one, as in "TEST: text". Those with the same text are one line.
 	Warnings []string
 	Masker   *mask.Masker
 
@@ -82,6 +82,7 @@ func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings
 	}
 	p.warnOfUnusedImages(ctx)
 	p.layOut()
+	p.plan.Warnings = foldWarnings(p.plan.Warnings)
 	return p.plan, nil
 }
 
