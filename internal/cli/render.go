@@ -25,7 +25,7 @@ func newRenderCommand(o *options) *cobra.Command {
 			if !tests && len(names) > 0 {
 				return errors.New("the names of tests go with --tests")
 			}
-			request := plan.Request{Application: plan.DeployToStay}
+			request := plan.Request{Application: plan.RenderApplication}
 			if tests {
 				request = plan.Request{Steps: true, Tests: plan.Selected{Names: names}}
 			}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 
@@ -28,9 +27,7 @@ func newRootCommand(o *options, program string) *cobra.Command {
 		o.masker.Add(o.where.Target.Token())
 		return debuglog.Route(cmd.ErrOrStderr(), o.logLevel)
 	}
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlagError)
 	root.SetGlobalNormalizationFunc(flagAliases)
 	o.addGlobalFlags(root.PersistentFlags())
 	cobra.CheckErr(errors.Join(
@@ -65,9 +62,9 @@ Exit codes:
   verify -- render          run a test that is named like a command`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: o.complete(testNames),
-		RunE: o.planAndRun(func(names []string) plan.Request {
+		RunE: explainingSkaffoldCommands(o.planAndRun(func(names []string) plan.Request {
 			return plan.Request{Builds: plan.BuildUsed, Steps: true, Tests: plan.Selected{Names: names}}
-		}),
+		})),
 	}
 	o.addTestFlags(cmd.Flags())
 	return cmd

@@ -34,10 +34,13 @@ func addNoEffectFlags(flags *pflag.FlagSet) {
 		flag := flags.VarPF(new(anyValue), name, shorthand, "")
 		flag.NoOptDefVal, flag.Hidden, flag.Annotations = alone, true, map[string][]string{noEffect: nil}
 	}
-	for _, name := range []string{"rpc-port", "rpc-http-port", "color"} {
+	for _, name := range []string{"rpc-port", "rpc-http-port", "color", "cache-file", "hydration-dir", "last-log-file", "mute-logs"} {
 		add(name, "", "")
 	}
-	for _, name := range []string{"assume-yes", "enable-rpc", "force-colors", "interactive", "timestamps", "update-check"} {
+	for _, name := range []string{
+		"assume-yes", "auto-create-config", "enable-rpc", "force-colors", "interactive", "keep-running-on-failure", "no-prune",
+		"no-prune-children", "offline", "timestamps", "toot", "update-check",
+	} {
 		add(name, "", "true")
 	}
 	add("user", "u", "")

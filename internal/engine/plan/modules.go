@@ -2,12 +2,14 @@ package plan
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"strings"
 
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/pkg/config"
 )
 
 func (p *planner) readModules(ctx context.Context) {
@@ -35,11 +37,24 @@ func (p *planner) readModules(ctx context.Context) {
 		// What could not be read has been reported as that.
 		hasContent = hasContent || !module.IsEmpty() || err != nil
 	}
-	if hasContent {
+	onlyBuilds := len(p.plan.values.artifacts) > 0 && len(p.plan.Config.Tests) == 0
+	switch {
+	case hasContent:
 		p.plan.Requires.Cluster = true
-	} else if wanted == DeployToStay || wanted == Undeploy {
-		p.problems.Add(fmt.Errorf("%s has no manifests: add some under `manifests:`", p.plan.Config.File))
+	case wanted == RenderApplication && onlyBuilds:
+		// Such a config is sound, and Skaffold renders it to nothing too.
+		p.warnf("%s", noManifests(p.plan.Config))
+	case wanted == RenderApplication, wanted == DeployToStay, wanted == Undeploy:
+		p.problems.Add(errors.New(noManifests(p.plan.Config)))
 	}
+}
+
+func noManifests(pipeline *config.Pipeline) string {
+	message := pipeline.File + " has no manifests: add some under `manifests:`"
+	if len(pipeline.Profiles) > 0 {
+		message += ", or pick a profile that has some with -p (" + strings.Join(pipeline.Profiles, ", ") + ")"
+	}
+	return message
 }
 
 // moveModule does nothing unless the namespace is ephemeral.
@@ -72,7 +87,7 @@ func (p *planner) warnOfModule(module *deploy.Module) {
 	target := p.plan.Target
 	for _, object := range module.Objects {
 		if own := object.GetNamespace(); target.NamespaceIsChosen && own != "" && own != target.Namespace {
-			p.warnf("%s %s names its own namespace, %s, so it does not go into %s", object.GetKind(), object.GetName(), own, target.Namespace)
+			p.warnf("%s %s: it names its own namespace, %s, so it does not go into %s", object.GetKind(), object.GetName(), own, target.Namespace)
 		}
 	}
 }

@@ -85,10 +85,16 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 		}
 	}
 	written := p.values.artifactsBehind(manifest.Images(all), template.Uses{})
+	var unbuilt []string
 	for _, artifact := range p.values.artifacts {
 		if p.values.supplied[artifact.Image] == "" && slices.Contains(written, artifact.Image) {
-			sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", artifact.Image)
+			unbuilt = append(unbuilt, artifact.Image)
 		}
+	}
+	if len(unbuilt) == 1 {
+		sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", unbuilt[0])
+	} else if len(unbuilt) > 1 {
+		sink.Warnf("%s are left as they are written; pass builds of them with -a or --images", nameSome(unbuilt))
 	}
 	return manifest.Write(out, all)
 }

@@ -40,6 +40,8 @@ const (
 	Undeploy
 	// CheckApplication only checks the modules that deploy in a way that we can.
 	CheckApplication
+	// RenderApplication reads it as DeployToStay does, to be printed.
+	RenderApplication
 )
 
 // Tests is where a plan's tests come from: Selected, Action, Everything, ImageJob or ManifestJobs.
