@@ -58,6 +58,7 @@ which takes the teardown steps and removes what the loop created.`,
 		},
 	}
 	o.addTestFlags(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	cmd.Flags().BoolVar(&poll, "poll", false, "look for changes again and again, for mounts that do not announce them")
 	return cmd
 }

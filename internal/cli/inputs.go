@@ -82,6 +82,9 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 		}
 		settings.Selection = o.settings.Selection
 	}
+	if err := o.manifests.readInto(&settings); err != nil {
+		return settings, err
+	}
 	settings.OmitsModules = len(o.config.Modules) > 0
 	settings.WillNotRun = !o.recording
 	settings.Images, err = o.readImages(ctx, cmd)

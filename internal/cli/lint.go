@@ -20,6 +20,7 @@ func newLintCommand(o *options) *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return o.lint(cmd) },
 	}
 	o.addPlanFlags(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	return cmd
 }
 

@@ -33,6 +33,7 @@ type options struct {
 	envVars                     []string
 	builds, defaultRepo         string
 	images                      []string
+	manifests                   manifestFlags
 	// recording says that the command runs a plan, and has taken charge of the reports.
 	recording   bool
 	record      record.Options

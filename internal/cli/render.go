@@ -40,6 +40,7 @@ func newRenderCommand(o *options) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")
 	o.addPlanFlags(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	o.addSelectionFlags(cmd.Flags())
 	return cmd
 }

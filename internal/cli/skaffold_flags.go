@@ -20,6 +20,10 @@ func meansTheSameInSkaffold(command, flag string) bool {
 	case "build-artifacts", "images":
 		// Skaffold's run and dev build whatever these say. Taking them would test older images than the user expects.
 		return command != "run" && command != "dev"
+	case "set", "set-value-file":
+		return command == "render" || command == "delete"
+	case "resource-selector-rules-file":
+		return true
 	case "push":
 		return command == "build"
 	}

@@ -27,6 +27,7 @@ part starts as soon as its inputs exist.`,
 		RunE:              o.planAndRun(wholePipeline),
 	}
 	o.addTestFlags(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	return cmd
 }
 
@@ -46,6 +47,7 @@ func newDeployCommand(o *options) *cobra.Command {
 		}),
 	}
 	o.addPlanFlags(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	o.addBuildFlags(cmd.Flags())
 	o.addRunFlags(cmd.Flags())
 	o.addConfigRunFlags(cmd.Flags())
@@ -61,6 +63,7 @@ func newDeleteCommand(o *options) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&o.settings.Force, "force", false, "also delete the objects and releases in the config that someone else created")
 	o.addPatienceFlag(cmd.Flags())
+	o.manifests.addTo(cmd.Flags())
 	return cmd
 }
 

@@ -52,6 +52,7 @@ func (l *loader) addModules(visits []*visit) {
 				stages = stages.With(key.Name, value)
 			}
 		}
+		stages = withValuesAsWritten(stages)
 		m := Module{Source: l.source(v.node, v), Name: v.name, Stages: yamldoc.Decode[Stages](&l.Checker, stages, "the config")}
 		m.ImpliesManifests = len(skaffolds) == 1 && !v.own && len(m.Manifests.RawYAML) == 0 && m.Manifests.Kustomize == nil && len(m.Releases()) == 0
 		for _, required := range v.requires {
@@ -59,6 +60,9 @@ func (l *loader) addModules(visits []*visit) {
 		}
 		l.pipeline.Modules = append(l.pipeline.Modules, m)
 		l.pipeline.Unhonoured = append(l.pipeline.Unhonoured, unhonouredKeys(v)...)
+		selector := decodeResourceSelector(&l.Checker, v.node.Get("resourceSelector"))
+		l.pipeline.ResourceSelector.Allow = append(l.pipeline.ResourceSelector.Allow, selector.Allow...)
+		l.pipeline.ResourceSelector.Deny = append(l.pipeline.ResourceSelector.Deny, selector.Deny...)
 		l.pipeline.Setup = append(l.pipeline.Setup, l.readSteps(v, "setup")...)
 		l.pipeline.Teardown = append(l.readSteps(v, "teardown"), l.pipeline.Teardown...)
 	}
@@ -144,9 +148,10 @@ func (l *loader) locate() {
 		}
 	}
 	for _, m := range l.pipeline.Modules {
-		l.pipeline.KubeContext = cmp.Or(m.Deploy.KubeContext, l.pipeline.KubeContext)
-		if kubectl := m.Deploy.Kubectl; kubectl != nil && kubectl.DefaultNamespace != "" {
-			namespace = expand(m, "deploy.kubectl.defaultNamespace", kubectl.DefaultNamespace)
+		flags := m.Deploy.Kubectl.applyFlags()
+		l.pipeline.KubeContext = cmp.Or(flags.Context, m.Deploy.KubeContext, l.pipeline.KubeContext)
+		if kubectl := m.Deploy.Kubectl; kubectl != nil && cmp.Or(flags.Namespace, kubectl.DefaultNamespace) != "" {
+			namespace = expand(m, "deploy.kubectl.defaultNamespace", cmp.Or(flags.Namespace, kubectl.DefaultNamespace))
 		}
 		for _, release := range m.Releases() {
 			releases, releaseNamespace = append(releases, release), expand(m, release.Key+".namespace", release.Namespace)

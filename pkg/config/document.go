@@ -21,12 +21,12 @@ type document struct {
 // sections are the parts of a document that a profile can replace.
 type sections struct {
 	Stages
-	Defaults         *Test    `json:"defaults" doc:"Keys that every test starts from, those of required configs too."`
-	Verify           []Test   `json:"verify" doc:"The tests."`
-	Setup            []Step   `json:"setup" doc:"Steps to take, in order, before the tests."`
-	Teardown         []Step   `json:"teardown" doc:"Steps to take after them, whatever has happened. They have the keys of setup's."`
-	CustomActions    []Action `json:"customActions" doc:"Groups of containers for verify exec."`
-	ResourceSelector Opaque   `json:"resourceSelector" use:"ignored" doc:"Which kinds Skaffold labels and substitutes images in."`
+	Defaults         *Test             `json:"defaults" doc:"Keys that every test starts from, those of required configs too."`
+	Verify           []Test            `json:"verify" doc:"The tests."`
+	Setup            []Step            `json:"setup" doc:"Steps to take, in order, before the tests."`
+	Teardown         []Step            `json:"teardown" doc:"Steps to take after them, whatever has happened. They have the keys of setup's."`
+	CustomActions    []Action          `json:"customActions" doc:"Groups of containers for verify exec."`
+	ResourceSelector *ResourceSelector `json:"resourceSelector" doc:"Which fields of the application's objects get the built images."`
 }
 
 type metadata struct {

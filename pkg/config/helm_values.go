@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"slices"
 
 	"github.com/verify/verify/internal/source/yamldoc"
 )
@@ -82,22 +81,35 @@ func withPatchedValuesLast(document *yamldoc.Node, patched []*yamldoc.Node) *yam
 			rank[leaf.Value] = i + 1
 		}
 	}
+	return eachValues(document, func(values *yamldoc.Node) *yamldoc.Node { return flatByRank(values, rank) })
+}
+
+// eachValues changes every release's setValues and setValueTemplates.
+func eachValues(document *yamldoc.Node, change func(values *yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
 	for _, section := range []string{"deploy", "manifests"} {
-		list := document.Get(section, "helm", "releases")
-		if !list.Is(yamldoc.List) {
-			continue
-		}
-		releases := slices.Clone(list.Items)
-		for i := range releases {
+		document = eachItem(document, []string{section, "helm", "releases"}, func(release *yamldoc.Node) *yamldoc.Node {
 			for _, key := range []string{"setValues", "setValueTemplates"} {
-				if values := releases[i].Get(key); values.Is(yamldoc.Map) {
-					releases[i] = releases[i].With(key, flatByRank(values, rank))
+				if values := release.Get(key); values.Is(yamldoc.Map) {
+					release = release.With(key, change(values))
 				}
 			}
-		}
-		document = document.WithPath([]string{section, "helm", "releases"}, yamldoc.NewList(releases, list.Pos))
+			return release
+		})
 	}
 	return document
+}
+
+// withValuesAsWritten keeps 1.10 from becoming 1.1 on its way to Helm, and 0123 from becoming 83.
+func withValuesAsWritten(document *yamldoc.Node) *yamldoc.Node {
+	return eachValues(document, func(values *yamldoc.Node) *yamldoc.Node {
+		flat := flatByRank(values, nil)
+		for i, field := range flat.Fields {
+			if field.Value.Is(yamldoc.Number) {
+				flat.Fields[i].Value = yamldoc.NewString(field.Value.Text, field.Value.Pos)
+			}
+		}
+		return flat
+	})
 }
 
 // flatByRank gives each value its dotted key. Where two get the same key, the higher rank wins, and then the later one.

@@ -22,6 +22,8 @@ type Pipeline struct {
 	Setup, Teardown []Step
 	// Modules are in order: each after those that it requires.
 	Modules []Module
+	// ResourceSelector has the rules of all the modules.
+	ResourceSelector ResourceSelector
 	// Profiles names every profile, active or not.
 	Profiles []string
 	// KubeContext is empty unless the config names one.

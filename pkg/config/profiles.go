@@ -46,7 +46,7 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 		}
 		document = overlaySection("", document, byName[name].Without("name", "activation", "requiresAllActivations", "patches"))
 		for _, operation := range byName[name].Get("patches").Elements() {
-			patched, err := yamldoc.Patch(document, operation)
+			patched, err := patchWithDottedNames(document, operation)
 			if err != nil {
 				l.Problems.Add(operation.PosOf("path").Errorf("profile %q cannot be applied: %v", name, err))
 				continue

@@ -43,7 +43,7 @@ type PortForward struct {
 
 // ManifestSet says where the application's objects come from.
 type ManifestSet struct {
-	RawYAML         []string   `json:"rawYaml" doc:"Files, folders, globs or URLs."`
+	RawYAML         []string   `json:"rawYaml" doc:"Files, folders, globs or URLs, as templates."`
 	Kustomize       *Kustomize `json:"kustomize" doc:"Kustomizations."`
 	Helm            *Helm      `json:"helm" doc:"Helm releases, installed like those under deploy."`
 	Hooks           Hooks      `json:"hooks" doc:"Commands around rendering."`
@@ -57,7 +57,7 @@ type ManifestSet struct {
 // Kustomize lists kustomizations.
 type Kustomize struct {
 	Paths     []string `json:"paths" doc:"Their folders, as templates. The default is the current one."`
-	BuildArgs []string `json:"buildArgs" doc:"Of the flags of kustomize build, --load-restrictor and --enable-helm."`
+	BuildArgs []string `json:"buildArgs" doc:"Flags of kustomize build. One that is not known is refused."`
 }
 
 // Deploy says where and how to deploy.
@@ -76,10 +76,11 @@ type Deploy struct {
 
 // Kubectl says how plain objects are applied.
 type Kubectl struct {
-	DefaultNamespace string `json:"defaultNamespace" doc:"The namespace, unless -n is given. A template."`
-	Hooks            Hooks  `json:"hooks" doc:"Commands around applying."`
-	Flags            Opaque `json:"flags" use:"ignored" doc:"Flags for kubectl, which is not used. They give a warning."`
-	RemoteManifests  Opaque `json:"remoteManifests" use:"refused" doc:"Objects read from a cluster."`
+	DefaultNamespace string        `json:"defaultNamespace" doc:"The namespace, unless -n is given. A template."`
+	Hooks            Hooks         `json:"hooks" doc:"Commands around applying."`
+	Flags            Opaque        `json:"flags" doc:"Flags for kubectl, which is not used. Each is followed, makes no difference, or is refused."`
+	_                *KubectlFlags `shapeOf:"flags"`
+	RemoteManifests  Opaque        `json:"remoteManifests" use:"refused" doc:"Objects read from a cluster."`
 }
 
 // Helm lists releases.
@@ -105,7 +106,7 @@ type Release struct {
 	Namespace             string            `json:"namespace" doc:"Its namespace, unless -n is given. That of a sole release is also the run's. A template."`
 	ChartPath             string            `json:"chartPath" doc:"A local chart. A template."`
 	RemoteChart           string            `json:"remoteChart" doc:"A chart in a repository."`
-	Repo                  string            `json:"repo" doc:"That repository."`
+	Repo                  string            `json:"repo" doc:"That repository. A template."`
 	Version               string            `json:"version" doc:"The chart's version. A template."`
 	ValuesFiles           []string          `json:"valuesFiles" doc:"Files of values, as templates."`
 	SetValues             Values            `json:"setValues" doc:"Values, as for --set."`
@@ -118,9 +119,11 @@ type Release struct {
 	SkipTests             bool              `json:"skipTests" doc:"Leave the chart's tests out of verify render."`
 	UpgradeOnChange       *bool             `json:"upgradeOnChange" doc:"Whether to upgrade a release that exists. The default is true for a local chart."`
 	DependsOn             []string          `json:"dependsOn" doc:"Releases to install first."`
-	UseHelmSecrets        bool              `json:"useHelmSecrets" use:"refused" doc:"The secrets plugin."`
-	Packaged              Opaque            `json:"packaged" use:"refused" doc:"Packaging the chart first."`
-	RecreatePods          Opaque            `json:"recreatePods" use:"ignored" doc:"A flag that Helm 3 has dropped."`
+	UseHelmSecrets        bool              `json:"useHelmSecrets" doc:"Run Helm through the helm-secrets plugin, and mask what that decrypts."`
+	Packaged              Opaque            `json:"packaged" doc:"Package the chart first, with other versions."`
+	_                     *Packaging        `shapeOf:"packaged"`
+	RecreatePods          Opaque            `json:"recreatePods" doc:"Give the workloads new pods at every upgrade."`
+	_                     bool              `shapeOf:"recreatePods"`
 }
 
 // ReleaseEntry is a release with the section that holds it.

@@ -18,6 +18,8 @@ type Owner struct {
 	Identity Identity
 	Ledger   Account
 	Holdings *Holdings
+	// ReplacesDeployed lets an object of any kind that this project has deployed be replaced, if it cannot be updated.
+	ReplacesDeployed bool
 	// OnPut, if set, is told of each object that has been created, updated or found to be as wanted.
 	OnPut func(objects.Ref, manifest.Object)
 }

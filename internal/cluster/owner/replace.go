@@ -37,7 +37,7 @@ func (o Owner) updateOurs(ctx context.Context, r objects.Ref, live, wanted manif
 	isThisRuns := o.Ledger.Holds(KeyOf(r))
 	hasChanged, err := o.update(ctx, r, live, wanted)
 	switch {
-	case isRefusedAsImmutable(err) && !holdsData(r) && (isThisRuns || runsOnce(live)):
+	case isRefusedAsImmutable(err) && !holdsData(r) && (isThisRuns || runsOnce(live) || o.ReplacesDeployed):
 		return o.replace(ctx, r, live, wanted, "cannot be changed in that way")
 	case err != nil:
 		return err

@@ -22,6 +22,7 @@ var checkID = graph.ID{Kind: graph.Application, Name: "check"}
 func (v *values) checker(task work.Task) application.Checker {
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
+	subject.Selector = v.selector
 	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
 	subject.IsHandedOver = task.Identity.HasHandedOver
 	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}}
@@ -74,7 +75,7 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 func (p *planner) buildsToKnow() []graph.ID {
 	var written []string
 	for _, module := range p.plan.modules {
-		written = append(written, manifest.Images(module.Objects)...)
+		written = append(written, p.plan.values.namesIn(module.Objects)...)
 	}
 	var builds []graph.ID
 	for _, node := range p.plan.Nodes {

@@ -28,6 +28,8 @@ type deployment struct {
 	// before are the deployments that are certain to have ended when this one begins.
 	before []graph.ID
 	waits  bool
+	// stays says that the deployment outlives the run.
+	stays bool
 	// unseen are the deployments whose images planning could not see. The last of them to be rendered calls unusedImageWarnings.
 	unseen              []graph.ID
 	unusedImageWarnings func(ctx context.Context, rendered []string) []string
@@ -41,7 +43,7 @@ func (p *planner) skipsWait(module *deploy.Module) bool {
 func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deployment {
 	d := deployment{
 		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
-		waits: !p.skipsWait(module),
+		waits: !p.skipsWait(module), stays: p.plan.Request.Application == DeployToStay,
 	}
 	for i, each := range p.plan.modules {
 		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
@@ -77,7 +79,7 @@ func (p *planner) deployNode(d deployment, name string, needs []graph.ID) Node {
 		After:  images.checks,
 		Inputs: module.Inputs(),
 		Fingerprint: fingerprint(folderOf(module.Config), module.Config.Manifests, module.Config.Deploy, module.Objects,
-			d.configRead(), sourcesOf(module.Templates()...), d.values.supplied),
+			d.configRead(), sourcesOf(module.Templates()...), d.values.supplied, d.values.selector, d.values.setters),
 	}, diag.Deploy, d.run)
 	if p.plan.Request.Application == DeployToStay {
 		node.Role = result.Goal
@@ -99,6 +101,9 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	if from := d.values.mover.From(); from != "" {
 		task.Sink().Progressf("what names namespace %s goes into %s", from, d.values.target.Namespace)
 	}
+	if err := d.nameInstances(ctx, task, rendered.Objects); err != nil {
+		return err
+	}
 	editor := d.newEditor(ctx, task, rendered, images)
 	if err := d.dropOldReleases(ctx, task, rendered.Releases); err != nil {
 		return err
@@ -106,6 +111,7 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	for _, release := range rendered.Releases {
 		task.Application.TrackRelease(task.ID, deploy.ReleaseKey(release))
 	}
+	flags := deploy.ApplyFlags(d.module.Config)
 	deployer := deploy.Deployer{
 		Owner:       task.Owner(),
 		Helm:        helm.Helm{Cluster: task.Objects().Connection, Editor: editor},
@@ -113,12 +119,24 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		OnInstalled: task.NoteInstalled,
 		Edit:        editor.EditPlain,
 	}
+	deployer.DropsUnknownFields, deployer.ReplacesDeployed = flags.DropsUnknownFields, flags.Force
 	err = deployer.Deploy(ctx, rendered)
 	task.Rendered.NoteConfigs(task.ID, editor.Applied())
 	if err != nil || !d.waits {
 		return err
 	}
 	return d.await(ctx, task)
+}
+
+// nameInstances names the objects that have only a generateName. A deployment that stays replaces the last one's.
+func (d deployment) nameInstances(ctx context.Context, task work.Task, all []manifest.Object) error {
+	if d.stays {
+		if err := (deploy.Remover{Owner: task.Owner()}).RemoveInstances(ctx, all); err != nil {
+			return err
+		}
+	}
+	manifest.GenerateNames(all)
+	return nil
 }
 
 // newEditor also sees to the warning of unused images, as soon as the module's manifests have all been seen.
@@ -134,6 +152,7 @@ func (d deployment) newEditor(ctx context.Context, task work.Task, rendered depl
 	}
 	declared := d.configs
 	if d.module.IsDeferred {
+		d.values.warnOfUnreplaced(rendered.Objects, task.Sink())
 		declared = slices.Concat(declared, manifest.InNamespace(manifest.ConfigsAmong(rendered.Objects), d.values.target.Namespace))
 	}
 	if d.module.IsDeferred && len(rendered.Releases) == 0 {
@@ -141,6 +160,7 @@ func (d deployment) newEditor(ctx context.Context, task work.Task, rendered depl
 	}
 	return &deploy.Editor{
 		Owner: task.Owner(), Images: images, Mover: d.values.mover, Releases: rendered.Releases, OnReleasesSeen: noteImages,
+		Selector: d.values.selector, Warnings: d.values.unreplacedWarnings,
 		Declared: declared,
 		Earlier:  task.Rendered.Configs(func(id graph.ID) bool { return slices.Contains(d.before, id) }),
 	}

@@ -3,35 +3,34 @@ package plan
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/deploy"
-	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/pkg/config"
 )
 
 func (p *planner) readModules(ctx context.Context) {
-	wanted, target := p.plan.Request.Application, p.plan.Target
+	wanted := p.plan.Request.Application
 	if wanted == 0 {
 		return
 	}
-	namespaces := helm.Namespaces{Default: target.Namespace}
-	if target.NamespaceIsChosen {
-		namespaces.Forced = target.Namespace
-	}
 	hasContent := false
-	for _, written := range p.plan.Config.Modules {
+	for i, written := range p.plan.Config.Modules {
 		if wanted == CheckApplication && deploy.CheckSupported(written) != nil {
 			continue
 		}
-		module, err := deploy.Read(ctx, written, namespaces, p.vars)
+		module, err := deploy.Read(ctx, written, p.moduleOptions(i), p.vars)
 		p.problems.Add(err)
+		if wanted == CheckApplication {
+			p.plan.Warnings = append(p.plan.Warnings, module.Preview(ctx, p.vars)...)
+		}
 		p.moveModule(module)
 		p.warnOfModule(module)
-		p.mayUse(p.imagesOf(module), template.Uses{})
-		p.use(manifest.References(module.Objects), usesOf(module.Templates()...))
+		p.mayUse(slices.Concat(p.imagesOf(module), p.plan.values.namesIn(module.Objects)), template.Uses{})
+		p.use(p.plan.values.selector.References(module.Objects), usesOf(module.Templates()...))
 		p.plan.modules = append(p.plan.modules, module)
 		p.plan.Inputs = append(p.plan.Inputs, module.ObjectFiles...)
 		// What could not be read has been reported as that.
@@ -67,7 +66,7 @@ func (p *planner) moveModule(module *deploy.Module) {
 
 	var overridden []string
 	if kubectl := module.Config.Deploy.Kubectl; kubectl != nil {
-		overridden = append(overridden, kubectl.DefaultNamespace)
+		overridden = append(overridden, kubectl.DefaultNamespace, deploy.ApplyFlags(module.Config).Namespace)
 	}
 	for _, release := range module.Config.Releases() {
 		overridden = append(overridden, release.Namespace)
@@ -81,13 +80,12 @@ func (p *planner) moveModule(module *deploy.Module) {
 }
 
 func (p *planner) warnOfModule(module *deploy.Module) {
-	if kubectl := module.Config.Deploy.Kubectl; kubectl != nil && kubectl.Flags != nil {
-		p.warnf("deploy.kubectl.flags has no effect: objects are applied without kubectl")
-	}
+	p.plan.Warnings = slices.Concat(p.plan.Warnings, module.Warnings, p.plan.values.unreplacedWarnings(module.Objects))
 	target := p.plan.Target
 	for _, object := range module.Objects {
 		if own := object.GetNamespace(); target.NamespaceIsChosen && own != "" && own != target.Namespace {
-			p.warnf("%s %s: it names its own namespace, %s, so it does not go into %s", object.GetKind(), object.GetName(), own, target.Namespace)
+			name := object.GetKind() + " " + manifest.NameOrPrefix(object)
+			p.warnf("%s: it names its own namespace, %s, so it does not go into %s", name, own, target.Namespace)
 		}
 	}
 }
@@ -95,7 +93,7 @@ func (p *planner) warnOfModule(module *deploy.Module) {
 // imagesOf names the images that the module may run.
 func (p *planner) imagesOf(module *deploy.Module) []string {
 	if !module.MayUseAnyImage() {
-		return manifest.Images(module.Objects)
+		return p.plan.values.selector.Images(module.Objects)
 	}
 	var names []string
 	for _, artifact := range p.plan.values.artifacts {

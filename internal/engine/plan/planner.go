@@ -56,7 +56,7 @@ func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, req
 	}
 	plan := &Plan{
 		Config: pipeline, Target: target, Settings: settings, Request: request,
-		Inputs:   watch.Paths(pipeline.Files...),
+		Inputs:   watch.Paths(slices.Concat(pipeline.Files, settings.Files)...),
 		Warnings: slices.Concat(pipeline.Warnings, target.Warnings),
 		Masker:   settings.Masker,
 		values:   values,

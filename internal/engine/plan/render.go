@@ -67,6 +67,9 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 		if err != nil {
 			return err
 		}
+		if module.IsDeferred {
+			p.values.warnOfUnreplaced(rendered.Objects, sink)
+		}
 		all = append(all, rendered.Objects...)
 		references = append(references, rendered.References...)
 		for _, release := range rendered.Releases {
@@ -74,8 +77,9 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 			if err != nil {
 				return err
 			}
-			references = append(references, manifest.References(objects)...)
-			manifest.Substitute(objects, p.values.supplied)
+			p.values.warnOfUnreplaced(objects, sink)
+			references = append(references, p.values.selector.References(objects)...)
+			p.values.selector.Substitute(objects, p.values.supplied)
 			all = append(all, objects...)
 		}
 	}
@@ -84,7 +88,7 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 			sink.Warnf("%s", warning)
 		}
 	}
-	written := p.values.artifactsBehind(manifest.Images(all), template.Uses{})
+	written := p.values.artifactsBehind(p.values.selector.Images(all), template.Uses{})
 	var unbuilt []string
 	for _, artifact := range p.values.artifacts {
 		if p.values.supplied[artifact.Image] == "" && slices.Contains(written, artifact.Image) {

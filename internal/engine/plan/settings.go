@@ -9,6 +9,7 @@ import (
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/stage/build"
 	"github.com/verify/verify/internal/sys/process"
+	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
 )
 
@@ -61,6 +62,13 @@ type Settings struct {
 	// Build has the caller's part of the options.
 	Build     build.Options
 	SkipTests bool
+
+	// Set has values for every Helm release, and for the from-param fields of manifests.
+	Set map[string]string
+	// ResourceSelector goes over the config's.
+	ResourceSelector config.ResourceSelector
+	// Files are those that these settings were read from.
+	Files []string
 
 	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
 	WaitFor     []string

@@ -32,12 +32,16 @@ type values struct {
 	artifactOf map[string]string
 	// mover is nil unless the namespace is ephemeral.
 	mover *manifest.Mover
+	// selector and setters are for the application's manifests.
+	selector manifest.Selector
+	setters  manifest.Setters
 }
 
 func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*values, error) {
 	v := &values{
 		target: target, environ: settings.Environ, overrides: settings.Env, artifacts: build.Artifacts(pipeline),
 		supplied: map[string]string{}, artifactOf: map[string]string{},
+		selector: newSelector(pipeline, settings.ResourceSelector), setters: settings.Set,
 	}
 	if target.IsEphemeral {
 		v.mover = manifest.NewMover(target.Namespace)

@@ -11,8 +11,9 @@ var notInVariable = regexp.MustCompile(`\W`)
 // partsOf gives the parts of a reference under Skaffold's names for them.
 func partsOf(built Built, repository, version string) map[string]string {
 	tag, digest, _ := strings.Cut(strings.TrimPrefix(version, ":"), "@")
+	// As in Skaffold, the acme of acme/shop counts as a domain, so that a chart can join the two parts with a slash.
 	domain, rest, _ := strings.Cut(repository, "/")
-	if rest == "" || !strings.ContainsAny(domain, ".:") && domain != "localhost" {
+	if rest == "" {
 		domain, rest = "", repository
 	}
 	return map[string]string{

@@ -3,10 +3,9 @@ package manifest
 import (
 	"errors"
 	"fmt"
-	"strings"
+	"path/filepath"
 
 	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/verify/verify/internal/source/textfile"
@@ -14,21 +13,12 @@ import (
 )
 
 // Kustomize builds a kustomization in this process. args are flags of `kustomize build`, and reads is told of each file.
-func Kustomize(dir string, args []string, reads func(path string)) ([]Object, error) {
-	options := krusty.MakeDefaultOptions()
-	words := strings.FieldsFunc(strings.Join(args, " "), func(r rune) bool { return r == ' ' || r == '=' })
-	for _, word := range words {
-		switch strings.ReplaceAll(word, "_", "-") {
-		case "--load-restrictor", "LoadRestrictionsRootOnly":
-		case "LoadRestrictionsNone", "none":
-			options.LoadRestrictions = types.LoadRestrictionsNone
-		case "--enable-helm":
-			options.PluginConfig.HelmConfig = types.HelmConfig{Enabled: true, Command: "helm"}
-		default:
-			return nil, fmt.Errorf("kustomize's %s is not supported", word)
-		}
+func Kustomize(dir string, args []string, setters Setters, reads func(path string)) ([]Object, error) {
+	options, err := kustomizeOptions(args)
+	if err != nil {
+		return nil, err
 	}
-	files := &limitedFiles{FileSystem: filesys.MakeFsOnDisk(), reads: reads, timesRead: map[string]int{}}
+	files := &limitedFiles{FileSystem: filesys.MakeFsOnDisk(), reads: reads, setters: setters, timesRead: map[string]int{}}
 	resources, err := krusty.MakeKustomizer(options).Run(files, dir)
 	if files.refusal != nil {
 		return nil, files.refusal
@@ -50,6 +40,8 @@ const maxReads = 500
 type limitedFiles struct {
 	filesys.FileSystem
 	reads func(path string)
+	// setters are applied as the files are read, since kustomize drops their comments.
+	setters Setters
 
 	budget    yamldoc.Budget
 	timesRead map[string]int
@@ -69,7 +61,15 @@ func (f *limitedFiles) ReadFile(path string) ([]byte, error) {
 	if errors.Is(err, textfile.ErrLimit) {
 		f.refusal = err
 	}
-	return data, err
+	extension := filepath.Ext(path)
+	if err != nil || extension != ".yaml" && extension != ".yml" {
+		return data, err
+	}
+	text, err := f.setters.Apply(string(data))
+	if err != nil {
+		f.refusal = fmt.Errorf("%s: %w", path, err)
+	}
+	return []byte(text), err
 }
 
 func (f *limitedFiles) count(path string, data []byte) error {

@@ -25,6 +25,9 @@ import (
 // Object is of any kind, so it has no Go type of its own.
 type Object = *unstructured.Unstructured
 
+// ErrNoMatch says that a pattern stands for no file.
+var ErrNoMatch = errors.New("matches no manifest")
+
 // Files lists the files that a path, folder, glob or URL stands for, which is at least one.
 func Files(pattern string) ([]string, error) {
 	if textfile.IsURL(pattern) {
@@ -58,7 +61,7 @@ func Files(pattern string) ([]string, error) {
 		}
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s matches no manifest", pattern)
+		return nil, fmt.Errorf("%s %w", pattern, ErrNoMatch)
 	}
 	return files, nil
 }
@@ -70,6 +73,17 @@ func hasManifestName(name string) bool {
 
 // Read reads the objects of all that a pattern stands for. edit, if set, changes each file's text first.
 func Read(ctx context.Context, pattern string, edit func(string) (string, error)) ([]Object, error) {
+	return read(ctx, pattern, edit, Parse)
+}
+
+// ReadApplication is Read for objects that may have a generateName in place of a name.
+func ReadApplication(ctx context.Context, pattern string, setters Setters) ([]Object, error) {
+	return read(ctx, pattern, setters.Apply, ParseApplication)
+}
+
+func read(
+	ctx context.Context, pattern string, edit func(string) (string, error), parse func(*textfile.File) ([]Object, error),
+) ([]Object, error) {
 	names, err := Files(pattern)
 	if err != nil {
 		return nil, err
@@ -85,7 +99,7 @@ func Read(ctx context.Context, pattern string, edit func(string) (string, error)
 		if err != nil {
 			return nil, err
 		}
-		objects, err := Parse(file)
+		objects, err := parse(file)
 		if err != nil {
 			return nil, err
 		}
@@ -95,7 +109,13 @@ func Read(ctx context.Context, pattern string, edit func(string) (string, error)
 }
 
 // Parse reads values as kubectl does, and replaces each List by its items.
-func Parse(file *textfile.File) ([]Object, error) {
+func Parse(file *textfile.File) ([]Object, error) { return parse(file, Object.GetName) }
+
+// ParseApplication also takes objects that have only a generateName. A reference without a name means all the objects of a kind,
+// so they need GenerateNames before anything is done with them in a cluster.
+func ParseApplication(file *textfile.File) ([]Object, error) { return parse(file, NameOrPrefix) }
+
+func parse(file *textfile.File, nameOf func(Object) string) ([]Object, error) {
 	if err := yamldoc.CheckLimits(file); err != nil {
 		return nil, err
 	}
@@ -115,7 +135,7 @@ func Parse(file *textfile.File) ([]Object, error) {
 			err = object.UnmarshalJSON(raw.Raw)
 		}
 		if err == nil {
-			objects, err = appendObject(objects, object)
+			objects, err = appendObject(objects, object, nameOf)
 		}
 		if err != nil {
 			return nil, place(file, index, err)
@@ -123,17 +143,17 @@ func Parse(file *textfile.File) ([]Object, error) {
 	}
 }
 
-func appendObject(objects []Object, object Object) ([]Object, error) {
+func appendObject(objects []Object, object Object, nameOf func(Object) string) ([]Object, error) {
 	if object.IsList() {
 		err := object.EachListItem(func(item runtime.Object) (err error) {
 			if item, ok := item.(Object); ok {
-				objects, err = appendObject(objects, item)
+				objects, err = appendObject(objects, item, nameOf)
 			}
 			return err
 		})
 		return objects, err
 	}
-	if object.GetAPIVersion() == "" || object.GetKind() == "" || object.GetName() == "" {
+	if object.GetAPIVersion() == "" || object.GetKind() == "" || nameOf(object) == "" {
 		return nil, errIncomplete
 	}
 	// What `kubectl get -o yaml` adds would keep the object from being created.

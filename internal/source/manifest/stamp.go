@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -68,6 +69,13 @@ func (c Configs) Stamp(objects ...Object) {
 		if digest := c.Digest(object); digest != "" {
 			setAnnotation(object, path, StampAnnotation, digest)
 		}
+	}
+}
+
+// Restart gives a Deployment, StatefulSet or DaemonSet new pods, as `kubectl rollout restart` does. It leaves other objects as they are.
+func Restart(object Object, now time.Time) {
+	if slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, object.GetKind()) {
+		setAnnotation(object, []string{"spec", "template"}, "verify/restarted-at", now.UTC().Format(time.RFC3339Nano))
 	}
 }
 

@@ -52,6 +52,17 @@ func Patch(document, operation *Node) (*Node, error) {
 	return patched, nil
 }
 
+// At is the value that a patch's path leads to, or nil.
+func At(document *Node, pointer string) *Node {
+	var found *Node
+	// A path that leads nowhere leaves it nil.
+	_, _ = edit(document, pointer, false, func(old *Node) *Node {
+		found = old
+		return old
+	})
+	return found
+}
+
 func edit(document *Node, pointer string, insert bool, change func(old *Node) *Node) (*Node, error) {
 	if !strings.HasPrefix(pointer, "/") {
 		return nil, fmt.Errorf("the path %q does not start with /", pointer)

@@ -22,6 +22,8 @@ type Subject struct {
 	Written []Written
 	// Images maps the names of the images that the run built or was given to their references.
 	Images map[string]string
+	// Selector knows the fields whose images the config wants left as they are written.
+	Selector manifest.Selector
 	// IsDeployed reports whether this project's `verify deploy` created the object.
 	IsDeployed func(manifest.Object) bool
 	// IsHandedOver reports whether an earlier run of this project created the object, and left it for a workload.

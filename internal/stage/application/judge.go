@@ -143,6 +143,10 @@ func (j *judging) judgeImage(w *workload, c container) *stalePod {
 		addOnce(&j.found.warnings, "%s runs %s, which is pinned by its digest, and not %s", nameOf(w.key), c.Image, wanted.text)
 		return nil
 	}
+	if sent, position := j.lastWrite(w.key); position >= 0 && !wanted.looksLike(written) && j.Selector.Keeps(sent.Object, c.Image) {
+		addOnce(&j.found.warnings, "%s runs %s, as resourceSelector demands, and not %s", nameOf(w.key), c.Image, wanted.text)
+		return nil
+	}
 	switch runs(c, wanted.imageRef, j.compare) {
 	case same:
 		return nil

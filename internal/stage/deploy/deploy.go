@@ -21,6 +21,8 @@ type Deployer struct {
 	Track func(objects.Ref)
 	// OnInstalled is told of each object of a release that has been installed or upgraded.
 	OnInstalled func(objects.Ref, manifest.Object)
+	// DropsUnknownFields is for a config that has turned kubectl's validation off.
+	DropsUnknownFields bool
 	// Edit changes the plain objects, once the releases are in place.
 	Edit func(context.Context, []manifest.Object) error
 }
@@ -58,6 +60,11 @@ func (d Deployer) Deploy(ctx context.Context, module Rendered) error {
 
 func (d Deployer) apply(ctx context.Context, all []manifest.Object) error {
 	for _, object := range all {
+		if d.DropsUnknownFields {
+			if err := d.DropUnknownFields(ctx, object); err != nil {
+				return err
+			}
+		}
 		r, err := d.Apply(ctx, object)
 		if err != nil {
 			return err

@@ -15,7 +15,10 @@ import (
 type Editor struct {
 	Owner owner.Owner
 	// Images replace their names in what a chart renders.
-	Images map[string]string
+	Images   map[string]string
+	Selector manifest.Selector
+	// Warnings, if set, says what is doubtful about the objects that a chart renders.
+	Warnings func([]manifest.Object) []string
 	// Mover is nil unless the namespace is ephemeral.
 	Mover *manifest.Mover
 	// Earlier are the ConfigMaps and Secrets that earlier work has put in place.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
@@ -19,7 +20,7 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 		return fmt.Errorf("release %s: %w", release.Name, err)
 	}
 	e.noteRendered(all)
-	manifest.Substitute(all, e.Images)
+	e.Selector.Substitute(all, e.Images)
 
 	position := slices.IndexFunc(e.Releases, func(other helm.Release) bool { return ReleaseKey(other) == ReleaseKey(release) })
 	if err := e.readSkippedReleases(ctx, position); err != nil {
@@ -41,6 +42,9 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 			runOnce = append(runOnce, object)
 		default:
 			configs.Stamp(object)
+			if release.RecreatesPods {
+				manifest.Restart(object, time.Now())
+			}
 			manifest.Sign(object)
 		}
 	}
@@ -51,7 +55,12 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 }
 
 func (e *Editor) noteRendered(all []manifest.Object) {
-	e.chartImages = append(e.chartImages, manifest.References(all)...)
+	e.chartImages = append(e.chartImages, e.Selector.References(all)...)
+	if e.Warnings != nil {
+		for _, warning := range e.Warnings(all) {
+			e.warnOnce(warning)
+		}
+	}
 	e.rendered++
 	if e.rendered == len(e.Releases) && e.OnReleasesSeen != nil {
 		e.OnReleasesSeen(e.chartImages)
@@ -168,7 +177,7 @@ func (e *Editor) isOurs(ctx context.Context, release helm.Release) (bool, error)
 
 // CheckHooks implements helm.Editor. It refuses the hooks that Edit would have had to change.
 func (e *Editor) CheckHooks(release helm.Release, command string, hooks []manifest.Object) error {
-	e.chartImages = append(e.chartImages, manifest.References(hooks)...)
+	e.chartImages = append(e.chartImages, e.Selector.References(hooks)...)
 	e.noteApplied(hooks, release.Namespace)
 	for _, hook := range hooks {
 		name := fmt.Sprintf("%s %s, a hook of release %s,", hook.GetKind(), cmp.Or(hook.GetName(), hook.GetGenerateName()), release.Name)
@@ -201,7 +210,7 @@ func (e *Editor) checkHookNamespace(hook manifest.Object, name string, events []
 
 func (e *Editor) checkHookImages(hook manifest.Object, name string, runsNow bool) error {
 	const fix = "give the chart the image's IMAGE_FULLY_QUALIFIED variable through setValueTemplates, or use Helm 4"
-	for _, written := range manifest.References([]manifest.Object{hook}) {
+	for _, written := range e.Selector.References([]manifest.Object{hook}) {
 		replacement := manifest.Replacement(e.Images, written)
 		tagged, _, _ := strings.Cut(replacement, "@")
 		switch {

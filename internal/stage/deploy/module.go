@@ -3,9 +3,7 @@ package deploy
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/verify/verify/internal/source/manifest"
@@ -28,27 +26,41 @@ type Module struct {
 	ObjectFiles []watch.Input
 	// Releases still hold the templates that name an image.
 	Releases []helm.Release
+	Warnings []string
 
-	namespaces helm.Namespaces
-	// pathTemplates are those of kustomize's paths.
+	options Options
+	// pathTemplates say where the plain objects come from, and where they go.
 	pathTemplates, releaseTemplates template.Set
 }
 
+// Options are what a module is read with, apart from its config.
+type Options struct {
+	helm.Options
+	Selector manifest.Selector
+	// IsLastWithNamespace says that the run's namespace is the one that this module's deploy.kubectl names.
+	IsLastWithNamespace bool
+}
+
 // Read reads every manifest that it can, so that a mistake stops the run before it begins. It returns a Module also with an error.
-func Read(ctx context.Context, module config.Module, namespaces helm.Namespaces, vars template.Vars) (*Module, error) {
-	m := &Module{Config: module, namespaces: namespaces}
+// options.HooksComeFirst tells of the hooks of builds and of other modules.
+func Read(ctx context.Context, module config.Module, options Options, vars template.Vars) (*Module, error) {
+	m := &Module{Config: module, options: options}
 	var problems textfile.Problems
 	problems.Add(CheckSupported(module))
+	problems.Add(checkKubectlFlags(module))
 
+	hasOwnHook := len(module.Manifests.Hooks.Before) > 0
+	forHelm := options.Options
+	forHelm.HooksComeFirst = options.HooksComeFirst || hasOwnHook || len(module.Manifests.Hooks.After)+len(helmOf(module).Hooks.Before) > 0
 	var err error
-	m.Releases, err = helm.Releases(module, namespaces, m.releaseTemplates.Planning(vars))
+	m.Releases, err = helm.Releases(module, forHelm, m.releaseTemplates.Planning(helm.PlanningVariables(vars)))
 	problems.Add(err)
 
-	paths, err := m.kustomizePaths(m.pathTemplates.Planning(vars))
+	paths, err := m.objectPaths(m.pathTemplates.Planning(vars))
 	problems.Add(err)
-	m.IsDeferred = len(module.Manifests.Hooks.Before) > 0 || m.pathTemplates.Deferred() > 0
+	m.IsDeferred = hasOwnHook || options.HooksComeFirst && !paths.isEmpty() || m.pathTemplates.Deferred() > 0
 	if !m.IsDeferred {
-		m.Objects, err = m.readObjects(ctx, paths, func(input watch.Input) { m.ObjectFiles = append(m.ObjectFiles, input) })
+		m.Objects, m.Warnings, err = m.readObjects(ctx, paths, func(input watch.Input) { m.ObjectFiles = append(m.ObjectFiles, input) })
 		problems.Add(err)
 	}
 	return m, problems.Err()
@@ -107,6 +119,11 @@ func hooksOf(module config.Module) []keyedHooks {
 	}
 }
 
+// HasHooks reports whether the module has any around its rendering or deployment.
+func HasHooks(module config.Module) bool {
+	return slices.ContainsFunc(hooksOf(module), func(around keyedHooks) bool { return len(around.Before)+len(around.After) > 0 })
+}
+
 // CheckSupported refuses the ways to deploy that only Skaffold has.
 func CheckSupported(module config.Module) error {
 	isSet := map[string]bool{
@@ -136,73 +153,4 @@ func CheckSupported(module config.Module) error {
 		}
 	}
 	return problems.Err()
-}
-
-// keyedPath is a path, with the key that it is written under.
-type keyedPath struct{ key, path string }
-
-// kustomizePaths leaves out those whose template is broken.
-func (m *Module) kustomizePaths(expand template.Expander) ([]keyedPath, error) {
-	kustomize := m.Config.Manifests.Kustomize
-	if kustomize == nil {
-		return nil, nil
-	}
-	written := kustomize.Paths
-	if len(written) == 0 {
-		written = []string{"."}
-	}
-	var (
-		paths    []keyedPath
-		problems textfile.Problems
-	)
-	for i, text := range written {
-		key := fmt.Sprint("manifests.kustomize.paths.", i)
-		path, err := expand(text)
-		if err != nil {
-			problems.Add(m.Config.Errorf(key, "%v", err))
-			continue
-		}
-		paths = append(paths, keyedPath{key, m.Config.Resolve(key, path)})
-	}
-	return paths, problems.Err()
-}
-
-func (m *Module) rawPatterns() []keyedPath {
-	const implied = "k8s/*.yaml"
-	written := m.Config.Manifests.RawYAML
-	if matches, _ := filepath.Glob(m.Config.Resolve("", implied)); m.Config.ImpliesManifests && len(matches) > 0 {
-		written = []string{implied}
-	}
-	patterns := make([]keyedPath, len(written))
-	for i, pattern := range written {
-		key := fmt.Sprint("manifests.rawYaml.", i)
-		patterns[i] = keyedPath{key, m.Config.Resolve(key, pattern)}
-	}
-	return patterns
-}
-
-// readObjects tells reads of each input before it reads that.
-func (m *Module) readObjects(ctx context.Context, kustomizations []keyedPath, reads func(watch.Input)) ([]manifest.Object, error) {
-	var (
-		all      []manifest.Object
-		problems textfile.Problems
-	)
-	add := func(key string, objects []manifest.Object, err error) {
-		all = append(all, objects...)
-		if err != nil && !textfile.IsPlaced(err) {
-			err = m.Config.Errorf(key, "%v", err)
-		}
-		problems.Add(err)
-	}
-	for _, pattern := range m.rawPatterns() {
-		reads(watch.Glob(pattern.path))
-		objects, err := manifest.Read(ctx, pattern.path, nil)
-		add(pattern.key, objects, err)
-	}
-	for _, folder := range kustomizations {
-		readsFile := func(file string) { reads(watch.Path(file)) }
-		objects, err := manifest.Kustomize(folder.path, m.Config.Manifests.Kustomize.BuildArgs, readsFile)
-		add(folder.key, objects, err)
-	}
-	return all, problems.Err()
 }

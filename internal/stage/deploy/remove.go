@@ -36,7 +36,8 @@ const (
 
 // Remove goes in the reverse of the order of deployment, and on past what it cannot remove.
 func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []manifest.Object) error {
-	var failures []error
+	failures := []error{r.RemoveInstances(ctx, plain)}
+	plain = slices.DeleteFunc(slices.Clone(plain), manifest.IsUnnamed)
 	for _, object := range slices.Backward(plain) {
 		if !isNamespace(object) {
 			failures = append(failures, r.removeObject(ctx, object, r.Force), r.removeOtherVersions(ctx, object))

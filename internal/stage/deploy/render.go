@@ -41,15 +41,18 @@ func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
 	rendered := Rendered{config: m.Config, hooks: hooks.Runner{Module: m.Config, Env: values.HookEnv, Sink: values.Sink}}
 	err := rendered.around(ctx, m.Config.Manifests.Hooks, func() error {
 		objects, err := m.objectsNow(ctx, values)
-		rendered.References = manifest.References(objects)
-		manifest.Substitute(objects, values.Images)
+		rendered.References = m.options.Selector.References(objects)
+		m.options.Selector.Substitute(objects, values.Images)
 		rendered.Objects = manifest.InApplyOrder(objects)
 		return err
 	})
 	if err != nil {
 		return rendered, err
 	}
-	rendered.Releases, err = helm.Releases(m.Config, m.namespaces, m.releaseTemplates.Running(values.Vars, template.CommandsUnder(ctx)))
+	forHelm := m.options.Options
+	forHelm.HooksComeFirst = len(helmOf(m.Config).Hooks.Before) > 0
+	expand := m.releaseTemplates.Running(helm.Variables(values.Vars), template.CommandsUnder(ctx))
+	rendered.Releases, err = helm.Releases(m.Config, forHelm, expand)
 	for _, input := range chartInputs(rendered.Releases) {
 		values.Reads(input)
 	}
@@ -64,11 +67,15 @@ func (m *Module) objectsNow(ctx context.Context, values Values) ([]manifest.Obje
 		}
 		return copies, nil
 	}
-	paths, err := m.kustomizePaths(m.pathTemplates.Running(values.Vars, template.CommandsUnder(ctx)))
+	paths, err := m.objectPaths(m.pathTemplates.Running(values.Vars, template.CommandsUnder(ctx)))
 	if err != nil {
 		return nil, err
 	}
-	return m.readObjects(ctx, paths, values.Reads)
+	objects, warnings, err := m.readObjects(ctx, paths, values.Reads)
+	for _, warning := range warnings {
+		values.Sink.Warnf("%s", warning)
+	}
+	return objects, err
 }
 
 // around does something between a pair of hook lists.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +14,6 @@ import (
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/textfile"
-	"github.com/verify/verify/internal/source/yamldoc"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/scratch"
 	"github.com/verify/verify/internal/sys/shell"
@@ -33,6 +31,9 @@ type Helm struct {
 
 // command is a helm command line without the flags that choose the cluster.
 func command(r Release, args ...string) []string {
+	if r.usesSecrets && slices.Contains([]string{"install", "upgrade", "template"}, args[0]) {
+		args = slices.Concat([]string{"secrets"}, args)
+	}
 	line := slices.Concat([]string{"helm"}, args, r.flags.Global)
 	if r.Namespace != "" {
 		line = append(line, "--namespace", r.Namespace)
@@ -94,7 +95,13 @@ func asksToReuseValues(flag string) bool {
 func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
 	command := args[0]
 	own, flags := cutPostRenderer(args[1:])
-	if err := h.buildDependencies(ctx, r); err != nil {
+	folder, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	r, err = h.prepare(ctx, r, folder.Path)
+	if err != nil {
 		return err
 	}
 	version, err := tool.Runner{}.Output(ctx, "helm", "version", "--template", "{{.Version}}")
@@ -108,11 +115,6 @@ func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
 		}
 	}
 
-	folder, err := scratch.New()
-	if err != nil {
-		return err
-	}
-	defer folder.Remove()
 	self, env, err := selfAsPostRenderer(ctx, folder.Path, isHelm3)
 	if err != nil {
 		return err
@@ -133,15 +135,6 @@ func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
 		return err
 	}
 	return h.checkInstalledHooks(ctx, r, command)
-}
-
-func (h Helm) buildDependencies(ctx context.Context, r Release) error {
-	chart, _ := yamldoc.ReadFile(filepath.Join(r.dependenciesOf, "Chart.yaml")) // helm reports a broken chart
-	if r.dependenciesOf == "" || len(chart) == 0 || len(chart[0].Get("dependencies").Elements()) == 0 {
-		return nil
-	}
-	_, err := h.output(ctx, tool.Runner{}, r, slices.Concat([]string{"dependency", "build", r.dependenciesOf}, r.flags.DepBuild)...)
-	return err
 }
 
 // Part is a part of a release, named as helm get names it.
@@ -168,7 +161,13 @@ func (h Helm) Objects(ctx context.Context, r Release, part Part) ([]manifest.Obj
 
 // Template renders the release without a cluster, and without the Editor.
 func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error) {
-	if err := h.buildDependencies(ctx, r); err != nil {
+	folder, err := scratch.New()
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Remove()
+	r, err = h.prepare(ctx, r, folder.Path)
+	if err != nil {
 		return nil, err
 	}
 	out, err := h.output(ctx, tool.Runner{Stdin: strings.NewReader(r.overrides)}, r,
@@ -176,7 +175,11 @@ func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error
 	if err != nil {
 		return nil, err
 	}
-	return manifest.Parse(&textfile.File{Name: "release " + r.Name, Text: withoutPullNotice(out)})
+	out, err = r.setters.Apply(withoutPullNotice(out))
+	if err != nil {
+		return nil, fmt.Errorf("release %s: %w", r.Name, err)
+	}
+	return manifest.ParseApplication(&textfile.File{Name: "release " + r.Name, Text: out})
 }
 
 // Uninstall does not wait for the release's pods.

@@ -85,8 +85,10 @@ func (p postRenderer) run(ctx context.Context, r Release, scratch, manifests str
 
 // postRender runs the user's post-renderer first, so that the Editor sees what will really be applied.
 func (h Helm) postRender(ctx context.Context, r Release, own postRenderer, scratch, manifests string) (string, error) {
-	manifests = withAliasesMended(manifests)
-	var err error
+	manifests, err := r.setters.Apply(withAliasesMended(manifests))
+	if err != nil {
+		return "", fmt.Errorf("release %s: %w", r.Name, err)
+	}
 	if own.name != "" {
 		if manifests, err = own.run(ctx, r, scratch, manifests); err != nil {
 			return "", err

@@ -2,12 +2,10 @@ package helm
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/sys/cycle"
@@ -20,6 +18,8 @@ type Release struct {
 	CreateNamespace bool
 	// Upgrades says whether to upgrade it if it exists.
 	Upgrades bool
+	// RecreatesPods says to give its workloads new pods each time.
+	RecreatesPods bool
 	// Paths are its chart and the files of its values, where those are local.
 	Paths []string
 
@@ -29,6 +29,13 @@ type Release struct {
 	overrides       string
 	dependenciesOf  string
 	wait, skipTests bool
+	setters         manifest.Setters
+	// packageArgs, unless nil, are flags with which the chart is packaged first.
+	packageArgs []string
+	// usesSecrets runs Helm through that plugin. secretFiles may be encrypted, and hideSecrets is told of what they hold.
+	usesSecrets bool
+	secretFiles []string
+	hideSecrets func(...string)
 }
 
 // Namespaces are the choices for a release's.
@@ -37,16 +44,27 @@ type Namespaces struct {
 	Forced, Default string
 }
 
+// Options are what releases are read with, apart from their config.
+type Options struct {
+	Namespaces Namespaces
+	// Setters go over every release's values, and into the from-param fields of what it renders.
+	Setters manifest.Setters
+	// HooksComeFirst says that a chart or a file of values may be yet to be written.
+	HooksComeFirst bool
+	// HideSecrets is told of each value that is decrypted.
+	HideSecrets func(...string)
+}
+
 // Releases lists a module's, each after those that it depends on.
-func Releases(module config.Module, namespaces Namespaces, expand template.Expander) ([]Release, error) {
+func Releases(module config.Module, options Options, expand template.Expander) ([]Release, error) {
 	entries, err := inOrder(module)
 	var problems textfile.Problems
 	problems.Add(err)
 	releases := make([]Release, len(entries))
 	for i, entry := range entries {
-		r := reader{module: module, entry: entry, expander: expand, problems: &problems, paths: new([]string)}
-		releases[i] = r.release(namespaces)
-		releases[i].Paths = *r.paths
+		r := reader{module: module, entry: entry, options: options, expander: expand, problems: &problems, files: &releaseFiles{}}
+		releases[i] = r.release()
+		releases[i].Paths, releases[i].secretFiles = r.files.local, r.files.secret
 	}
 	return releases, problems.Err()
 }
@@ -76,8 +94,12 @@ type reader struct {
 	entry    config.ReleaseEntry
 	expander template.Expander
 	problems *textfile.Problems
-	paths    *[]string
+	options  Options
+	files    *releaseFiles
 }
+
+// releaseFiles are those that a reader has met: the ones on this machine, and the ones that may be encrypted.
+type releaseFiles struct{ local, secret []string }
 
 func (r reader) refuse(key, format string, args ...any) {
 	r.problems.Add(r.module.Errorf(r.entry.Key+"."+key, format, args...))
@@ -91,30 +113,15 @@ func (r reader) expand(key, text string) string {
 	return expanded
 }
 
-func (r reader) path(key, text string) string {
-	path := r.module.Resolve(r.entry.Key, r.expand(key, text))
-	if template.In(path) {
-		return path // its variables do not exist yet
-	}
-	if _, err := os.Stat(path); err != nil && !textfile.IsURL(path) {
-		r.refuse(key, "there is no %s", path)
-	} else if err == nil {
-		*r.paths = append(*r.paths, path)
-	}
-	return path
-}
-
-func (r reader) release(namespaces Namespaces) Release {
-	e := r.entry
+func (r reader) release() Release {
+	e, namespaces := r.entry, r.options.Namespaces
 	release := Release{
 		Name: r.expand("name", e.Name), CreateNamespace: e.CreateNamespace, Upgrades: *cmp.Or(e.UpgradeOnChange, new(e.RemoteChart == "")),
-		flags: flagsOf(e.Helm.Flags), wait: e.Wait, skipTests: e.SkipTests,
+		RecreatesPods: e.RecreatesPods(), flags: flagsOf(r.writtenFlags()), wait: e.Wait, skipTests: e.SkipTests,
+		setters: r.options.Setters, usesSecrets: e.UseHelmSecrets, hideSecrets: r.options.HideSecrets,
 	}
 	if release.Namespace = namespaces.Forced; release.Namespace == "" {
 		release.Namespace = cmp.Or(r.expand("namespace", e.Namespace), namespaces.Default)
-	}
-	if e.UseHelmSecrets || e.Packaged != nil {
-		r.refuse("name", "useHelmSecrets and packaged are not supported; deploy this release first, and run a plain `verify`")
 	}
 	if e.Name == "" || (e.ChartPath == "") == (e.RemoteChart == "") {
 		r.refuse("name", "a release needs a name, and either chartPath or remoteChart")
@@ -126,7 +133,8 @@ func (r reader) release(namespaces Namespaces) Release {
 			release.dependenciesOf = chart
 		}
 	}
-	release.chartArgs = append([]string{release.Name, chart}, r.valueArgs()...)
+	release.packageArgs = r.packageArgs()
+	release.chartArgs = slices.Concat([]string{release.Name, chart}, r.sourceArgs(), r.valueArgs())
 	if e.Overrides != nil {
 		release.overrides, release.chartArgs = string(*e.Overrides), append(release.chartArgs, "--values", "-")
 	}
@@ -145,27 +153,43 @@ func flagsOf(written config.HelmFlags) config.HelmFlags {
 	}
 }
 
-func (r reader) valueArgs() (args []string) {
+// writtenFlags gives a release under manifests its template flags when it is installed too, since Skaffold applies what those render.
+func (r reader) writtenFlags() config.HelmFlags {
+	flags := r.entry.Helm.Flags
+	if r.entry.Helm != r.module.Manifests.Helm {
+		return flags
+	}
+	shared, err := forInstall(flags.Template)
+	if err != nil {
+		r.problems.Add(r.module.Errorf("manifests.helm.flags.template", "%v", err))
+	}
+	flags.Install, flags.Upgrade = slices.Concat(shared, flags.Install), slices.Concat(shared, flags.Upgrade)
+	return flags
+}
+
+func (r reader) sourceArgs() (args []string) {
 	e := r.entry
-	if e.Repo != "" {
-		args = append(args, "--repo", e.Repo)
+	if repo := r.expand("repo", e.Repo); repo != "" {
+		args = append(args, "--repo", repo)
 	}
-	if e.Version != "" {
-		args = append(args, "--version", r.expand("version", e.Version))
-	}
-	for i, file := range e.ValuesFiles {
-		args = append(args, "--values", r.path(fmt.Sprint("valuesFiles.", i), file))
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.SetValues)) {
-		args = append(args, "--set", key+"="+e.SetValues[key])
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.SetFiles)) {
-		args = append(args, "--set-file", key+"="+r.path("setFiles", e.SetFiles[key]))
-	}
-	for _, key := range slices.Sorted(maps.Keys(e.SetValueTemplates)) {
-		// "{{.IMAGE_TAG}}@{{.IMAGE_DIGEST}}" has no digest for an image that was not pushed.
-		value := strings.TrimSuffix(r.expand("setValueTemplates", e.SetValueTemplates[key]), "@")
-		args = append(args, "--set", r.expand("setValueTemplates", key)+"="+value)
+	if version := r.expand("version", e.Version); version != "" && e.Packaged == nil {
+		args = append(args, "--version", version)
 	}
 	return args
+}
+
+// packageArgs is nil for a chart that is not to be packaged.
+func (r reader) packageArgs() []string {
+	packaged := r.entry.PackagedSettings()
+	if packaged == nil {
+		return nil
+	}
+	if r.entry.ChartPath == "" {
+		r.refuse("packaged", "only a chart at a chartPath can be packaged")
+	}
+	// Helm takes an empty value for none.
+	return []string{
+		"--version=" + r.expand("packaged.version", packaged.Version),
+		"--app-version=" + r.expand("packaged.appVersion", packaged.AppVersion),
+	}
 }
