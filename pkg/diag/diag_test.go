@@ -145,6 +145,7 @@ func runtimeMessages() map[string]string {
 		`failed to resolve reference "r/app@sha256:401429": r/app@sha256:40: not found`: "image-not-found",
 		`failed to resolve reference "r/x509:1": r/x509:1: not found`:                   "image-not-found",
 		"write /var/lib/containerd/x: no space left on device":                          "node-disk-full",
+		"parent snapshot sha256:1 does not exist: not found":                            "image-store-incomplete",
 		"something new": "image-pull-failed",
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -30,6 +32,8 @@ type failedPull struct {
 	// reason is the kubelet's, and message the runtime's.
 	reason, message string
 	node            string
+	// policy is empty if the pull is not a pod's.
+	policy corev1.PullPolicy
 	// secrets says which pull secrets could not be read.
 	secrets string
 }
@@ -56,7 +60,7 @@ func (s starting) pullFailure() (failedPull, bool) {
 		message = cmp.Or(failures.message(), message)
 	}
 	return failedPull{
-		image: s.spec.Image, container: s.String(), reason: waiting.Reason, message: message,
+		image: s.spec.Image, container: s.String(), reason: waiting.Reason, message: message, policy: s.spec.ImagePullPolicy,
 		node: s.pod.Spec.NodeName, secrets: s.events.with("FailedToRetrieveImagePullSecret").message(),
 	}, true
 }
@@ -64,8 +68,47 @@ func (s starting) pullFailure() (failedPull, bool) {
 // references matches quoted names and URLs, whose words must not be taken for the registry's.
 var references = regexp.MustCompile(`"[^" ]*"|\S+/\S+`)
 
-func (p failedPull) says(signs ...string) bool {
-	return containsAny(strings.ToLower(references.ReplaceAllString(p.message, "")), signs...)
+var (
+	// bareDenial matches a registry's error code that stands alone, which "permission denied" does not.
+	bareDenial = regexp.MustCompile(`(^|: )(denied|unauthorized|forbidden)\b`)
+	// nextTry begins each later entry of the kubelet's list of errors, which has one for each credential that it tried.
+	nextTry = regexp.MustCompile(`, (rpc error: |failed to pull and unpack |Error response from daemon: |initializing source )`)
+	// localTag ends the name of an image that was built and not pushed: its tag is its id.
+	localTag = regexp.MustCompile(`^[^@]+:[0-9a-f]{64}$`)
+	// officialName matches the repositories to which only Docker itself can push.
+	officialName = regexp.MustCompile(`^((docker\.io/)?library/)?[^/]+$`)
+)
+
+func (p failedPull) words() string {
+	return strings.ToLower(references.ReplaceAllString(p.message, ""))
+}
+
+func (p failedPull) says(signs ...string) bool { return containsAny(p.words(), signs...) }
+
+func (p failedPull) saysDenied() bool {
+	return bareDenial.MatchString(p.words()) || p.says("access denied", "authorization failed", "no basic auth credentials",
+		"401 unauthorized", "401 (unauthorized)", "403 forbidden", "403 (forbidden)", "resource is denied", "unauthorized:", "denied:",
+		"authentication required")
+}
+
+// saysMissing believes a try that was let in and found nothing, whatever the other tries were told.
+func (p failedPull) saysMissing() bool {
+	return slices.ContainsFunc(nextTry.Split(p.message, -1), func(message string) bool {
+		try := failedPull{message: message}
+		return try.says("not found", "manifest unknown", "name unknown") && !try.saysDenied()
+	})
+}
+
+// saysStoreLostIt reports whether the "not found" is about the node's own store of images.
+func (p failedPull) saysStoreLostIt() bool {
+	return p.says("not found") && p.says(" snapshot ", " lease ", " content digest ")
+}
+
+// isOnlyLocal reports whether a pod pulls an image that no registry can give it. A tag may also be a hash
+// for other reasons, so the registry must have said no, unless the name rules out that the image was pushed.
+func (p failedPull) isOnlyLocal() bool {
+	isRefused := p.saysDenied() || p.saysMissing() && !p.saysStoreLostIt()
+	return p.policy != "" && localTag.MatchString(p.image) && (isRefused || officialName.MatchString(p.image))
 }
 
 func (p failedPull) because(why string) *finding {
@@ -86,6 +129,25 @@ func pullRules() []rule[failedPull] {
 			Rule{"image-never-pull", result.Hopeless, "The image is not on the node, and `imagePullPolicy` is `Never`.", "Load the image onto the node, or change `imagePullPolicy`."},
 			func(p failedPull) *finding {
 				return p.because("it is not on the node, and imagePullPolicy is Never").when(p.reason == "ErrImageNeverPull")
+			},
+		},
+		{
+			Rule{
+				"image-local-pull-always", result.Hopeless, "An image that was built and not pushed has `imagePullPolicy: Always`.",
+				"Set `imagePullPolicy: IfNotPresent`, or push the image with --push and --default-repo.",
+			},
+			func(p failedPull) *finding {
+				return p.because("it was not pushed, and imagePullPolicy is Always").when(p.isOnlyLocal() && p.policy == corev1.PullAlways)
+			},
+		},
+		{
+			Rule{
+				"image-not-loaded", result.Hopeless, "An image whose tag is its id is not on the node, as after a load that was lost.",
+				"Run again to load it again, and check that `docker` uses the cluster's engine. Or push it to a registry that the " +
+					"nodes can read, with --push and --default-repo.",
+			},
+			func(p failedPull) *finding {
+				return p.because("it is not loaded on the node, and no registry gives it").blaming(p.node).when(p.isOnlyLocal())
 			},
 		},
 		{
@@ -133,18 +195,26 @@ func pullRules() []rule[failedPull] {
 		},
 		{
 			Rule{
+				"image-store-incomplete", result.MayHeal, "The runtime lost a layer that it had, as when it collects garbage during a pull.",
+				"Wait for the next try. If it lasts, remove the image from the node, or replace the node.",
+			},
+			func(p failedPull) *finding {
+				return p.because("the runtime has lost one of its layers").blaming(p.node).when(p.saysStoreLostIt())
+			},
+		},
+		{
+			Rule{
 				"image-denied", result.Hopeless, "The registry denies access. Many say so too when the repository does not exist.",
 				"Check the repository's name, and supply credentials: `pod.imagePullSecrets` on a cluster, `docker login` for Docker.",
 			},
 			func(p failedPull) *finding {
-				return p.because("access denied").when(p.says("access denied", "authorization failed", "no basic auth credentials",
-					"401 unauthorized", "403 forbidden", "resource is denied", "unauthorized:", "denied:", "authentication required"))
+				return p.because("access denied").when(p.saysDenied() && !p.saysMissing())
 			},
 		},
 		{
 			Rule{"image-not-found", result.Hopeless, "The registry has no such tag or repository.", "Correct the image's name and tag, or push it first."},
 			func(p failedPull) *finding {
-				return p.because("no such tag or repository").when(p.says("not found", "manifest unknown", "name unknown"))
+				return p.because("no such tag or repository").when(p.saysMissing())
 			},
 		},
 		{

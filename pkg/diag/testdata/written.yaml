@@ -44,6 +44,15 @@ an old kubelet's back-off:
   code: image-not-found
   pod: &backoff {spec: *placed, status: {startTime: &began "2026-01-01T00:00:00Z", containerStatuses: [{name: check, state: {waiting: {reason: ImagePullBackOff, message: Back-off}}}]}}
   events: [{reason: Failed, message: 'Failed to pull image "app": app: not found', involvedObject: &check {fieldPath: "spec.containers{check}"}}]
+a load that was lost:
+  code: image-not-loaded
+  node: n1
+  pod:
+    spec: {nodeName: n1, containers: [{name: check, image: &loaded "app:0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", imagePullPolicy: IfNotPresent}]}
+    status: &denied {startTime: *began, containerStatuses: [{name: check, state: {waiting: {reason: ErrImagePull, message: pull access denied}}}]}
+a loaded image that is pulled anyway:
+  code: image-local-pull-always
+  pod: {spec: {nodeName: n1, containers: [{name: check, image: *loaded, imagePullPolicy: Always}]}, status: *denied}
 pulling again:
   code: image-pulling
   pod: *backoff
