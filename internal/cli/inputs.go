@@ -66,6 +66,9 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 	if cmd.Flags().Changed("push") {
 		settings.Build.Push = &o.push
 	}
+	if cmd.Flags().Changed("check-cluster-node-platforms") {
+		settings.CheckNodePlatforms = &o.checkNodes
+	}
 	if cmd.Flags().Changed("status-check") {
 		settings.StatusCheck = &o.statusCheck
 	}

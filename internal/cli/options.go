@@ -28,6 +28,7 @@ type options struct {
 	push, cache, statusCheck    bool
 	portForward                 string
 	logLevel                    string
+	checkNodes                  bool
 	autoActivation, propagation bool
 	envFiles                    []string
 	envVars                     []string
@@ -97,6 +98,8 @@ func (o *options) addBuildFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&o.settings.Build.Tag, "tag", "t", "", "the `tag` for built images, in place of the tag policy")
 	flags.BoolVar(&o.push, "push", false, "whether to push built images (default unless the cluster is a local one, or none is used)")
 	flags.StringSliceVar(&o.settings.Build.Platforms, "platform", nil, "the `platforms` to build for, such as linux/arm64")
+	flags.BoolVar(&o.checkNodes, "check-cluster-node-platforms", false,
+		"whether to build for the platforms of the cluster's nodes (default unless the command is build)")
 	flags.StringSliceVar(&o.settings.Build.Insecure, "insecure-registry", nil, "`registries` without TLS")
 	flags.BoolVar(&o.cache, "cache-artifacts", true, "skip a build whose inputs have not changed")
 	flags.BoolVar(&o.settings.SkipTests, "skip-tests", false, "leave out the checks under the config's test key")

@@ -22,7 +22,7 @@ func meansTheSameInSkaffold(command, flag string) bool {
 		return command != "run" && command != "dev"
 	case "set", "set-value-file":
 		return command == "render" || command == "delete"
-	case "resource-selector-rules-file":
+	case "resource-selector-rules-file", "check-cluster-node-platforms":
 		return true
 	case "push":
 		return command == "build"

@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/mesh"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/docker/daemon"
@@ -86,6 +87,7 @@ func (e *Env) Target(ctx context.Context, pipeline *config.Pipeline) (plan.Targe
 	} else {
 		target.UserEnv = userEnv(wanted.UnreachableKubeconfig(), target.Namespace)
 	}
+	target.Local, target.Surveyor = site.Of(target.Context, cluster)
 	if target.Namespace != "" && len(validation.IsDNS1123Label(target.Namespace)) > 0 {
 		return target, fmt.Errorf("%q is not a valid namespace name", target.Namespace)
 	}

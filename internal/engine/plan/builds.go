@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -85,6 +84,7 @@ func (p *planner) chooseBuild(name string) {
 
 func (p *planner) checkArtifact(artifact build.Artifact) {
 	p.problems.Add(artifact.Check())
+	p.problems.Add(artifact.CheckPlatforms())
 	_, err := artifact.Uses()
 	p.problems.Add(err)
 }
@@ -143,14 +143,8 @@ func (p *planner) addBuildHooksNode(node graph.Node, module config.Module, list 
 }
 
 func (p *planner) buildOptions() build.Options {
-	values, requires := p.plan.values, p.plan.Requires
-	options := p.plan.Settings.Build
-	options.Registry, options.Vars, options.HookEnv = values.registry, values.vars(nil, nil), values.hookEnv()
-	options.Destination = build.Destination{LocalCluster: values.registry.LocalCluster, Docker: requires.Docker}
-	// A build by itself is for a cluster, even if there is none at hand.
-	if requires.Cluster || p.plan.Request.Builds == BuildAll {
-		options.Destination.KubeContext = cmp.Or(p.plan.Target.Context, "none")
-	}
+	options := p.sharedBuild
+	options.Vars, options.HookEnv = p.plan.values.vars(nil, nil), p.plan.values.hookEnv()
 	return options
 }
 
@@ -167,7 +161,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		Needs:  slices.Clone(needs),
 		Inputs: hooks.Inputs(artifact.Module, artifact.Hooks.Before, artifact.Hooks.After),
 		Fingerprint: fingerprint(folderOf(artifact.Module), artifact.Artifact, shared,
-			uses.ValuesIn(options.Vars), values.supplied, options.Destination),
+			uses.ValuesIn(options.Vars), values.supplied, options.Destination, options.Registry),
 	}
 	for _, required := range artifact.Requires {
 		if p.isBuilt(required.Image) {

@@ -47,7 +47,7 @@ func (p *planner) addImageCheckNodes() {
 }
 
 func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir string, check imageCheck) Node {
-	settings := p.testSettings()
+	settings, registry := p.testSettings(), p.sharedBuild.Destination.Registry
 	return Node{
 		Node: graph.Node{
 			ID: id, Needs: []graph.ID{buildID(written.Image)}, Inputs: check.inputs,
@@ -55,7 +55,7 @@ func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir stri
 		},
 		Role: result.Test,
 		Run: func(ctx context.Context, task work.Task) result.Verdict {
-			image := task.Images.All()[written.Image]
+			image := registry.ForThisMachine(task.Images.All()[written.Image])
 			host := &config.Host{Command: check.command(image), Dir: dir, Env: config.Env{
 				{Name: "IMAGE", Value: image},
 				{Name: "TEST_CONTEXT", Value: dir},

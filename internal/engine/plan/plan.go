@@ -1,5 +1,5 @@
 // Package plan turns a config into nodes. It is the one place that knows every stage.
-// Making a plan creates nothing and needs no cluster, and a plan never changes.
+// Making a plan creates nothing and needs no cluster, though it asks one what to build for. A plan never changes.
 package plan
 
 import (
@@ -64,6 +64,8 @@ var ResetID = graph.ID{Kind: graph.Reset, Name: "setup"}
 
 // New reports all the mistakes that it can find at once. ctx is for remote manifests and the templates' commands.
 func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings Settings, request Request) (*Plan, error) {
+	surveyor := target.Surveyor
+	target.Surveyor = nil
 	p, err := newPlanner(pipeline, target, settings, request)
 	if err != nil {
 		return nil, err
@@ -78,6 +80,9 @@ func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings
 	p.readPortForwards(ctx)
 	p.chooseBuilds()
 	if err := p.problems.Err(); err != nil {
+		return nil, err
+	}
+	if err := p.chooseDestination(ctx, surveyor); err != nil {
 		return nil, err
 	}
 	p.warnOfUnusedImages(ctx)

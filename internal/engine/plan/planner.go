@@ -37,6 +37,8 @@ type planner struct {
 	usage   usage
 	used    map[string]bool
 	toBuild []build.Artifact
+	// sharedBuild has what all builds share, but for the variables.
+	sharedBuild build.Options
 	// imageNodes has, for each artifact that is built, the nodes after which its image can be used.
 	imageNodes map[string]imageNodes
 	testInputs testInputs

@@ -3,6 +3,7 @@ package plan
 import (
 	"time"
 
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/envfile"
@@ -18,6 +19,10 @@ type Target struct {
 	RunID string
 	// Context is the kube context. It is empty if there is none.
 	Context string
+	// Local says which product runs its cluster, if that is on this machine.
+	Local site.Local
+	// Surveyor may be nil. It serves only while a plan is made, which does not keep it.
+	Surveyor build.Surveyor
 	// Namespace is that of the objects that name none. It is empty if nothing gives one.
 	Namespace string
 	// NamespaceErr says why the config's namespace could not be worked out. A run without a cluster can do without it.
@@ -62,6 +67,8 @@ type Settings struct {
 	// Build has the caller's part of the options.
 	Build     build.Options
 	SkipTests bool
+	// CheckNodePlatforms, unless nil, says whether to build for the platforms of the cluster's nodes.
+	CheckNodePlatforms *bool
 
 	// Set has values for every Helm release, and for the from-param fields of manifests.
 	Set map[string]string

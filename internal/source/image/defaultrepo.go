@@ -23,8 +23,11 @@ type Settings struct {
 	// MultiLevel says that the default repository's registry allows slashes in names.
 	MultiLevel *bool `json:"multi-level-repo"`
 	// LocalCluster says that the cluster needs no registry.
-	LocalCluster *bool    `json:"local-cluster"`
-	Insecure     []string `json:"insecure-registries"`
+	LocalCluster *bool `json:"local-cluster"`
+	// KindDisableLoad and K3dDisableLoad have images pushed for those clusters, rather than loaded.
+	KindDisableLoad *bool    `json:"kind-disable-load"`
+	K3dDisableLoad  *bool    `json:"k3d-disable-load"`
+	Insecure        []string `json:"insecure-registries"`
 }
 
 // ReadSettings reads the file at path, or else ~/.skaffold/config if there is one.
@@ -49,6 +52,8 @@ func ReadSettings(path, kubeContext string) (Settings, error) {
 	}
 	own.DefaultRepo, own.MultiLevel = cmp.Or(own.DefaultRepo, file.Global.DefaultRepo), cmp.Or(own.MultiLevel, file.Global.MultiLevel)
 	own.LocalCluster, own.Insecure = cmp.Or(own.LocalCluster, file.Global.LocalCluster), append(own.Insecure, file.Global.Insecure...)
+	own.KindDisableLoad = cmp.Or(own.KindDisableLoad, file.Global.KindDisableLoad)
+	own.K3dDisableLoad = cmp.Or(own.K3dDisableLoad, file.Global.K3dDisableLoad)
 	return own, checker.Problems.Err()
 }
 

@@ -54,3 +54,10 @@ func isName(text string) bool {
 	isUnseen := func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsGraphic(r) }
 	return strings.TrimPrefix(text, "ko://") != "" && !strings.ContainsFunc(text, isUnseen)
 }
+
+// NamesRegistry reports whether a repository is valid and begins with a registry's host. One that does not is on Docker Hub.
+func NamesRegistry(repository string) bool {
+	_, _, err := Split(repository)
+	host, _, hasPath := strings.Cut(repository, "/")
+	return err == nil && hasPath && (strings.ContainsAny(host, ".:") || host == "localhost")
+}

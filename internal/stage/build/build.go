@@ -14,6 +14,7 @@ import (
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/loader"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/internal/sys/watch"
@@ -77,7 +78,7 @@ func Build(ctx context.Context, artifact Artifact, images map[string]string, opt
 	if err != nil {
 		return "", err
 	}
-	return reference, runHooks(ctx, job, artifact.Hooks.After, reference)
+	return options.Destination.Registry.ForNodes(reference), runHooks(ctx, job, artifact.Hooks.After, reference)
 }
 
 // newJob leaves the tag empty.
@@ -86,9 +87,13 @@ func newJob(artifact Artifact, placed placement, images map[string]string, optio
 	if err != nil {
 		return builder.Job{}, err
 	}
+	platforms, err := platformsToBuild(artifact, options)
+	if err != nil {
+		return builder.Job{}, err
+	}
 	required := map[string]string{}
 	for _, requirement := range artifact.Requires {
-		required[cmp.Or(requirement.Alias, requirement.Image)] = images[requirement.Image]
+		required[cmp.Or(requirement.Alias, requirement.Image)] = options.Destination.Registry.ForThisMachine(images[requirement.Image])
 	}
 	insecure := slices.Concat(options.Insecure, options.Registry.Insecure, artifact.Module.Build.InsecureRegistries)
 	return builder.Job{
@@ -99,7 +104,7 @@ func newJob(artifact Artifact, placed placement, images map[string]string, optio
 		Required:  required,
 		Name:      store.Name{Repository: placed.repository},
 		Push:      placed.push,
-		Platforms: placed.platforms,
+		Platforms: platforms,
 		Registry:  store.Registry{Insecure: insecure, Sink: sink},
 		Archives:  archivesOf(placed.repository, dir),
 		RunVars:   options.Vars,
@@ -114,20 +119,20 @@ func deliver(ctx context.Context, job builder.Job, placed placement, location bu
 	if location == builder.InRegistry {
 		return job.Name.Tagged() + "@" + identity, nil
 	}
-	reference := job.Name.Pinned(identity)
-	source := reference
+	built := loader.Image{Name: job.Name, ID: identity}
 	if location == builder.InArchive {
-		source = job.Archives.Path(identity)
+		built.Archive = job.Archives.Path(identity)
 		if placed.runsInEngine {
-			if err := store.LoadIntoEngine(ctx, source); err != nil {
+			if err := store.LoadIntoEngine(ctx, built.Archive); err != nil {
 				return "", fmt.Errorf("cannot load the image into Docker (--push would need no Docker): %w", err)
 			}
 		}
 	}
-	if !placed.loader.exists() {
+	reference := job.Name.Pinned(identity)
+	if !placed.loader.Exists() {
 		return reference, nil
 	}
-	return reference, tool.Runner{Sink: job.Sink}.Run(ctx, placed.loader.command(location, source)...)
+	return reference, placed.loader.Load(ctx, built, job.Sink)
 }
 
 func runHooks(ctx context.Context, job builder.Job, hooks []config.HostHook, reference string) error {

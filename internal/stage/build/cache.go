@@ -67,10 +67,19 @@ func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 
 func readSources(ctx context.Context, job builder.Job, b builder.Builder, onRead func(watch.Input)) reading {
 	h := inputs.NewHasher(onRead)
-	h.Text(job.Platforms...)
+	h.Text(foreignPlatforms(ctx, job, b)...)
 	h.Pairs(job.Required)
 	complete, err := b.HashSources(ctx, h)
 	return reading{sources: h.Sum(), times: h.Times(), complete: complete && err == nil, err: err}
+}
+
+// foreignPlatforms are the job's, unless the builder would choose the same by itself.
+func foreignPlatforms(ctx context.Context, job builder.Job, b builder.Builder) []string {
+	native, isNative := b.(builder.Native)
+	if isNative && len(job.Platforms) == 1 && job.Platforms[0] == native.DefaultPlatform(ctx) {
+		return nil
+	}
+	return job.Platforms
 }
 
 func (c cachedBuild) read(ctx context.Context) reading {

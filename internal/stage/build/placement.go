@@ -2,19 +2,25 @@ package build
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/source/image"
-	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/loader"
 )
+
+// NoContext is the KubeContext of a build for some cluster that is not at hand.
+const NoContext = "none"
 
 // Destination says where an image has to be available.
 type Destination struct {
 	// KubeContext is that of the cluster that will run it, or empty if none will.
 	KubeContext string
-	// LocalCluster, unless nil, says whether that cluster does without a registry.
-	LocalCluster *bool
+	// Local is what the kubeconfig tells of that cluster.
+	Local site.Local
+	// Nodes are its nodes, as far as they are known.
+	Nodes site.Nodes
+	// Registry is its own registry, if images go there.
+	Registry site.Registry
 	// Docker says that a test runs it in the Docker engine.
 	Docker bool
 }
@@ -22,29 +28,19 @@ type Destination struct {
 // placement says which image goes where. Nothing in this file has a side effect.
 type placement struct {
 	repository string
-	platforms  []string
 	push       bool
 	// loader takes an image that is not pushed into the cluster.
-	loader loader
+	loader loader.Loader
 	// runsInEngine says that the Docker engine must have an image that is not pushed.
 	runsInEngine bool
 }
 
 func place(artifact Artifact, options Options) (placement, error) {
-	destination := options.Destination
-	p := placement{platforms: choosePlatforms(artifact, options), push: destination.needsPush()}
-	if choice := cmp.Or(options.Push, artifact.local().Push); choice != nil {
-		p.push = *choice
-	}
+	p := placement{push: options.pushes(artifact)}
 	if !p.push {
-		if len(p.platforms) > 1 {
-			const message = "an image for several platforms (%s) must be pushed; choose one with --platform"
-			return placement{}, fmt.Errorf(message, strings.Join(p.platforms, ", "))
-		}
-		p.loader = loaderFor(destination.KubeContext)
-		p.runsInEngine = destination.Docker || !p.loader.exists()
+		p.loader = options.loader()
+		p.runsInEngine = options.Destination.Docker || !p.loader.Exists()
 	}
-
 	relocated, err := options.Registry.Relocate(artifact.ImageName())
 	if err != nil {
 		return placement{}, err
@@ -53,56 +49,55 @@ func place(artifact Artifact, options Options) (placement, error) {
 	return p, err
 }
 
-func choosePlatforms(artifact Artifact, options Options) []string {
-	switch {
-	case len(options.Platforms) > 0:
-		return options.Platforms
-	case len(artifact.Platforms) > 0:
-		return artifact.Platforms
-	}
-	return artifact.Module.Build.Platforms
-}
+// chosenPush is nil unless the user has chosen.
+func (o Options) chosenPush(artifact Artifact) *bool { return cmp.Or(o.Push, artifact.local().Push) }
 
-func (d Destination) needsPush() bool {
+func (o Options) pushes(artifact Artifact) bool {
+	if choice := o.chosenPush(artifact); choice != nil {
+		return *choice
+	}
+	destination := o.Destination
 	switch {
-	case d.KubeContext == "":
+	case destination.KubeContext == "":
 		return false
-	case d.LocalCluster != nil:
-		return !*d.LocalCluster
+	case !o.isLocal(), destination.Registry.Host != "", o.disablesLoad():
+		return true
+	case o.Registry.LocalCluster != nil, o.loader().Exists():
+		return false
 	}
-	sharesEngine := d.KubeContext == "docker-desktop" || d.KubeContext == "docker-for-desktop"
-	return !sharesEngine && !loaderFor(d.KubeContext).exists()
+	return !destination.sharesEngine()
 }
 
-// loader is the program that copies images into a local cluster. Its zero value is none.
-type loader struct{ program, cluster string }
-
-func loaderFor(kubeContext string) loader {
-	if cluster, isKind := strings.CutPrefix(kubeContext, "kind-"); isKind {
-		return loader{program: "kind", cluster: cluster}
+// isLocal reports whether the cluster is on this machine.
+func (o Options) isLocal() bool {
+	if said := o.Registry.LocalCluster; said != nil {
+		return *said
 	}
-	if cluster, isK3d := strings.CutPrefix(kubeContext, "k3d-"); isK3d {
-		return loader{program: "k3d", cluster: cluster}
-	}
-	if kubeContext == "minikube" {
-		return loader{program: "minikube", cluster: kubeContext}
-	}
-	return loader{}
+	return o.Destination.Local != site.Local{}
 }
 
-func (l loader) exists() bool { return l.program != "" }
-
-// command loads source, which is an image in the engine or the path of an archive.
-func (l loader) command(from builder.Location, source string) []string {
-	switch {
-	case l.program == "kind" && from == builder.InArchive:
-		return []string{"kind", "load", "image-archive", source, "--name", l.cluster}
-	case l.program == "kind":
-		return []string{"kind", "load", "docker-image", source, "--name", l.cluster}
-	case l.program == "k3d":
-		return []string{"k3d", "image", "import", source, "--cluster", l.cluster}
-	case l.program == "minikube":
-		return []string{"minikube", "image", "load", source, "--profile", l.cluster}
+// sharesEngine reports whether the nodes run the engine's own images.
+func (d Destination) sharesEngine() bool {
+	switch d.Local.Product {
+	case site.DockerDesktop:
+		// Where its nodes run containerd, they pull from the engine through a mirror.
+		return true
+	case site.OrbStack, site.RancherDesktop, site.Colima:
+		return !d.Nodes.HaveOwnImages
+	default:
+		return false
 	}
-	return nil
+}
+
+func (o Options) disablesLoad() bool {
+	disabled := map[site.Product]*bool{site.Kind: o.Registry.KindDisableLoad, site.K3d: o.Registry.K3dDisableLoad}
+	choice := disabled[o.Destination.Local.Product]
+	return choice != nil && *choice
+}
+
+func (o Options) loader() loader.Loader {
+	if o.disablesLoad() {
+		return loader.Loader{}
+	}
+	return loader.For(o.Destination.Local)
 }

@@ -1,12 +1,12 @@
 package build
 
 import (
-	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/source/image"
-	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/loader"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -21,13 +21,22 @@ func loadArtifact(t *testing.T, stanza string) Artifact {
 	return Artifacts(pipeline)[0]
 }
 
+func on(product site.Product) Destination {
+	return Destination{KubeContext: "mine", Local: site.Local{Product: product, Name: "dev"}}
+}
+
+const plain = "{artifacts: [{image: app}]}"
+
 func TestWhichImageGoesWhere(t *testing.T) {
-	const plain = "{artifacts: [{image: app}]}"
-	const withPlatforms = "{platforms: [linux/s390x], artifacts: [{image: app, platforms: [linux/amd64, linux/arm64]}]}"
 	yes, no := new(true), new(false)
-	remote, kind := Destination{KubeContext: "prod"}, Destination{KubeContext: "kind-dev"}
+	remote, kind, k3d := Destination{KubeContext: "prod"}, on(site.Kind), on(site.K3d)
+	withDocker, withRegistry, withContainerd := k3d, kind, on(site.RancherDesktop)
+	withDocker.Docker, withRegistry.Registry.Host, withContainerd.Nodes.HaveOwnImages = true, "localhost:5001", true
 	pushed := placement{repository: "app", push: true}
 	inEngine := placement{repository: "app", runsInEngine: true}
+	loaded := func(into Destination) placement {
+		return placement{repository: "app", loader: loader.For(into.Local), runsInEngine: into.Docker}
+	}
 
 	for _, c := range []struct {
 		name, stanza string
@@ -36,37 +45,26 @@ func TestWhichImageGoesWhere(t *testing.T) {
 	}{
 		{"no cluster", plain, Options{}, inEngine},
 		{"a remote cluster", plain, Options{Destination: remote}, pushed},
-		{"Docker Desktop", plain, Options{Destination: Destination{KubeContext: "docker-desktop"}}, inEngine},
-		{"kind", plain, Options{Destination: kind}, placement{repository: "app", loader: loader{"kind", "dev"}}},
-		{
-			"k3d, and a test in Docker", plain,
-			Options{Destination: Destination{KubeContext: "k3d-dev", Docker: true}},
-			placement{repository: "app", loader: loader{"k3d", "dev"}, runsInEngine: true},
-		},
-		{
-			"minikube", plain,
-			Options{Destination: Destination{KubeContext: "minikube"}},
-			placement{repository: "app", loader: loader{"minikube", "minikube"}},
-		},
-		{"a cluster said to be local", plain, Options{Destination: Destination{KubeContext: "prod", LocalCluster: yes}}, inEngine},
-		{"kind said not to be", plain, Options{Destination: Destination{KubeContext: "kind-dev", LocalCluster: no}}, pushed},
+		{"Docker Desktop", plain, Options{Destination: on(site.DockerDesktop)}, inEngine},
+		{"OrbStack", plain, Options{Destination: on(site.OrbStack)}, inEngine},
+		{"Colima", plain, Options{Destination: on(site.Colima)}, inEngine},
+		{"Rancher Desktop", plain, Options{Destination: on(site.RancherDesktop)}, inEngine},
+		{"Rancher Desktop with containerd", plain, Options{Destination: withContainerd}, pushed},
+		{"MicroK8s", plain, Options{Destination: on(site.MicroK8s)}, pushed},
+		{"kind", plain, Options{Destination: kind}, loaded(kind)},
+		{"k3d, and a test in Docker", plain, Options{Destination: withDocker}, loaded(withDocker)},
+		{"minikube", plain, Options{Destination: on(site.Minikube)}, loaded(on(site.Minikube))},
+		{"kind with a registry", plain, Options{Destination: withRegistry}, pushed},
+		{"kind with a registry that is not wanted", plain, Options{Destination: withRegistry, Push: no}, loaded(kind)},
+		{"a cluster said to be local", plain, Options{Destination: remote, Registry: image.Settings{LocalCluster: yes}}, inEngine},
+		{"kind said to be", plain, Options{Destination: kind, Registry: image.Settings{LocalCluster: yes}}, loaded(kind)},
+		{"kind said not to be", plain, Options{Destination: kind, Registry: image.Settings{LocalCluster: no}}, pushed},
+		{"kind-disable-load", plain, Options{Destination: kind, Registry: image.Settings{KindDisableLoad: yes}}, pushed},
+		{"the same without a push", plain, Options{Destination: kind, Push: no, Registry: image.Settings{KindDisableLoad: yes}}, inEngine},
+		{"the same for k3d", plain, Options{Destination: k3d, Registry: image.Settings{KindDisableLoad: yes}}, loaded(k3d)},
+		{"k3d-disable-load", plain, Options{Destination: k3d, Registry: image.Settings{K3dDisableLoad: yes}}, pushed},
 		{"the config beats the cluster", "{local: {push: true}, artifacts: [{image: app}]}", Options{Destination: kind}, pushed},
 		{"the flag beats the config", "{local: {push: true}, artifacts: [{image: app}]}", Options{Push: no}, inEngine},
-		{
-			"the module's platforms", "{platforms: [linux/s390x], artifacts: [{image: app}]}",
-			Options{Push: yes},
-			placement{repository: "app", push: true, platforms: []string{"linux/s390x"}},
-		},
-		{
-			"the artifact's platforms beat those", withPlatforms,
-			Options{Push: yes},
-			placement{repository: "app", push: true, platforms: []string{"linux/amd64", "linux/arm64"}},
-		},
-		{
-			"the flag's platforms beat both", withPlatforms,
-			Options{Platforms: []string{"linux/arm/v7"}},
-			placement{repository: "app", runsInEngine: true, platforms: []string{"linux/arm/v7"}},
-		},
 		{
 			"a default repository", plain,
 			Options{Destination: remote, Registry: image.Settings{DefaultRepo: "example.com/team"}},
@@ -79,32 +77,8 @@ func TestWhichImageGoesWhere(t *testing.T) {
 		},
 	} {
 		got, err := place(loadArtifact(t, c.stanza), c.options)
-		if err != nil || !reflect.DeepEqual(got, c.want) {
+		if err != nil || got != c.want {
 			t.Errorf("%s: got %+v and %v, want %+v", c.name, got, err, c.want)
-		}
-	}
-
-	_, err := place(loadArtifact(t, withPlatforms), Options{Destination: kind})
-	if err == nil || !strings.Contains(err.Error(), "must be pushed") {
-		t.Errorf("several platforms without a push: got %v", err)
-	}
-}
-
-func TestLoaderCommands(t *testing.T) {
-	for _, c := range []struct {
-		kubeContext string
-		from        builder.Location
-		want        string
-	}{
-		{"kind-dev", builder.InEngine, "kind load docker-image SOURCE --name dev"},
-		{"kind-dev", builder.InArchive, "kind load image-archive SOURCE --name dev"},
-		{"k3d-dev", builder.InArchive, "k3d image import SOURCE --cluster dev"},
-		{"minikube", builder.InEngine, "minikube image load SOURCE --profile minikube"},
-		{"prod", builder.InEngine, ""},
-	} {
-		got := strings.Join(loaderFor(c.kubeContext).command(c.from, "SOURCE"), " ")
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", c.kubeContext, got, c.want)
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/pkg/config"
-	"github.com/verify/verify/pkg/k8sjob"
 )
 
 // Kind describes the builder.
@@ -68,9 +67,7 @@ func (c *customBuilder) Location() builder.Location {
 // Build has the command make a tag that is new. Under the real tag, an older image
 // would be taken for the result of a command that made none.
 func (c *customBuilder) Build(ctx context.Context) (string, error) {
-	const longestStem = 100 // a tag has at most 128 characters
-	fresh := c.job.Name
-	fresh.Tag = fresh.Tag[:min(len(fresh.Tag), longestStem)] + "-" + k8sjob.NewID()
+	fresh := c.job.Name.Fresh()
 	if err := c.runCommand(ctx, fresh); err != nil {
 		return "", err
 	}
@@ -113,7 +110,7 @@ func (c *customBuilder) tagInRegistry(ctx context.Context, fresh store.Name) (di
 }
 
 func (c *customBuilder) tagInEngine(ctx context.Context, fresh store.Name) (id string, err error) {
-	id, err = store.InspectInEngine(ctx, fresh.Tagged(), "{{.Id}}")
+	id, err = store.IDInEngine(ctx, fresh.Tagged())
 	if err != nil {
 		return "", fmt.Errorf("the build command left no image $IMAGE in the Docker engine: %w", err)
 	}

@@ -24,17 +24,23 @@ const registryPatience = 5 * time.Second
 type baseFinder struct {
 	job            builder.Job
 	enginePlatform string
+	// seesEngine is false if the builder may run outside the engine.
+	seesEngine bool
 }
 
 // findBases says what the images stand for now, and lists their ONBUILD steps.
-func findBases(ctx context.Context, job builder.Job, images []imageUse) (bases []builder.Base, triggers []string, err error) {
-	enginePlatform, err := store.EnginePlatform(ctx)
+func (s *Sources) findBases(ctx context.Context, images []imageUse) (bases []builder.Base, triggers []string, err error) {
+	engine, err := s.engine(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	// An engine of another platform makes another image, even from scratch.
-	bases = []builder.Base{{Identity: enginePlatform}}
-	finder := baseFinder{job: job, enginePlatform: enginePlatform}
+	bases = []builder.Base{{Identity: engine.Platform}}
+	seesEngine := !choosesBuilder() || s.requiresLocalImage() && !s.isUsersCommand
+	if engine.IsPodman && !engine.HasPodmanCLI && s.buildKit == "1" {
+		seesEngine = false // buildx starts a builder in a container
+	}
+	finder := baseFinder{job: s.job, enginePlatform: engine.Platform, seesEngine: seesEngine}
 	for _, use := range images {
 		base, own, err := finder.find(ctx, use)
 		if err != nil {
@@ -55,9 +61,7 @@ func (f baseFinder) find(ctx context.Context, use imageUse) (base builder.Base, 
 		_, digest, _ := strings.Cut(pulled, "@")
 		base.PulledAs = append(base.PulledAs, digest)
 	}
-	// A builder that is chosen by name may run outside the engine.
-	seesEngine := os.Getenv("BUILDX_BUILDER") == ""
-	if isLocal && seesEngine && local.isFor(platforms) {
+	if isLocal && f.seesEngine && local.isFor(platforms) {
 		return base, triggers, nil
 	}
 

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
@@ -25,6 +26,9 @@ var Kind = builder.Kind{
 	Templates: templates,
 	New:       newBuilder,
 }
+
+// untagLimit keeps an engine that hangs from holding up a run that has been stopped.
+const untagLimit = 10 * time.Second
 
 type dockerBuilder struct {
 	*Sources
@@ -107,10 +111,11 @@ func (d *dockerBuilder) Build(ctx context.Context) (string, error) {
 	default:
 		return d.buildIndex(ctx)
 	}
-	id, err := d.buildFor(ctx, platform)
+	id, release, err := d.buildFor(ctx, platform)
 	if err != nil {
 		return "", err
 	}
+	defer release()
 	if d.job.Push {
 		return d.job.Registry.PushFromEngine(ctx, id, d.job.Name)
 	}
@@ -122,13 +127,14 @@ func (d *dockerBuilder) buildIndex(ctx context.Context) (digest string, err erro
 	registry := d.job.Registry
 	var variants []store.Variant
 	for _, platform := range d.job.Platforms {
-		id, err := d.buildFor(ctx, platform)
+		id, release, err := d.buildFor(ctx, platform)
 		if err != nil {
 			return "", err
 		}
 		name := d.job.Name
 		name.Tag += "_" + strings.ReplaceAll(platform, "/", "_")
 		digest, err := registry.PushFromEngine(ctx, id, name)
+		release()
 		if err != nil {
 			return "", err
 		}
@@ -141,24 +147,37 @@ func (d *dockerBuilder) buildIndex(ctx context.Context) (digest string, err erro
 	return registry.Push(ctx, variants, d.job.Name)
 }
 
-// buildFor takes the id from a file, since another build could move the tag.
-func (d *dockerBuilder) buildFor(ctx context.Context, platform string) (id string, err error) {
+// buildFor finds the image by a tag of its own, which keeps it in the engine until release is called.
+// Another build could move the job's tag, and the containerd store may not know the id that --iidfile gives.
+func (d *dockerBuilder) buildFor(ctx context.Context, platform string) (id string, release func(), err error) {
+	cli, err := d.findCLI(ctx)
+	if err != nil {
+		return "", nil, err
+	}
 	scratch, err := os.MkdirTemp("", "verify-build-")
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	idFile := filepath.Join(scratch, "id")
 
-	command := []string{"docker", "build", "--iidfile", idFile, "--tag", d.job.Name.Tagged()}
-	command = append(command, d.flags(platform)...)
-	command = append(command, d.contextPath(scratch))
-	runner := tool.Runner{Env: d.env(), Sink: d.job.Sink}
+	fresh := d.job.Name.Fresh()
+	command := []string{store.EngineProgram(), "build", "--tag", fresh.Tagged()}
+	command = slices.Concat(command, cli.flags, d.flags(platform), []string{d.contextPath(scratch)})
+	runner := tool.Runner{Env: cli.env, Sink: d.job.Sink}
 	if err := runner.Run(ctx, command...); err != nil {
-		return "", err
+		return "", nil, err
 	}
-	text, err := os.ReadFile(idFile)
-	return strings.TrimSpace(string(text)), err
+	release = func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), untagLimit)
+		defer cancel()
+		_ = store.UntagInEngine(ctx, fresh) // a tag that stays does no harm
+	}
+	id, err = store.IDInEngine(ctx, fresh.Tagged())
+	if err != nil {
+		release()
+		return "", nil, fmt.Errorf("the build left no image in the Docker engine: %w", err)
+	}
+	return id, release, nil
 }
 
 // contextPath is the name under which Docker gets the context.

@@ -2,7 +2,6 @@ package docker
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -21,14 +20,6 @@ func chooseBuildKit(settings config.DockerBuild, local config.LocalBuild) string
 		return "0"
 	}
 	return os.Getenv("DOCKER_BUILDKIT")
-}
-
-// env is what `docker build` gets beside the caller's environment.
-func (d *dockerBuilder) env() []string {
-	if d.buildKit == "" {
-		return nil
-	}
-	return []string{"DOCKER_BUILDKIT=" + d.buildKit}
 }
 
 // flags are those of `docker build` that come from the settings.
@@ -63,7 +54,14 @@ func (d *dockerBuilder) flags(platform string) []string {
 	add("--network", settings.Network)
 	add("--ssh", settings.SSH)
 	add("--add-host", settings.AddHost...)
-	flags = append(flags, "--force-rm", fmt.Sprint("--pull=", settings.PullParent), fmt.Sprint("--no-cache=", settings.NoCache))
+	flags = append(flags, "--force-rm")
+	// To Podman, --pull=false would mean that not even a missing base is pulled.
+	if settings.PullParent {
+		flags = append(flags, "--pull")
+	}
+	if settings.NoCache {
+		flags = append(flags, "--no-cache")
+	}
 	if settings.Squash {
 		flags = append(flags, "--squash")
 	}

@@ -13,6 +13,8 @@ import (
 
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
+	"github.com/verify/verify/internal/stage/build/store"
+	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/watch"
 )
 
@@ -27,6 +29,9 @@ type Sources struct {
 	args       buildArgs
 	// buildKit is the value of DOCKER_BUILDKIT, if that is known.
 	buildKit string
+	// isUsersCommand says that the user's own command chooses the builder.
+	isUsersCommand bool
+	described      memo.Value[store.Engine]
 
 	// bases and basesErr are what the last HashSources found.
 	bases    []builder.Base
@@ -35,7 +40,8 @@ type Sources struct {
 
 // SourcesOfCommand is for a Dockerfile that the user's own command builds, with arguments of its own.
 func SourcesOfCommand(job builder.Job, dockerfile string) *Sources {
-	return &Sources{job: job, dockerfile: dockerfilePath(job, dockerfile), args: buildArgs{values: job.Required, mayHaveMore: true}}
+	args := buildArgs{values: job.Required, mayHaveMore: true}
+	return &Sources{job: job, dockerfile: dockerfilePath(job, dockerfile), args: args, isUsersCommand: true}
 }
 
 func dockerfilePath(job builder.Job, written string) string {
@@ -62,20 +68,21 @@ func (s *Sources) HashSources(ctx context.Context, h *inputs.Hasher) (complete b
 
 	found := readDockerfile(text, s.args)
 	var triggers []string
-	s.bases, triggers, s.basesErr = findBases(ctx, s.job, found.images)
+	s.bases, triggers, s.basesErr = s.findBases(ctx, found.images)
 	found.include(readTriggers(triggers))
-	if s.basesErr != nil {
-		// A base that is not known may have triggers.
+	engine, _ := s.engine(ctx) // findBases has reported the error
+	if s.basesErr != nil || engine.IsPodman && len(found.images) > 0 {
+		// A base that is not known may have triggers, and Podman does not show an image's.
 		found.sources = []string{wholeContext}
 	}
-	return !found.unknowable, s.hashContext(h, found.sources)
+	return !found.unknowable, s.hashContext(h, found.sources, engine.IsPodman)
 }
 
 // Bases is that of builder.Builder.
 func (s *Sources) Bases(context.Context) ([]builder.Base, error) { return s.bases, s.basesErr }
 
 // hashContext adds the sources, less what is ignored. If the builder may go by one of several ignore files, it does so for each.
-func (s *Sources) hashContext(h *inputs.Hasher, sources []string) error {
+func (s *Sources) hashContext(h *inputs.Hasher, sources []string, isPodman bool) error {
 	shared := filepath.Join(s.job.Dir, inputs.IgnoreFile)
 	buildKits := s.dockerfile + inputs.IgnoreFile
 	podmans := filepath.Join(s.job.Dir, ".containerignore")
@@ -85,14 +92,23 @@ func (s *Sources) hashContext(h *inputs.Hasher, sources []string) error {
 		}
 	}
 	var ignoreFiles []string
-	if s.buildKit != "1" || !exists(buildKits) {
+	if s.buildKit != "1" || isPodman || !exists(buildKits) {
 		ignoreFiles = append(ignoreFiles, shared)
 	}
-	if s.buildKit != "0" && exists(buildKits) {
+	if (s.buildKit != "0" || isPodman) && exists(buildKits) {
 		ignoreFiles = append(ignoreFiles, buildKits)
 	}
 	if exists(podmans) {
 		ignoreFiles = append(ignoreFiles, podmans)
+	}
+	if isPodman {
+		own := s.dockerfile + ".containerignore"
+		if err := h.File("an ignore file", own); err != nil {
+			return err
+		}
+		if exists(own) {
+			ignoreFiles = append(ignoreFiles, own)
+		}
 	}
 
 	for _, file := range ignoreFiles {

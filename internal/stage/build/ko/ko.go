@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -44,7 +43,7 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 	}
 	platforms := job.Platforms
 	if len(platforms) == 0 {
-		platforms = []string{"linux/" + runtime.GOARCH}
+		platforms = []string{defaultPlatform}
 	}
 	return &koBuilder{
 		job: job, settings: settings, platforms: platforms,

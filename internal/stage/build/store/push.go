@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/v1/remote"
 	"github.com/google/go-containerregistry/pkg/v1/types"
 
+	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -46,7 +46,7 @@ func (r Registry) Push(ctx context.Context, variants []Variant, as Name) (digest
 // PushFromEngine pushes the Docker engine's image with that id.
 func (r Registry) PushFromEngine(ctx context.Context, id string, as Name) (digest string, err error) {
 	err = r.retry(ctx, as, func() (err error) {
-		digest, err = pushFromEngine(ctx, id, as)
+		digest, err = r.pushFromEngine(ctx, id, as)
 		return err
 	})
 	return digest, err
@@ -97,8 +97,7 @@ func isHopeless(err error) bool {
 }
 
 func cannotPush(as Name, err error) error {
-	host, _, _ := strings.Cut(as.Repository, "/")
-	if !strings.ContainsAny(host, ".:") {
+	if !image.NamesRegistry(as.Repository) {
 		const hint = "set one with --default-repo, or pass --push=false"
 		return fmt.Errorf("cannot push %s, which names no registry (%s): %w", as.Tagged(), hint, err)
 	}
