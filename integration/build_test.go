@@ -98,7 +98,7 @@ func TestDockerSecretsRequiresAndHooks(t *testing.T) {
 		    - {image: unused, jib: {}}`)
 	p.run(0).prints("check", "4", "made")
 	p.wantMatches(p.read("log"), `^first\n\S+/app:latest@sha256:\w+\nlast\n$`)
-	p.run(2, "build").says("unused cannot be built here, as it uses jib.*-a")
+	p.run(2, "build").says("unused cannot be built here: .*neither a pom.xml.*-a")
 }
 
 func (p *project) goProgram() {

@@ -73,6 +73,7 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 		settings.StatusCheck = &o.statusCheck
 	}
 	settings.Build.NoCache = !o.cache
+	settings.Build.Command = cmd.Name()
 	settings.PortForward = !slices.Contains([]string{"", "off", "false"}, o.portForward)
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err

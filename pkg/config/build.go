@@ -2,21 +2,23 @@ package config
 
 // Build lists the project's images.
 type Build struct {
-	Artifacts          []Artifact  `json:"artifacts" doc:"The images that are built from the project's sources."`
-	TagPolicy          *TagPolicy  `json:"tagPolicy" doc:"How images are tagged. The default is gitCommit. What runs is pinned by content in any case."`
-	Hooks              HostHooks   `json:"hooks" doc:"Commands around all the builds."`
-	InsecureRegistries []string    `json:"insecureRegistries" doc:"Registries without TLS."`
-	Platforms          []string    `json:"platforms" doc:"The platforms to build for, such as linux/arm64."`
-	Local              *LocalBuild `json:"local" doc:"Building on this machine."`
-	GoogleCloudBuild   Opaque      `json:"googleCloudBuild" use:"refused" doc:"Build elsewhere, and pass the images with -a."`
-	Cluster            Opaque      `json:"cluster" use:"refused" doc:"Build elsewhere, and pass the images with -a."`
+	Artifacts          []Artifact    `json:"artifacts" doc:"The images that are built from the project's sources."`
+	TagPolicy          *TagPolicy    `json:"tagPolicy" doc:"How images are tagged. The default is gitCommit. What runs is pinned by content in any case."`
+	Hooks              HostHooks     `json:"hooks" doc:"Commands around all the builds."`
+	InsecureRegistries []string      `json:"insecureRegistries" doc:"Registries without TLS."`
+	Platforms          []string      `json:"platforms" doc:"The platforms to build for, such as linux/arm64."`
+	Local              *LocalBuild   `json:"local" doc:"Building on this machine."`
+	GoogleCloudBuild   Opaque        `json:"googleCloudBuild" doc:"The images are built on this machine instead, with a warning."`
+	_                  *CloudBuild   `shapeOf:"googleCloudBuild"`
+	Cluster            Opaque        `json:"cluster" doc:"The images are built on this machine instead, with a warning."`
+	_                  *ClusterBuild `shapeOf:"cluster"`
 }
 
 // LocalBuild tunes builds on this machine.
 type LocalBuild struct {
 	Push             *bool  `json:"push" doc:"Whether to push. The default is to push unless the cluster is a local one or none is used."`
 	UseBuildkit      *bool  `json:"useBuildkit" doc:"Sets DOCKER_BUILDKIT."`
-	Concurrency      int    `json:"concurrency" doc:"How many of this config's images are built at once. The default is all."`
+	Concurrency      int    `json:"concurrency" doc:"How many of this config's images are built at once. 1 builds them in order, and 0 all. The default is all, but 1 in a Skaffold config whose builds may depend on their order."`
 	UseDockerCLI     Opaque `json:"useDockerCLI" use:"ignored" doc:"The Docker CLI is always used."`
 	TryImportMissing Opaque `json:"tryImportMissing" use:"ignored" doc:"An image is never taken on the strength of its tag."`
 }
@@ -28,10 +30,14 @@ type Artifact struct {
 	Docker      *DockerBuild          `json:"docker" doc:"Build with the Docker CLI. This is the default."`
 	Ko          *KoBuild              `json:"ko" doc:"Build a Go program into an image, without Docker."`
 	Custom      *CustomBuild          `json:"custom" doc:"Build with a command."`
-	Bazel       Opaque                `json:"bazel" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Jib         Opaque                `json:"jib" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Kaniko      Opaque                `json:"kaniko" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
-	Buildpacks  Opaque                `json:"buildpacks" use:"refused" doc:"Build elsewhere, and pass the image with -a."`
+	Bazel       Opaque                `json:"bazel" doc:"Build with Bazel."`
+	_           *BazelBuild           `shapeOf:"bazel"`
+	Jib         Opaque                `json:"jib" doc:"Build with Jib, through Maven or Gradle."`
+	_           *JibBuild             `shapeOf:"jib"`
+	Kaniko      Opaque                `json:"kaniko" doc:"Build the Dockerfile with the Docker CLI instead, with a warning."`
+	_           *KanikoBuild          `shapeOf:"kaniko"`
+	Buildpacks  Opaque                `json:"buildpacks" doc:"Build with the pack CLI."`
+	_           *BuildpacksBuild      `shapeOf:"buildpacks"`
 	Requires    []ArtifactRequirement `json:"requires" doc:"Artifacts that are built first."`
 	Hooks       HostHooks             `json:"hooks" doc:"Commands around its build. They also run when the build is cached."`
 	Platforms   []string              `json:"platforms" doc:"The platforms to build it for."`
@@ -53,9 +59,9 @@ type DockerBuild struct {
 	Secrets    []DockerSecret     `json:"secrets" doc:"Secrets for RUN --mount."`
 	SSH        string             `json:"ssh" doc:"The value of --ssh."`
 	CacheFrom  []string           `json:"cacheFrom" doc:"Images to take layers from."`
-	Network    string             `json:"network" doc:"The value of --network."`
+	Network    string             `json:"network" doc:"The value of --network, as a template."`
 	AddHost    []string           `json:"addHost" doc:"Values of --add-host."`
-	CLIFlags   []string           `json:"cliFlags" doc:"More flags for docker build. With any, the build is never skipped."`
+	CLIFlags   []string           `json:"cliFlags" doc:"More flags for docker build, as templates. With any, the build is never skipped."`
 	PullParent bool               `json:"pullParent" doc:"Pull the base images. The build is then never skipped."`
 	NoCache    bool               `json:"noCache" doc:"Use no cache at all."`
 	Squash     bool               `json:"squash" doc:"Pass --squash."`
@@ -77,7 +83,8 @@ type KoBuild struct {
 	Flags        []string          `json:"flags" doc:"Flags of go build, as templates."`
 	Ldflags      []string          `json:"ldflags" doc:"Flags of the linker, as templates."`
 	Labels       map[string]string `json:"labels" doc:"The image's labels, as templates."`
-	Dependencies Opaque            `json:"dependencies" use:"ignored" doc:"Go itself says what the program depends on."`
+	Dependencies Opaque            `json:"dependencies" doc:"What verify dev watches beside the files that Go names."`
+	_            *WatchedFiles     `shapeOf:"dependencies"`
 }
 
 // CustomBuild is a build by a command.
@@ -95,6 +102,7 @@ type CustomDependencies struct {
 		Path      string `json:"path" doc:"Its path from the context."`
 		BuildArgs Opaque `json:"buildArgs" use:"ignored" doc:"Where a source holds a variable, the whole context counts."`
 	} `json:"dockerfile" doc:"A Dockerfile whose sources are the files. If a FROM holds a variable, the build is never skipped."`
+	_ *DockerfileDependency `shapeOf:"dockerfile"`
 }
 
 // TagPolicy has one field set.
@@ -143,9 +151,11 @@ type ImageTest struct {
 
 // TestDependencies are the inputs of a custom check.
 type TestDependencies struct {
-	Paths   []string `json:"paths" doc:"Files, folders or globs, from the context."`
-	Ignore  Opaque   `json:"ignore" use:"ignored" doc:"Patterns to leave out of paths."`
-	Command Opaque   `json:"command" use:"ignored" doc:"A command that prints the files."`
+	Paths   []string  `json:"paths" doc:"Files, folders or globs, from the context."`
+	Ignore  Opaque    `json:"ignore" doc:"Patterns to leave out of paths."`
+	_       *[]string `shapeOf:"ignore"`
+	Command Opaque    `json:"command" doc:"A shell command that prints the files as a JSON list. It runs in the working directory."`
+	_       *string   `shapeOf:"command"`
 }
 
 // HostHooks are commands on this machine around a stage.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -63,22 +64,37 @@ func (p *planner) chooseBuilds() {
 		switch {
 		case wanted == CheckBuilds && isPossible:
 			p.checkArtifact(artifact)
-		case wanted == BuildAll, wanted == BuildPossible && (isUsed || isPossible), wanted == BuildUsed && isUsed:
+		case wanted == BuildAll, (wanted == BuildPossible || wanted == BuildUsed) && isUsed:
 			p.chooseBuild(artifact.Image)
+		case wanted == BuildPossible && isPossible:
+			p.chooseUnusedBuild(artifact)
 		}
 	}
+	p.checkImageTests()
 }
 
-// chooseBuild also chooses the artifacts that this one requires.
+// chooseUnusedBuild leaves out an artifact whose tool is missing, unless the run would then lack a check.
+func (p *planner) chooseUnusedBuild(artifact build.Artifact) {
+	err := artifact.FindTool()
+	if err == nil || p.plan.values.supplied[artifact.Image] != "" || p.hasImageChecks(artifact.Image) {
+		p.chooseBuild(artifact.Image)
+		return
+	}
+	p.warnf("an image that nothing uses is left out: %v", err)
+}
+
+// chooseBuild also chooses the artifacts that this one is built on.
 func (p *planner) chooseBuild(name string) {
 	artifact, isArtifact := p.plan.values.artifact(name)
 	if !isArtifact || p.plan.values.supplied[name] != "" || p.isBuilt(name) {
 		return
 	}
 	p.checkArtifact(artifact)
+	p.problems.Add(artifact.FindTool())
+	p.plan.Warnings = append(p.plan.Warnings, artifact.Departures()...)
 	p.toBuild = append(p.toBuild, artifact)
-	for _, required := range artifact.Requires {
-		p.chooseBuild(required.Image)
+	for _, base := range artifact.Bases() {
+		p.chooseBuild(base)
 	}
 }
 
@@ -91,15 +107,16 @@ func (p *planner) checkArtifact(artifact build.Artifact) {
 
 func (p *planner) addBuildNodes() {
 	p.imageNodes = map[string]imageNodes{}
+	order := p.buildOrder()
 	for i, module := range p.plan.Config.Modules {
 		var own []build.Artifact
-		for _, artifact := range p.toBuild {
+		for _, artifact := range order {
 			if slices.ContainsFunc(module.Build.Artifacts, func(written config.Artifact) bool { return written.Image == artifact.Image }) {
 				own = append(own, artifact)
 			}
 		}
 		if len(own) > 0 {
-			p.addModuleBuilds(module, moduleName(p.plan.Config, i), own)
+			p.addModuleBuilds(module, moduleName(p.plan.Config, i), own, order)
 		}
 	}
 	if !p.plan.Settings.SkipTests {
@@ -107,19 +124,18 @@ func (p *planner) addBuildNodes() {
 	}
 }
 
-func (p *planner) addModuleBuilds(module config.Module, name string, artifacts []build.Artifact) {
+func (p *planner) addModuleBuilds(module config.Module, name string, artifacts, order []build.Artifact) {
 	// What these hooks write may be gone or stale by the next build.
 	before := graph.Node{ID: graph.ID{Kind: graph.BeforeBuild, Name: name}, Lifetime: graph.OneRound}
 	first := p.addBuildHooksNode(before, module, module.Build.Hooks.Before)
 
-	concurrency := len(artifacts)
-	if local := module.Build.Local; local != nil && local.Concurrency > 0 {
-		concurrency = local.Concurrency
-	}
-	slots := make(chan struct{}, concurrency)
+	concurrency := buildConcurrency(module, artifacts)
+	slots := make(chan struct{}, cmp.Or(concurrency, len(artifacts)))
 	var builds []graph.ID
 	for _, artifact := range artifacts {
-		builds = append(builds, p.add(p.buildNode(artifact, first, slots)))
+		node := p.buildNode(artifact, first, slots)
+		node.After = buildsBefore(artifact, order, concurrency == 1)
+		builds = append(builds, p.add(node))
 	}
 
 	after := graph.Node{ID: graph.ID{Kind: graph.AfterBuild, Name: name}, Needs: builds}
@@ -145,12 +161,17 @@ func (p *planner) addBuildHooksNode(node graph.Node, module config.Module, list 
 func (p *planner) buildOptions() build.Options {
 	options := p.sharedBuild
 	options.Vars, options.HookEnv = p.plan.values.vars(nil, nil), p.plan.values.hookEnv()
+	options.SkipTests, options.KubeContext, options.Namespace = p.plan.Settings.SkipTests, p.plan.Target.Context, p.plan.Target.Namespace
 	return options
 }
 
 // buildNode has no sources among its inputs: only the build itself can tell which files it reads.
 func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots chan struct{}) Node {
 	values, options := p.plan.values, p.buildOptions()
+	// Another build finds its base in the Docker engine, unless that is pushed.
+	if slices.ContainsFunc(p.toBuild, func(other build.Artifact) bool { return slices.Contains(other.Bases(), artifact.Image) }) {
+		options.Destination.Docker = true
+	}
 	isGoal := p.plan.Request.Builds == BuildAll
 	shared := artifact.Module.Build
 	shared.Artifacts = nil
@@ -163,9 +184,9 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		Fingerprint: fingerprint(folderOf(artifact.Module), artifact.Artifact, shared,
 			uses.ValuesIn(options.Vars), values.supplied, options.Destination, options.Registry),
 	}
-	for _, required := range artifact.Requires {
-		if p.isBuilt(required.Image) {
-			node.Needs = append(node.Needs, buildID(required.Image))
+	for _, base := range artifact.Bases() {
+		if p.isBuilt(base) {
+			node.Needs = append(node.Needs, buildID(base))
 		}
 	}
 	planned := stageNode(node, diag.Build, func(ctx context.Context, task work.Task) error {

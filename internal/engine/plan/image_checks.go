@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,9 +12,13 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/tool"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
+	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -21,8 +26,34 @@ import (
 type imageCheck struct {
 	timeout config.Duration
 	inputs  []watch.Input
-	// command is given the reference of the image that has been built.
-	command func(image string) []string
+	// shellLine is a template. A check has either that or a command, which is given the reference of the built image.
+	shellLine string
+	command   func(image string) []string
+	// lister, if set, is a shell command that prints more inputs.
+	lister string
+}
+
+// checkImageTests parses the templates of the checks that will run, or of all for a command that only checks.
+func (p *planner) checkImageTests() {
+	for _, module := range p.plan.Config.Modules {
+		for i, written := range module.Test {
+			willRun := p.isBuilt(p.plan.values.spelling(written.Image)) && !p.plan.Settings.SkipTests
+			if !willRun && p.plan.Request.Builds != CheckBuilds {
+				continue
+			}
+			for j, custom := range written.Custom {
+				if _, err := template.Parse(custom.Command); err != nil {
+					p.problems.Add(module.Errorf(fmt.Sprint("test.", i, ".custom.", j, ".command"), "%v", err))
+				}
+			}
+		}
+	}
+}
+
+func (p *planner) hasImageChecks(name string) bool {
+	isOfImage := func(written config.ImageTest) bool { return p.plan.values.spelling(written.Image) == name }
+	hasOne := func(module config.Module) bool { return slices.ContainsFunc(module.Test, isOfImage) }
+	return !p.plan.Settings.SkipTests && slices.ContainsFunc(p.plan.Config.Modules, hasOne)
 }
 
 func (p *planner) addImageCheckNodes() {
@@ -47,16 +78,25 @@ func (p *planner) addImageCheckNodes() {
 }
 
 func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir string, check imageCheck) Node {
-	settings, registry := p.testSettings(), p.sharedBuild.Destination.Registry
+	settings, vars := p.testSettings(), p.plan.values.vars(p.plan.values.supplied, nil)
+	registry := p.sharedBuild.Destination.Registry
+	isWatched := p.plan.Settings.Build.Mode() == builder.ModeDev
 	return Node{
 		Node: graph.Node{
 			ID: id, Needs: []graph.ID{buildID(written.Image)}, Inputs: check.inputs,
-			Fingerprint: fingerprint(dir, written, check.command("")),
+			Fingerprint: fingerprint(dir, written, check.sources(vars)),
 		},
 		Role: result.Test,
 		Run: func(ctx context.Context, task work.Task) result.Verdict {
 			image := registry.ForThisMachine(task.Images.All()[written.Image])
-			host := &config.Host{Command: check.command(image), Dir: dir, Env: config.Env{
+			command, err := check.commandFor(ctx, image, dir, vars)
+			if err == nil && isWatched {
+				err = check.findInputs(ctx, command, dir, task.Reads)
+			}
+			if err != nil {
+				return fault.Verdict(ctx, diag.Build, err)
+			}
+			host := &config.Host{Command: command, Dir: dir, Env: config.Env{
 				{Name: "IMAGE", Value: image},
 				{Name: "TEST_CONTEXT", Value: dir},
 			}}
@@ -66,15 +106,60 @@ func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir stri
 	}
 }
 
+// sources is what the command is made from, beside the config and the image.
+func (c imageCheck) sources(vars map[string]string) []string {
+	if c.command != nil {
+		return c.command("")
+	}
+	parsed, err := template.Parse(c.shellLine)
+	if err != nil {
+		return nil // checkImageTests has reported it
+	}
+	return []string{fmt.Sprintf("%q", parsed.Uses().ValuesIn(vars))}
+}
+
+func (c imageCheck) commandFor(ctx context.Context, image, dir string, runVars map[string]string) ([]string, error) {
+	if c.command != nil {
+		return c.command(image), nil
+	}
+	vars := maps.Clone(runVars)
+	vars["IMAGE"], vars["TEST_CONTEXT"] = image, dir
+	line, err := template.ExpandUnder(ctx, c.shellLine, vars)
+	if err != nil {
+		return nil, fmt.Errorf("the check's command, which is a template: %w", err)
+	}
+	return tool.Shell(line), nil
+}
+
+// findInputs tells reads of those that planning could not know: the scripts that a template names, and what the lister prints.
+func (c imageCheck) findInputs(ctx context.Context, command []string, dir string, reads func(watch.Input)) error {
+	var inputs []watch.Input
+	if template.In(c.shellLine) {
+		inputs = watch.Scripts(dir, command...)
+	}
+	var err error
+	if c.lister != "" {
+		var paths []string
+		paths, err = tool.Runner{IsUsers: true}.List(ctx, c.lister)
+		inputs = slices.Concat(inputs, watch.Scripts(".", c.lister), watch.Paths(paths...))
+	}
+	for _, input := range inputs {
+		reads(input)
+	}
+	return err
+}
+
 func imageChecks(written config.ImageTest, dir string) []imageCheck {
 	var checks []imageCheck
 	for _, custom := range written.Custom {
 		inputs := watch.Scripts(dir, append(strings.Fields(custom.Command), custom.Command)...)
-		if custom.Dependencies != nil {
-			inputs = append(inputs, globsIn(dir, custom.Dependencies.Paths)...)
+		listed := cmp.Or(custom.Dependencies, &config.TestDependencies{})
+		for _, input := range globsIn(dir, listed.Paths) {
+			inputs = append(inputs, input.Less(dir, listed.IgnorePatterns()...))
 		}
-		command := func(string) []string { return tool.Shell(custom.Command) }
-		checks = append(checks, imageCheck{timeout: custom.TimeoutSeconds, inputs: inputs, command: command})
+		checks = append(checks, imageCheck{
+			timeout: custom.TimeoutSeconds, inputs: inputs, shellLine: custom.Command, lister: listed.CommandLine(),
+		})
 	}
 	if len(written.StructureTests) > 0 {
 		checks = append(checks, structureCheck(written, dir))

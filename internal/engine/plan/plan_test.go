@@ -42,7 +42,7 @@ const hostTest = "\nverify: [{name: t, host: {command: [x]}}]"
 
 func TestWhichImagesAreBuilt(t *testing.T) {
 	const (
-		artifacts = "build: {artifacts: [{image: a}, {image: b, requires: [{image: a}]}, {image: c}, {image: java, bazel: {}}]}\n"
+		artifacts = "build: {artifacts: [{image: a}, {image: b, requires: [{image: a}]}, {image: c}, {image: java, kaniko: {singleSnapshot: true}}]}\n"
 		getsName  = "{get: {resource: pod/p, as: NAME}}"
 	)
 	supplied := Settings{Images: []image.Built{{Name: "a", Tag: "a:1"}}}

@@ -19,11 +19,11 @@ type Builds int
 const (
 	// BuildUsed builds those that the plan runs.
 	BuildUsed Builds = iota + 1
-	// BuildPossible adds every other whose builder is one of ours.
+	// BuildPossible adds every other that this machine can build.
 	BuildPossible
 	// BuildAll makes the builds the run's goal.
 	BuildAll
-	// CheckBuilds only checks those whose builder is one of ours.
+	// CheckBuilds only checks those that have no refused key, and needs no builder's tool.
 	CheckBuilds
 )
 

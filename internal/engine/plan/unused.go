@@ -60,12 +60,10 @@ func (p *Plan) unusedImageWarnings(ctx context.Context, rendered []string) []str
 // unusedImages lists the supplied images, and the artifacts that can be built, of which there is no sign in used.
 func (p *Plan) unusedImages(used usage) []string {
 	references := slices.Clone(used.references)
+	for _, artifact := range p.values.artifacts {
+		references = append(references, artifact.Bases()...)
+	}
 	for _, module := range p.Config.Modules {
-		for _, artifact := range module.Build.Artifacts {
-			for _, required := range artifact.Requires {
-				references = append(references, required.Image)
-			}
-		}
 		for _, check := range module.Test {
 			references = append(references, check.Image)
 		}

@@ -20,7 +20,11 @@ type Artifact struct {
 	Module config.Module
 	// Key is where it is written.
 	Key string
+	// BuiltOn names the artifacts that it seems to build on without requiring them.
+	BuiltOn []string
 }
+
+const supplyHint = "or build it elsewhere and pass it with -a or --images"
 
 // Artifacts lists those of a config.
 func Artifacts(pipeline *config.Pipeline) []Artifact {
@@ -30,20 +34,24 @@ func Artifacts(pipeline *config.Pipeline) []Artifact {
 			artifacts = append(artifacts, Artifact{Artifact: artifact, Module: module, Key: fmt.Sprint("build.artifacts.", i)})
 		}
 	}
+	findBuiltOn(artifacts)
 	return artifacts
 }
 
-// Whole is the artifact's context, less what a .dockerignore leaves out.
+// Whole is the artifact's context, less what a .dockerignore leaves out, or else less what its builder writes there.
 func (a Artifact) Whole() watch.Input {
+	if outputs := a.kind().Outputs; len(outputs) > 0 {
+		return watch.Guess(a.dir()).Less(a.dir(), outputs...)
+	}
 	ignore, _ := inputs.Ignored(filepath.Join(a.dir(), inputs.IgnoreFile)) // the build reports it
 	return watch.Path(a.dir()).Less(a.dir(), ignore...).Exactly()
 }
 
 // Check finds what would keep the artifact from being built, without building it.
 func (a Artifact) Check() error {
-	if name := a.Unsupported(); name != "" {
-		const hint = "build it elsewhere and pass it with -a or --images"
-		return a.Module.Errorf(a.Key+".image", "%s cannot be built here, as it uses %s; %s", a.Image, name, hint)
+	if key := a.Unsupported(); key != "" {
+		const message = "%s cannot be built here, as Docker would make another image than %s asks for; remove that key, %s"
+		return a.Module.Errorf(a.Key+"."+key, message, a.Image, key, supplyHint)
 	}
 	if len(a.chosenKinds()) > 1 {
 		return a.Module.Errorf(a.Key, "%s has more than one builder", a.Image)
@@ -67,6 +75,10 @@ func (a Artifact) resolve(path string) string { return a.Module.Resolve(a.Key, p
 func (a Artifact) dir() string { return a.resolve(cmp.Or(a.Context, ".")) }
 
 func (a Artifact) local() config.LocalBuild {
+	// A command that is written to build in the cluster can only leave its image in a registry.
+	if a.Custom != nil && a.Module.Build.Cluster != nil {
+		return config.LocalBuild{Push: new(true)}
+	}
 	return *cmp.Or(a.Module.Build.Local, &config.LocalBuild{})
 }
 

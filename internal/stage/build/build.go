@@ -33,12 +33,25 @@ type Options struct {
 	Platforms   []string
 	Insecure    []string
 	NoCache     bool
+	// Command is the name of the one that builds.
+	Command   string
+	SkipTests bool
+	// KubeContext and Namespace are those of the run, also if it needs no cluster.
+	KubeContext, Namespace string
 	// Vars fill templates.
 	Vars map[string]string
 	// HookEnv is for hooks and custom builds.
 	HookEnv []string
 	// Reads, if set, is told of each input before the build reads it.
 	Reads func(watch.Input)
+}
+
+// Mode is what Skaffold calls the command. Its run stands for all that go on to use the image.
+func (o Options) Mode() builder.Mode {
+	if mode := builder.Mode(o.Command); mode == builder.ModeBuild || mode == builder.ModeDev {
+		return mode
+	}
+	return builder.ModeRun
 }
 
 // Build returns a reference to the artifact's image, by digest if it was pushed and
@@ -97,20 +110,26 @@ func newJob(artifact Artifact, placed placement, images map[string]string, optio
 	}
 	insecure := slices.Concat(options.Insecure, options.Registry.Insecure, artifact.Module.Build.InsecureRegistries)
 	return builder.Job{
-		Artifact:  artifact.Artifact,
-		Dir:       dir,
-		Resolve:   artifact.resolve,
-		Local:     artifact.local(),
-		Required:  required,
-		Name:      store.Name{Repository: placed.repository},
-		Push:      placed.push,
-		Platforms: platforms,
-		Registry:  store.Registry{Insecure: insecure, Sink: sink},
-		Archives:  archivesOf(placed.repository, dir),
-		RunVars:   options.Vars,
-		Templates: &template.Set{},
-		Env:       options.HookEnv,
-		Sink:      sink,
+		Artifact:    artifact.Artifact,
+		Dir:         dir,
+		Resolve:     artifact.resolve,
+		Local:       artifact.local(),
+		Required:    required,
+		BuiltOn:     artifact.builtOnAmong(images),
+		Cluster:     artifact.Module.Build.ClusterSettings(),
+		KubeContext: options.KubeContext,
+		Namespace:   options.Namespace,
+		Mode:        options.Mode(),
+		SkipTests:   options.SkipTests,
+		Name:        store.Name{Repository: placed.repository},
+		Push:        placed.push,
+		Platforms:   platforms,
+		Registry:    store.Registry{Insecure: insecure, Sink: sink},
+		Archives:    archivesOf(placed.repository, dir),
+		RunVars:     options.Vars,
+		Templates:   &template.Set{},
+		Env:         options.HookEnv,
+		Sink:        sink,
 	}, nil
 }
 
@@ -123,7 +142,7 @@ func deliver(ctx context.Context, job builder.Job, placed placement, location bu
 	if location == builder.InArchive {
 		built.Archive = job.Archives.Path(identity)
 		if placed.runsInEngine {
-			if err := store.LoadIntoEngine(ctx, built.Archive); err != nil {
+			if err := loadIntoEngine(ctx, built); err != nil {
 				return "", fmt.Errorf("cannot load the image into Docker (--push would need no Docker): %w", err)
 			}
 		}
@@ -135,10 +154,22 @@ func deliver(ctx context.Context, job builder.Job, placed placement, location bu
 	return reference, placed.loader.Load(ctx, built, job.Sink)
 }
 
+// loadIntoEngine also moves the tag, since another build may name its base by that.
+func loadIntoEngine(ctx context.Context, built loader.Image) error {
+	if err := store.LoadIntoEngine(ctx, built.Archive); err != nil {
+		return err
+	}
+	id, err := store.IDInEngine(ctx, built.Name.Pinned(built.ID))
+	if err != nil {
+		return err
+	}
+	return store.TagInEngine(ctx, id, built.Name)
+}
+
 func runHooks(ctx context.Context, job builder.Job, hooks []config.HostHook, reference string) error {
 	env := []string{
 		"SKAFFOLD_IMAGE=" + reference,
-		"SKAFFOLD_IMAGE_REPO=" + job.Name.Repository,
+		"SKAFFOLD_IMAGE_REPO=" + job.ImageRepo(),
 		"SKAFFOLD_IMAGE_TAG=" + job.Name.Tag,
 		fmt.Sprint("SKAFFOLD_PUSH_IMAGE=", job.Push),
 		"SKAFFOLD_BUILD_CONTEXT=" + job.Dir,

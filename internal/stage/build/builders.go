@@ -1,9 +1,16 @@
 package build
 
 import (
+	"fmt"
+	"strings"
+
+	"github.com/verify/verify/internal/stage/build/bazel"
 	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/stage/build/buildpacks"
 	"github.com/verify/verify/internal/stage/build/custom"
 	"github.com/verify/verify/internal/stage/build/docker"
+	"github.com/verify/verify/internal/stage/build/jib"
+	"github.com/verify/verify/internal/stage/build/kaniko"
 	"github.com/verify/verify/internal/stage/build/ko"
 )
 
@@ -12,6 +19,10 @@ var kinds = []builder.Kind{
 	docker.Kind,
 	ko.Kind,
 	custom.Kind,
+	jib.Kind,
+	buildpacks.Kind,
+	bazel.Kind,
+	kaniko.Kind,
 }
 
 // chosenKinds lists the builders that the artifact has settings for. Check allows one at most.
@@ -32,21 +43,47 @@ func (a Artifact) kind() builder.Kind {
 	return docker.Kind
 }
 
-// Unsupported names the artifact's builder if that is not one of ours.
+// Unsupported names a key with which the artifact's image cannot be made here. It is empty if there is none.
 func (a Artifact) Unsupported() string {
-	switch {
-	case a.Bazel != nil:
-		return "bazel"
-	case a.Jib != nil:
-		return "jib"
-	case a.Kaniko != nil:
-		return "kaniko"
-	case a.Buildpacks != nil:
-		return "buildpacks"
-	case a.Module.Build.Cluster != nil:
-		return "build.cluster"
-	case a.Module.Build.GoogleCloudBuild != nil:
-		return "build.googleCloudBuild"
+	if a.Kaniko == nil {
+		return ""
 	}
-	return ""
+	return kaniko.RefusedKey(*a.KanikoSettings())
+}
+
+// FindTool fails if this machine lacks the program that would build the artifact.
+func (a Artifact) FindTool() error {
+	kind := a.kind()
+	if kind.FindTool == nil {
+		return nil
+	}
+	if err := kind.FindTool(a.Artifact, a.dir()); err != nil {
+		return a.Module.Errorf(a.Key+"."+kind.Key, "%s cannot be built here: %v; %s", a.Image, err, supplyHint)
+	}
+	return nil
+}
+
+// Departures says how the artifact's build differs from what its config asks of Skaffold.
+func (a Artifact) Departures() []string {
+	var elsewhere string
+	switch {
+	case a.Kaniko != nil:
+		elsewhere = "by kaniko"
+	case a.Module.Build.GoogleCloudBuild != nil:
+		elsewhere = "in Google Cloud Build"
+	case a.Module.Build.Cluster != nil && a.Custom == nil:
+		elsewhere = "in the cluster"
+	default:
+		return nil
+	}
+	how := "with " + a.kind().Key
+	if a.Kaniko != nil || a.kind().Key == docker.Kind.Key {
+		how = "from its Dockerfile with Docker"
+	}
+	departures := []string{fmt.Sprintf("%s is built on this machine %s, and not %s", a.Image, how, elsewhere)}
+	if settings := a.KanikoSettings(); settings != nil && len(settings.Destination) > 0 {
+		names := strings.Join(settings.Destination, ", ")
+		departures = append(departures, fmt.Sprintf("%s is not pushed to its kaniko.destination, %s", a.Image, names))
+	}
+	return departures
 }

@@ -69,6 +69,9 @@ func readSources(ctx context.Context, job builder.Job, b builder.Builder, onRead
 	h := inputs.NewHasher(onRead)
 	h.Text(foreignPlatforms(ctx, job, b)...)
 	h.Pairs(job.Required)
+	if len(job.BuiltOn) > 0 {
+		h.Pairs(job.BuiltOn)
+	}
 	complete, err := b.HashSources(ctx, h)
 	return reading{sources: h.Sum(), times: h.Times(), complete: complete && err == nil, err: err}
 }

@@ -4,6 +4,7 @@ package tool
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"runtime"
@@ -50,6 +51,19 @@ func (r Runner) Output(ctx context.Context, args ...string) (string, error) {
 	r.Sink = nil
 	err := r.run(ctx, args, &stdout)
 	return strings.TrimSpace(stdout.String()), err
+}
+
+// List runs a shell command that prints a JSON list of paths.
+func (r Runner) List(ctx context.Context, command string) ([]string, error) {
+	out, err := r.Output(ctx, Shell(command)...)
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	if err := json.Unmarshal([]byte(out), &paths); err != nil {
+		return nil, fmt.Errorf("`%s` printed no JSON list of paths: %w", lines.Shorten(command, 80), err)
+	}
+	return paths, nil
 }
 
 func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error {

@@ -16,7 +16,7 @@ type Input struct {
 	glob string
 	// ignore has the lines of a .dockerignore that lies in ignoreRoot.
 	ignoreRoot, ignore string
-	// These are set by Exactly, LessDroppings and Guess.
+	// These are set by Exactly, LessDroppings and AsGuess.
 	isExact, lacksDroppings, isGuess bool
 }
 
@@ -61,8 +61,10 @@ func (in Input) LessDroppings() Input {
 }
 
 // Guess is for a folder that a test may read, and may also write to. A Change tells its paths from the others.
-func Guess(folder string) Input {
-	in := Path(folder).LessDroppings()
+func Guess(folder string) Input { return Path(folder).LessDroppings().AsGuess() }
+
+// AsGuess is for other files that the pipeline itself may write to.
+func (in Input) AsGuess() Input {
 	in.isGuess = true
 	return in
 }

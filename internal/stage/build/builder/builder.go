@@ -56,6 +56,14 @@ type Kind struct {
 	Templates func(config.Artifact) []Template
 	// New expands the templates, and does nothing else.
 	New func(Job) (Builder, error)
+
+	// BaseNames, unless nil, lists the images that the artifact builds on, as they are written, with templates unexpanded.
+	// complete is false if there may be others. dir is the artifact's context.
+	BaseNames func(artifact config.Artifact, dir string) (names []string, complete bool)
+	// FindTool, unless nil, fails if this machine lacks the program that would build the artifact.
+	FindTool func(artifact config.Artifact, dir string) error
+	// Outputs are what that program writes into the context, as patterns of a .dockerignore.
+	Outputs []string
 }
 
 // Template is a setting that may read variables.

@@ -3,6 +3,8 @@ package builder
 import (
 	"maps"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/build/store"
@@ -20,6 +22,14 @@ type Job struct {
 	Local   config.LocalBuild
 	// Required maps the aliases of the artifacts that it requires to their references.
 	Required map[string]string
+	// BuiltOn maps the other artifacts that it may build on to their references.
+	BuiltOn map[string]string
+	// Cluster is nil unless the config is written for builds in the cluster.
+	Cluster *config.ClusterBuild
+	// KubeContext and Namespace are those of the run.
+	KubeContext, Namespace string
+	Mode                   Mode
+	SkipTests              bool
 
 	// Name has no tag while the tag is being worked out from the sources.
 	Name store.Name
@@ -40,15 +50,47 @@ type Job struct {
 	Sink result.Sink
 }
 
+// Mode is what Skaffold calls the command that builds.
+type Mode string
+
+// The modes.
+const (
+	ModeBuild Mode = "build"
+	ModeRun   Mode = "run"
+	// ModeDev is the only one in which inputs are watched.
+	ModeDev Mode = "dev"
+)
+
+// IsForTag reports whether the sources are read to work out the tag.
+// A builder whose builds are never skipped has no other reason to sum them.
+func (j Job) IsForTag() bool { return j.Name.Tag == "" }
+
+// ForOnePlatform is for a builder that cannot make an index. Of several platforms it keeps the most common, and warns with that reason.
+func (j Job) ForOnePlatform(reason string) Job {
+	if len(j.Platforms) > 1 {
+		kept := j.Platforms[max(0, slices.Index(j.Platforms, "linux/amd64"))]
+		j.Sink.Warnf("%s, so the image is only for %s; choose another with --platform", reason, kept)
+		j.Platforms = []string{kept}
+	}
+	return j
+}
+
 // Vars are what the artifact's templates can read.
 func (j Job) Vars() map[string]string {
-	vars := map[string]string{}
+	// Skaffold leaves IMAGE to the caller's environment, so one from there wins.
+	vars := map[string]string{"IMAGE": j.Name.Tagged()}
 	maps.Copy(vars, j.RunVars)
 	maps.Copy(vars, j.Required)
-	vars["IMAGE_REPO"] = path.Dir(j.Name.Repository)
+	vars["IMAGE_REPO"] = j.ImageRepo()
 	vars["IMAGE_NAME"] = path.Base(j.Name.Repository)
 	vars["IMAGE_TAG"] = j.Name.Tag
 	return vars
+}
+
+// ImageRepo is the repository less its last part, as in Skaffold's IMAGE_REPO. It is empty if there is only one part.
+func (j Job) ImageRepo() string {
+	parent, _ := path.Split(j.Name.Repository)
+	return strings.TrimSuffix(parent, "/")
 }
 
 // Expander begins a pass over the builder's templates, which must come in the same order in every pass.

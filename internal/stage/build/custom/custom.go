@@ -2,9 +2,11 @@
 package custom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/stage/build/builder"
@@ -21,6 +23,7 @@ var Kind = builder.Kind{
 	Check:     check,
 	Templates: templates,
 	New:       newBuilder,
+	BaseNames: baseNames,
 }
 
 type customBuilder struct {
@@ -40,7 +43,23 @@ func check(artifact config.Artifact) error {
 }
 
 func templates(artifact config.Artifact) []builder.Template {
-	return []builder.Template{{Key: "buildCommand", Text: artifact.Custom.BuildCommand}}
+	all := []builder.Template{{Key: "buildCommand", Text: artifact.Custom.BuildCommand}}
+	if dockerfile := dockerfileOf(*artifact.Custom); dockerfile != nil {
+		all = append(all, docker.ArgTemplates("dependencies.dockerfile.buildArgs", dockerfile.BuildArgs)...)
+	}
+	return all
+}
+
+// dockerfileOf is nil unless the dependencies are those of one.
+func dockerfileOf(settings config.CustomBuild) *config.DockerfileDependency {
+	return cmp.Or(settings.Dependencies, &config.CustomDependencies{}).DockerfileSettings()
+}
+
+// baseNames takes the context's Dockerfile for the command's, unless the dependencies name another.
+func baseNames(artifact config.Artifact, dir string) (names []string, complete bool) {
+	dockerfile := cmp.Or(dockerfileOf(*artifact.Custom), &config.DockerfileDependency{})
+	names, _ = docker.BaseNames(artifact, dir, dockerfile.Path, dockerfile.BuildArgs)
+	return names, false
 }
 
 func newBuilder(job builder.Job) (builder.Builder, error) {
@@ -51,8 +70,12 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 		return nil, err
 	}
 	custom := &customBuilder{job: job, settings: settings, command: command}
-	if dependencies := settings.Dependencies; dependencies != nil && dependencies.Dockerfile != nil {
-		custom.dockerfile = docker.SourcesOfCommand(job, dependencies.Dockerfile.Path)
+	if dockerfile := dockerfileOf(settings); dockerfile != nil {
+		args, err := docker.ExpandArgs(dockerfile.BuildArgs, expand, job.RunVars)
+		if err != nil {
+			return nil, fmt.Errorf("dependencies.dockerfile.buildArgs: %w", err)
+		}
+		custom.dockerfile = docker.SourcesOfCommand(job, dockerfile.Path, args)
 	}
 	return custom, nil
 }
@@ -64,17 +87,23 @@ func (c *customBuilder) Location() builder.Location {
 	return builder.InEngine
 }
 
-// Build has the command make a tag that is new. Under the real tag, an older image
-// would be taken for the result of a command that made none.
 func (c *customBuilder) Build(ctx context.Context) (string, error) {
 	fresh := c.job.Name.Fresh()
 	if err := c.runCommand(ctx, fresh); err != nil {
 		return "", err
 	}
 	if c.job.Push {
-		return c.tagInRegistry(ctx, fresh)
+		digest, err := c.job.TakeFromRegistry(ctx, fresh)
+		if err != nil {
+			return "", fmt.Errorf("the build command did not push $IMAGE, though $PUSH_IMAGE was true: %w", err)
+		}
+		return digest, nil
 	}
-	return c.tagInEngine(ctx, fresh)
+	id, err := c.job.TakeFromEngine(ctx, fresh)
+	if err != nil {
+		return "", fmt.Errorf("the build command left no image $IMAGE in the Docker engine: %w", err)
+	}
+	return id, nil
 }
 
 func (c *customBuilder) runCommand(ctx context.Context, fresh store.Name) error {
@@ -97,25 +126,25 @@ func (c *customBuilder) runCommand(ctx context.Context, fresh store.Name) error 
 	for alias, reference := range job.Required {
 		env = append(env, alias+"="+reference)
 	}
-	runner := tool.Runner{Dir: job.Dir, Env: append(env, job.Env...), IsUsers: true, Sink: job.Sink}
+	runner := tool.Runner{Dir: job.Dir, Env: slices.Concat(env, settingsEnv(job), job.Env), IsUsers: true, Sink: job.Sink}
 	return runner.Run(ctx, tool.Shell(command)...)
 }
 
-func (c *customBuilder) tagInRegistry(ctx context.Context, fresh store.Name) (digest string, err error) {
-	digest, err = c.job.Registry.Digest(ctx, fresh.Tagged())
-	if err != nil {
-		return "", fmt.Errorf("the build command did not push $IMAGE, though $PUSH_IMAGE was true: %w", err)
+// settingsEnv has the command's variables that come from the run's settings, rather than from the image.
+func settingsEnv(job builder.Job) []string {
+	env := []string{fmt.Sprint("SKIP_TEST=", job.SkipTests)}
+	cluster := job.Cluster
+	if cluster == nil {
+		return env
 	}
-	return digest, c.job.Registry.Tag(ctx, digest, c.job.Name)
-}
-
-func (c *customBuilder) tagInEngine(ctx context.Context, fresh store.Name) (id string, err error) {
-	id, err = store.IDInEngine(ctx, fresh.Tagged())
-	if err != nil {
-		return "", fmt.Errorf("the build command left no image $IMAGE in the Docker engine: %w", err)
+	env = append(env,
+		"KUBE_CONTEXT="+job.KubeContext,
+		"NAMESPACE="+cmp.Or(cluster.Namespace, job.Namespace, "default"),
+		"PULL_SECRET_NAME="+cluster.PullSecretName,
+		"TIMEOUT="+cmp.Or(cluster.Timeout, "20m"),
+	)
+	if cluster.DockerConfig != nil {
+		env = append(env, "DOCKER_CONFIG_SECRET_NAME="+cmp.Or(cluster.DockerConfig.SecretName, "docker-cfg"))
 	}
-	if err := store.TagInEngine(ctx, id, c.job.Name); err != nil {
-		return "", err
-	}
-	return id, store.UntagInEngine(ctx, fresh)
+	return env
 }

@@ -3,7 +3,6 @@ package custom
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +21,10 @@ import (
 
 func (c *customBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
 	h.Text("custom", c.command)
+	// An image whose own tests were skipped does not stand for one that has to pass them.
+	if c.job.SkipTests {
+		h.Text("SKIP_TEST")
+	}
 	if err := c.hashNamed(h); err != nil {
 		return false, err
 	}
@@ -64,7 +67,7 @@ func (c *customBuilder) hashNamed(h *inputs.Hasher) error {
 
 // variable is the value that the command inherits.
 func (c *customBuilder) variable(name string) string {
-	for _, entry := range slices.Backward(c.job.Env) {
+	for _, entry := range slices.Backward(append(settingsEnv(c.job), c.job.Env...)) {
 		if value, isSet := strings.CutPrefix(entry, name+"="); isSet {
 			return value
 		}
@@ -74,9 +77,7 @@ func (c *customBuilder) variable(name string) string {
 
 func (c *customBuilder) hashListed(ctx context.Context, h *inputs.Hasher, dependencies config.CustomDependencies) error {
 	dir := c.job.Dir
-	for _, pattern := range dependencies.Paths {
-		h.Watch(watch.Glob(filepath.Join(dir, pattern)).Less(dir, dependencies.Ignore...).Exactly())
-	}
+	h.WatchGlobs(dir, dependencies.Paths, dependencies.Ignore)
 	tree := inputs.Tree{Root: dir, Ignore: append([]string{".git"}, dependencies.Ignore...), FollowLinks: true}
 
 	// It goes on after an error, so that every path is watched.
@@ -96,9 +97,7 @@ func (c *customBuilder) hashListed(ctx context.Context, h *inputs.Hasher, depend
 func (c *customBuilder) list(ctx context.Context, dependencies config.CustomDependencies) ([]string, error) {
 	var paths []string
 	if dependencies.Command != "" {
-		out, runErr := tool.Runner{Dir: c.job.Dir, IsUsers: true}.Output(ctx, tool.Shell(dependencies.Command)...)
-		decodeErr := json.Unmarshal([]byte(out), &paths)
-		return paths, cmp.Or(runErr, decodeErr)
+		return tool.Runner{Dir: c.job.Dir, IsUsers: true}.List(ctx, dependencies.Command)
 	}
 	if len(dependencies.Paths) == 0 {
 		return []string{"."}, nil

@@ -2,10 +2,8 @@
 package docker
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +22,7 @@ var Kind = builder.Kind{
 	Key:       "docker",
 	IsChosen:  func(artifact config.Artifact) bool { return artifact.Docker != nil },
 	Templates: templates,
+	BaseNames: baseNames,
 	New:       newBuilder,
 }
 
@@ -37,53 +36,21 @@ type dockerBuilder struct {
 	backdated string
 }
 
-func settingsOf(artifact config.Artifact) config.DockerBuild {
-	return *cmp.Or(artifact.Docker, &config.DockerBuild{})
-}
-
-func templates(artifact config.Artifact) []builder.Template {
-	var all []builder.Template
-	args := settingsOf(artifact).BuildArgs
-	for _, name := range slices.Sorted(maps.Keys(args)) {
-		if text := args[name]; text != nil {
-			all = append(all, builder.Template{Key: "buildArgs." + name, Text: *text})
-		} else {
-			all = append(all, builder.Template{Key: "buildArgs." + name, Variable: name})
-		}
-	}
-	return all
-}
-
 func newBuilder(job builder.Job) (builder.Builder, error) {
-	settings := settingsOf(job.Artifact)
-	args, err := expandBuildArgs(job, settings.BuildArgs)
+	settings, args, err := expandSettings(job)
 	if err != nil {
 		return nil, err
 	}
-	d := &dockerBuilder{settings: settings}
-	d.Sources = &Sources{job: job, dockerfile: dockerfilePath(job, settings.Dockerfile), args: buildArgs{values: args}}
-	d.buildKit = chooseBuildKit(settings, job.Local)
-	return d, nil
+	return New(job, settings, args), nil
 }
 
-func expandBuildArgs(job builder.Job, written map[string]*string) (map[string]string, error) {
-	args := map[string]string{}
-	maps.Copy(args, job.Required)
-	expand := job.Expander()
-	for _, name := range slices.Sorted(maps.Keys(written)) {
-		if written[name] == nil {
-			if value, isSet := job.RunVars[name]; isSet {
-				args[name] = value
-			}
-			continue
-		}
-		value, err := expand(*written[name])
-		if err != nil {
-			return nil, fmt.Errorf("build argument %s: %w", name, err)
-		}
-		args[name] = value
-	}
-	return args, nil
+// New is for settings that have been expanded, and takes args in place of their BuildArgs.
+func New(job builder.Job, settings config.DockerBuild, args map[string]string) builder.Builder {
+	dockerfile := dockerfilePath(job, settings.Dockerfile)
+	d := &dockerBuilder{settings: settings}
+	d.Sources = &Sources{job: job, dockerfile: dockerfile, args: buildArgs{values: withImpliedArgs(job, dockerfile, args)}}
+	d.buildKit = chooseBuildKit(settings, job.Local)
+	return d
 }
 
 func (d *dockerBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {

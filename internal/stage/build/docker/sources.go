@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,10 +39,13 @@ type Sources struct {
 	basesErr error
 }
 
-// SourcesOfCommand is for a Dockerfile that the user's own command builds, with arguments of its own.
-func SourcesOfCommand(job builder.Job, dockerfile string) *Sources {
-	args := buildArgs{values: job.Required, mayHaveMore: true}
-	return &Sources{job: job, dockerfile: dockerfilePath(job, dockerfile), args: args, isUsersCommand: true}
+// SourcesOfCommand is for a Dockerfile that the user's own command builds, with those arguments and perhaps more.
+func SourcesOfCommand(job builder.Job, dockerfile string, args map[string]string) *Sources {
+	values := map[string]string{}
+	maps.Copy(values, job.Required)
+	maps.Copy(values, args)
+	known := buildArgs{values: values, mayHaveMore: true}
+	return &Sources{job: job, dockerfile: dockerfilePath(job, dockerfile), args: known, isUsersCommand: true}
 }
 
 func dockerfilePath(job builder.Job, written string) string {

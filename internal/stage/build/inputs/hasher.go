@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
@@ -58,6 +59,13 @@ func (h *Hasher) Backdated() string {
 func (h *Hasher) Watch(input watch.Input) {
 	if h.onRead != nil {
 		h.onRead(input)
+	}
+}
+
+// WatchGlobs is Watch for files, folders or globs from dir, less the patterns of a .dockerignore there.
+func (h *Hasher) WatchGlobs(dir string, patterns, ignore []string) {
+	for _, pattern := range patterns {
+		h.Watch(watch.Glob(filepath.Join(dir, pattern)).Less(dir, ignore...).Exactly())
 	}
 }
 

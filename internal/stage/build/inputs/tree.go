@@ -26,6 +26,11 @@ type Tree struct {
 // Tree adds what lies at or under start, which is a path from the tree's root.
 func (h *Hasher) Tree(tree Tree, start string) error {
 	h.Watch(watch.Path(filepath.Join(tree.Root, start)).Less(tree.Root, tree.Ignore...).Exactly())
+	return h.TreeContent(tree, start)
+}
+
+// TreeContent is Tree for files that are watched in another way.
+func (h *Hasher) TreeContent(tree Tree, start string) error {
 	ignored, err := ignore.NewDocker(tree.Ignore)
 	if err != nil {
 		return err

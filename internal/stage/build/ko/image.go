@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/empty"
@@ -87,7 +90,7 @@ func (k *koBuilder) configure(image v1.Image, platform, program string) (v1.Imag
 	file.OS, file.Architecture, file.Variant = target.OS, target.Architecture, target.Variant
 	file.Config.Entrypoint = []string{"/" + program}
 	file.Config.Cmd = nil
-	file.Config.Env = append(file.Config.Env, "KO_DATA_PATH=/"+dataDirInImage)
+	file.Config.Env = append(withAppOnPath(file.Config.Env), "KO_DATA_PATH=/"+dataDirInImage)
 	if file.Config.Labels == nil {
 		file.Config.Labels = map[string]string{}
 	}
@@ -95,18 +98,48 @@ func (k *koBuilder) configure(image v1.Image, platform, program string) (v1.Imag
 	return mutate.ConfigFile(image, file)
 }
 
-// walkData visits the files of the program's kodata folder, with their names in the image.
+// withAppOnPath lets a container's command name the program without its folder.
+func withAppOnPath(env []string) []string {
+	at := slices.IndexFunc(env, func(variable string) bool { return strings.HasPrefix(variable, "PATH=") })
+	if at < 0 {
+		return append(env, "PATH=/"+appDirInImage)
+	}
+	env[at] += ":/" + appDirInImage
+	return env
+}
+
+// walkData visits the files of the program's kodata folder, with their names in the image. It follows links, as ko does.
 func walkData(mainDir string, visit func(name, path string) error) error {
 	root := filepath.Join(mainDir, dataFolder)
 	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+	return walkPath(dataDirInImage, root, nil, visit)
+}
+
+// walkPath is given the folders that the walk is in, since a link may lead back to one of them.
+func walkPath(name, source string, above []fs.FileInfo, visit func(name, path string) error) error {
+	info, err := os.Stat(source)
+	if err != nil {
+		return err
+	}
+	if !info.IsDir() {
+		return visit(name, source)
+	}
+	if slices.ContainsFunc(above, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }) {
+		return fmt.Errorf("%s leads back to a folder that holds it", source)
+	}
+	entries, err := os.ReadDir(source)
+	if err != nil {
+		return err
+	}
+	above = append(slices.Clip(above), info)
+	for _, entry := range entries {
+		if err := walkPath(path.Join(name, entry.Name()), filepath.Join(source, entry.Name()), above, visit); err != nil {
 			return err
 		}
-		return visit(path.Join(dataDirInImage, name), filepath.Join(root, name))
-	})
+	}
+	return nil
 }
 
 func writeLayer(layerPath, program, binary, mainDir string) error {

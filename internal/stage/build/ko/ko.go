@@ -23,6 +23,9 @@ var Kind = builder.Kind{
 	IsChosen:  func(artifact config.Artifact) bool { return artifact.Ko != nil },
 	Templates: templates,
 	New:       newBuilder,
+	BaseNames: func(artifact config.Artifact, _ string) ([]string, bool) {
+		return []string{artifact.Ko.FromImage}, true
+	},
 }
 
 type koBuilder struct {

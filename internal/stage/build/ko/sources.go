@@ -16,6 +16,10 @@ import (
 
 // HashSources goes on after an error, so that as much as possible is watched.
 func (k *koBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, error) {
+	// Such files reach the image only through a hook, whose output Go then names.
+	if listed := k.settings.DependenciesSettings(); listed != nil {
+		h.WatchGlobs(k.job.Dir, listed.Paths, listed.Ignore)
+	}
 	h.Pairs(k.settings.Labels)
 	allComplete := true
 	var errs []error
@@ -26,6 +30,9 @@ func (k *koBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool, er
 	}
 	return allComplete, errors.Join(errs...)
 }
+
+// layoutVersion goes up when the same program comes to give another image, so that no image from before is reused.
+const layoutVersion = "2"
 
 // readsUnlistedFiles matches the flags with which go reads files that `go list` does not name.
 var readsUnlistedFiles = regexp.MustCompile(`-(overlay|toolexec|extld|extldflags)\b|-pgo[= ]\S*[./]`)
@@ -43,7 +50,7 @@ func (k *koBuilder) hashProgram(ctx context.Context, h *inputs.Hasher, platform 
 
 	toolchain, workspace, err := compiler.toolchain(ctx)
 	errs := []error{err}
-	h.Text(slices.Concat([]string{"ko", toolchain, main.DefaultGODEBUG}, compiler.runner.Env, compiler.flags)...)
+	h.Text(slices.Concat([]string{"ko", layoutVersion, toolchain, main.DefaultGODEBUG}, compiler.runner.Env, compiler.flags)...)
 	complete = !readsUnlistedFiles.MatchString(toolchain + " " + strings.Join(compiler.flags, " "))
 	for _, p := range packages {
 		errs = append(errs, hashPackage(h, p))
