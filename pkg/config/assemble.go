@@ -154,6 +154,7 @@ func (l *loader) locate() {
 			namespace = expand(m, "deploy.kubectl.defaultNamespace", cmp.Or(flags.Namespace, kubectl.DefaultNamespace))
 		}
 		for _, release := range m.Releases() {
+			l.pipeline.KubeContext = cmp.Or(release.helmFlag("--kube-context"), l.pipeline.KubeContext)
 			releases, releaseNamespace = append(releases, release), expand(m, release.Key+".namespace", release.Namespace)
 		}
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/verify/verify/internal/source/kubectlflags"
 )
@@ -48,4 +49,23 @@ func (r Release) PackagedSettings() *Packaging { return settingsOf[Packaging](r.
 // RecreatesPods is the content of RecreatePods.
 func (r Release) RecreatesPods() bool {
 	return r.RecreatePods != nil && *settingsOf[bool](r.RecreatePods)
+}
+
+// helmFlag is the last value that the flags of an install give under one of those names, or empty.
+func (e ReleaseEntry) helmFlag(names ...string) string {
+	words := slices.Concat(e.Helm.Flags.Global, e.Helm.Flags.Install)
+	if strings.HasPrefix(e.Key, "manifests.") {
+		words = slices.Concat(words, e.Helm.Flags.Template)
+	}
+	found := ""
+	for i, word := range words {
+		name, value, hasValue := strings.Cut(word, "=")
+		if !hasValue && i+1 < len(words) {
+			value = words[i+1]
+		}
+		if slices.Contains(names, name) {
+			found = value
+		}
+	}
+	return found
 }

@@ -49,3 +49,22 @@ func TestWhichSpellingOfAHelmValueWins(t *testing.T) {
 		})
 	}
 }
+
+func TestFlagsChooseTheNamespaceAndContext(t *testing.T) {
+	const release = "releases: [{name: r, chartPath: c}]"
+	for stanza, want := range map[string]string{
+		"deploy: {helm: {" + release + ", flags: {global: [--kube-context=c], install: [-n, shop]}}}":      "shop c",
+		"manifests: {helm: {" + release + ", flags: {template: [--namespace=shop]}}}":                      "shop ",
+		"deploy: {helm: {releases: [{name: r, namespace: own}], flags: {global: [--namespace, shop]}}}":    "own ",
+		"deploy: {kubeContext: a, kubectl: {defaultNamespace: b, flags: {apply: [--context=c, -n=shop]}}}": "shop c",
+	} {
+		pipeline, err := config.Load(t.Context(), config.Options{File: "-", Stdin: strings.NewReader("apiVersion: verify/v1\n" + stanza)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		namespace, err := pipeline.Namespace()
+		if got := namespace + " " + pipeline.KubeContext; err != nil || got != want {
+			t.Errorf("%s gives %q and %v, want %q", stanza, got, err, want)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -148,6 +149,10 @@ func (m Module) Releases() []ReleaseEntry {
 				releases = append(releases, ReleaseEntry{release, helm, fmt.Sprintf("%s.helm.releases.%d", []string{"deploy", "manifests"}[i], j)})
 			}
 		}
+	}
+	// The namespace is always passed to Helm, where it would override one among the flags.
+	for i, entry := range releases {
+		releases[i].Namespace = cmp.Or(entry.Namespace, entry.helmFlag("--namespace", "-n"))
 	}
 	return releases
 }
