@@ -3,6 +3,7 @@ package daemon
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -35,8 +36,15 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 	defer closeStreams()
 	// From the start of time, so that what happens before the subscription takes effect is replayed.
 	happenings := e.client.Events(streams, client.EventsListOptions{Since: "1", Filters: client.Filters{}.Add("container", id)})
+	exit := diag.Exit{Subject: fmt.Sprintf("container %q", spec.Container.Name)}
+	if limit := spec.Container.Resources.Limits.Memory(); !limit.IsZero() {
+		exit.MemoryLimit = limit.String()
+	}
 	attached, err := e.client.ContainerAttach(streams, id, client.ContainerAttachOptions{Stream: true, Stdout: true, Stderr: true})
 	if err != nil {
+		if cause := e.podmanStartError(ctx, id); cause != "" {
+			return failedStart(exit, errors.New(cause))
+		}
 		return failure("attach to the container", err)
 	}
 	defer attached.Close()
@@ -58,22 +66,13 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 		_ = finishOutput(0)
 		return ending{verdict: result.Verdict{Outcome: result.Cancelled}}
 	}
-	exit := diag.Exit{Subject: fmt.Sprintf("container %q", spec.Container.Name)}
-	if limit := spec.Container.Resources.Limits.Memory(); !limit.IsZero() {
-		exit.MemoryLimit = limit.String()
-	}
-	if _, err := call(ctx, func(ctx context.Context) (client.ContainerStartResult, error) {
-		return e.client.ContainerStart(ctx, id, client.ContainerStartOptions{})
-	}); err != nil {
-		if _ = finishOutput(0); isUnreachable(err) {
-			return failure("start the container", err)
-		}
-		exit.Code, exit.Reason, exit.Message = 128, "StartError", engineMessage(err)
-		return ending{verdict: diag.Judge(exit)}
+	if err := e.start(ctx, id); err != nil {
+		_ = finishOutput(0)
+		return failedStart(exit, err)
 	}
 
 	sink.Enter(result.Running)
-	killed, err := awaitDeath(ctx, happenings, &exit)
+	killed, err := e.awaitDeath(ctx, id, happenings, &exit)
 	if err != nil {
 		_ = finishOutput(200 * time.Millisecond)
 		ended := failure("follow the container", err)
@@ -97,9 +96,24 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 	return ending{verdict: diag.Judge(exit), started: true}
 }
 
+func (e *Engine) start(ctx context.Context, id string) error {
+	_, err := call(ctx, func(ctx context.Context) (client.ContainerStartResult, error) {
+		return e.client.ContainerStart(ctx, id, client.ContainerStartOptions{})
+	})
+	return err
+}
+
+func failedStart(exit diag.Exit, err error) ending {
+	if isUnreachable(err) {
+		return failure("start the container", err)
+	}
+	exit.Code, exit.Reason, exit.Message = 128, "StartError", engineMessage(err)
+	return ending{verdict: diag.Judge(exit)}
+}
+
 // awaitDeath goes by the engine's events, because only they tell an exit from a
 // `docker stop`, to which a test may well answer with exit 0.
-func awaitDeath(ctx context.Context, happenings client.EventsResult, exit *diag.Exit) (killed bool, err error) {
+func (e *Engine) awaitDeath(ctx context.Context, id string, happenings client.EventsResult, exit *diag.Exit) (killed bool, err error) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -117,7 +131,14 @@ func awaitDeath(ctx context.Context, happenings client.EventsResult, exit *diag.
 				if exit.Code, err = strconv.Atoi(code); err != nil {
 					return false, fmt.Errorf("the engine reports the exit code %q", code)
 				}
-				return killed, nil
+				if !isPodmans(event) {
+					return killed, nil
+				}
+				stopped, outOfMemory, err := e.podmanEnding(ctx, id)
+				if outOfMemory {
+					exit.Reason = "OOMKilled"
+				}
+				return killed || stopped, err
 			default:
 			}
 		}
