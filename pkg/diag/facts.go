@@ -35,6 +35,8 @@ type Siblings struct {
 	HavePods bool
 	// HaveNodes: another pod has been taken up by a node.
 	HaveNodes bool
+	// AwaitNewNode: another pod is waiting for a node that Karpenter is adding.
+	AwaitNewNode bool
 }
 
 // container joins a container's spec and status.

@@ -29,6 +29,15 @@ func (p pending) unschedulable(why string, signs ...string) *finding {
 	return found("the pod is unschedulable: %s", why).citing(p.message, p.autoscaler.message()).when(containsAny(p.message, signs...))
 }
 
+// sharesNomination covers for Karpenter, which tells at most ten pods at once that it is adding a node for them.
+// It does tell each pod that it can add none for. A new node mends neither a gate nor a claim.
+func (p pending) sharesNomination() bool {
+	isRefused := len(p.podEvents().with("FailedScheduling").saying("Failed to schedule pod")) > 0
+	lacksClaim := strings.Contains(strings.ToLower(p.message), "persistentvolumeclaim")
+	lacksOnlyNode := p.message != "" && len(p.Pod.Spec.SchedulingGates) == 0 && !lacksClaim
+	return p.Siblings.AwaitNewNode && len(p.autoscaler) == 0 && !isRefused && lacksOnlyNode
+}
+
 var shortage = regexp.MustCompile(`Insufficient [\w./-]*\w|Too many pods|didn't have free ports`)
 
 func schedulingRules() []rule[pending] {
@@ -37,7 +46,7 @@ func schedulingRules() []rule[pending] {
 			Rule{"autoscaling", result.Progressing, "The autoscaler is adding a node for the pod.", "Wait for the node."},
 			func(p pending) *finding {
 				return found("the autoscaler is adding a node").citing(p.autoscaler.message(), p.message).
-					when(p.autoscaler.reason() == "TriggeredScaleUp" || p.autoscaler.reason() == "Nominated")
+					when(p.autoscaler.reason() == "TriggeredScaleUp" || p.autoscaler.reason() == "Nominated" || p.sharesNomination())
 			},
 		},
 		{

@@ -33,11 +33,13 @@ func Compose(spec Spec) (*Plan, error) {
 	c.setEnv()
 	c.addSecrets()
 	c.addShard()
+	c.askToBeSpared()
 	deciding := c.deciding()
 	if err := inOrder([]step{{PartFiles, c.addFiles}, {PartOutputs, c.addOutputs}}); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Job: c.job, Warnings: c.warnings, deciding: deciding, timeout: spec.Timeout, keep: spec.Keep, configMaps: c.configMaps, secret: c.secret}
+	plan.filledUsers = c.filledUsers
 	if len(spec.Outputs) > 0 {
 		plan.outputs = outputs{dir: spec.OutputsDir, limit: cmp.Or(spec.OutputsLimit, archive.DefaultLimit)}
 	}
@@ -60,10 +62,11 @@ func inOrder(steps []step) error {
 
 type composer struct {
 	Spec
-	job        *batchv1.Job
-	warnings   []string
-	configMaps []*corev1.ConfigMap
-	secret     *corev1.Secret
+	job         *batchv1.Job
+	warnings    []string
+	configMaps  []*corev1.ConfigMap
+	secret      *corev1.Secret
+	filledUsers filledUsers
 }
 
 func (c *composer) pod() *corev1.PodSpec { return &c.job.Spec.Template.Spec }

@@ -92,6 +92,7 @@ func (c *composer) helperSecurity(test *corev1.Container) *corev1.SecurityContex
 	}
 	if ptr.Deref(cmp.Or(own.RunAsNonRoot, shared.RunAsNonRoot), false) && cmp.Or(own.RunAsUser, shared.RunAsUser) == nil {
 		own.RunAsUser = new(podsecurity.NonRootUser)
+		c.filledUsers.ofHelper = true
 	}
 	return own
 }

@@ -20,6 +20,7 @@ func (c *composer) mergePod() error {
 		*c.pod() = *merged
 	}
 	if c.Restricted {
+		c.filledUsers.ofPod = c.pod().SecurityContext == nil || c.pod().SecurityContext.RunAsUser == nil
 		podsecurity.Restrict(c.pod())
 	}
 	if c.NoMesh {
@@ -39,6 +40,18 @@ func (c *composer) mergePod() error {
 		c.job.Spec.BackoffLimit = new(int32(0))
 	}
 	return nil
+}
+
+// askToBeSpared keeps an autoscaler from taking away the node of a test, whose eviction would be an error.
+func (c *composer) askToBeSpared() {
+	template := &c.job.Spec.Template.ObjectMeta
+	for key, value := range map[string]string{
+		"karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+	} {
+		if !metav1.HasAnnotation(*template, key) {
+			metav1.SetMetaDataAnnotation(template, key, value)
+		}
+	}
 }
 
 // mergePodSpec merges lists by name, as kubectl does, except that [] clears one.

@@ -132,7 +132,11 @@ spec:
   backoffLimit: 0
   activeDeadlineSeconds: 90
   ttlSecondsAfterFinished: 600
-  template: {metadata: {labels: {` + labels + `}}, spec: {restartPolicy: Never, containers: [{name: c, image: i}]}}`)
+  template:
+    metadata:
+      labels: {` + labels + `}
+      annotations: {karpenter.sh/do-not-disrupt: "true", cluster-autoscaler.kubernetes.io/safe-to-evict: "false"}
+    spec: {restartPolicy: Never, containers: [{name: c, image: i}]}`)
 	if diff := cmp.Diff(want, job); diff != "" {
 		t.Error(diff)
 	}

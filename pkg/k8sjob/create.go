@@ -25,6 +25,9 @@ func (run *jobRun) retry(action string) kube.Retry {
 
 // create returns nil once the Job exists, and otherwise the verdict.
 func (run *jobRun) create(ctx context.Context) *result.Verdict {
+	if err := run.fitUser(ctx); err != nil && ctx.Err() == nil {
+		return &result.Verdict{Outcome: result.Error, Diagnosis: diag.Refused("read the namespace", err, diag.Siblings{})}
+	}
 	var backoff kube.Backoff
 	for ctx.Err() == nil {
 		var blocker *result.Diagnosis

@@ -37,6 +37,8 @@ type observer struct {
 	jobs, pods sight
 	// released is closed and replaced whenever a Job of the scope is gone.
 	released chan struct{}
+	// nominated has the pods for which Karpenter has said that it is adding a node.
+	nominated map[types.UID]*tracker
 }
 
 type sight struct {
@@ -46,7 +48,7 @@ type sight struct {
 }
 
 func newObserver() *observer {
-	return &observer{trackers: map[string]*tracker{}, released: make(chan struct{})}
+	return &observer{trackers: map[string]*tracker{}, released: make(chan struct{}), nominated: map[types.UID]*tracker{}}
 }
 
 func (o *observer) start(ctx context.Context, client kubernetes.Interface, s scope, running *sync.WaitGroup) {
@@ -77,6 +79,7 @@ func (o *observer) track(jobName string, t *tracker) {
 func (o *observer) forget(jobName string) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	maps.DeleteFunc(o.nominated, func(_ types.UID, t *tracker) bool { return t == o.trackers[jobName] })
 	delete(o.trackers, jobName)
 	close(o.released)
 	o.released = make(chan struct{})
@@ -131,7 +134,19 @@ func (o *observer) siblings(self *tracker, pod types.UID) diag.Siblings {
 			break
 		}
 	}
+	for uid, t := range o.nominated {
+		if uid != pod && t.lacksNode(uid) {
+			s.AwaitNewNode = true
+			break
+		}
+	}
 	return s
+}
+
+func (o *observer) noteNomination(pod types.UID, t *tracker) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.nominated[pod] = t
 }
 
 func (o *observer) changedJob(job *batchv1.Job, deleted bool) {
@@ -154,6 +169,9 @@ func (o *observer) changedEvent(event *corev1.Event, _ bool) {
 		if t := o.tracker(name); t != nil {
 			event.ManagedFields = nil
 			t.seeEvent(event)
+			if event.Reason == "Nominated" {
+				o.noteNomination(event.InvolvedObject.UID, t)
+			}
 			return
 		}
 		name = name[:max(strings.LastIndexByte(name, '-'), 0)]

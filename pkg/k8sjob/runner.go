@@ -16,6 +16,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/internal/sys/shell"
@@ -48,6 +49,8 @@ type Runner struct {
 	starting   chan struct{}
 	owner      string
 	observers  observerPool
+	// users has the user id for each namespace.
+	users memo.Map[string, *int64]
 }
 
 // NewRunner makes a Runner, which must be closed. It sends no request yet.

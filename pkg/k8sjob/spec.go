@@ -100,9 +100,10 @@ type Plan struct {
 	Warnings []string
 
 	// deciding names the containers whose exit is the verdict.
-	deciding []string
-	timeout  time.Duration
-	keep     Keep
+	deciding    []string
+	timeout     time.Duration
+	keep        Keep
+	filledUsers filledUsers
 
 	configMaps []*corev1.ConfigMap
 	secret     *corev1.Secret

@@ -110,6 +110,15 @@ func (t *tracker) holdings(except types.UID) (job, pod, node bool) {
 	return t.history.job != nil, pod, node
 }
 
+// lacksNode reports whether that pod of the Job is waiting to be scheduled.
+func (t *tracker) lacksNode(pod types.UID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return slices.ContainsFunc(t.history.pods, func(p podHistory) bool {
+		return p.latest.UID == pod && !p.gone && p.latest.Spec.NodeName == ""
+	})
+}
+
 func (t *tracker) abandon(why *result.Diagnosis) { t.update(func(*history) { t.hopeless = why }) }
 
 func (t *tracker) abandoned() *result.Diagnosis {

@@ -15,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/podsecurity"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -23,11 +24,25 @@ func (t Taker) run(ctx context.Context, step config.RunStep) error {
 	maps.Copy(labels, step.Labels)
 	labels["run"] = step.Name
 	meta := metav1.ObjectMeta{Name: step.Name, Namespace: step.Namespace, Labels: labels}
-	typed := []runtime.Object{workload(step, meta)}
+	pod := podSpec(step)
+	if step.PodSecurity == config.Restricted {
+		if err := t.restrict(ctx, &pod, cmp.Or(t.Mover.Follow(step.Namespace), t.Namespace)); err != nil {
+			return err
+		}
+	}
+	typed := []runtime.Object{workload(step, meta, pod)}
 	if step.Expose {
 		typed = append(typed, service(meta, corev1.ServiceSpec{Selector: labels, Ports: []corev1.ServicePort{{Port: step.Port}}}))
 	}
 	return t.createTyped(ctx, typed...)
+}
+
+func (t Taker) restrict(ctx context.Context, pod *corev1.PodSpec, namespace string) error {
+	const action = "read the namespace"
+	user, err := podsecurity.UserIn(ctx, t.Typed, t.Retry(action), namespace)
+	podsecurity.Restrict(pod)
+	pod.SecurityContext.RunAsUser = user
+	return fault.Refused(action, err)
 }
 
 func (t Taker) createTyped(ctx context.Context, typed ...runtime.Object) (err error) {
@@ -44,8 +59,8 @@ func service(meta metav1.ObjectMeta, spec corev1.ServiceSpec) *corev1.Service {
 	return &corev1.Service{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: meta, Spec: spec}
 }
 
-func workload(step config.RunStep, meta metav1.ObjectMeta) runtime.Object {
-	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels}, Spec: podSpec(step)}
+func workload(step config.RunStep, meta metav1.ObjectMeta, pod corev1.PodSpec) runtime.Object {
+	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: meta.Labels}, Spec: pod}
 	kind := string(step.Kind)
 	if step.Schedule != "" {
 		kind = "CronJob"
@@ -82,9 +97,5 @@ func podSpec(step config.RunStep) corev1.PodSpec {
 			PeriodSeconds: 1, ProbeHandler: corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(step.Port)}},
 		}
 	}
-	pod := corev1.PodSpec{ServiceAccountName: step.ServiceAccount, Containers: []corev1.Container{container}}
-	if step.PodSecurity == config.Restricted {
-		podsecurity.Restrict(&pod)
-	}
-	return pod
+	return corev1.PodSpec{ServiceAccountName: step.ServiceAccount, Containers: []corev1.Container{container}}
 }

@@ -23,6 +23,15 @@ scaling up:
   pod: &full
     status: {conditions: [{type: PodScheduled, message: "0/3 nodes are available: 3 Insufficient cpu. preemption: 3 node(s) had taint"}]}
   events: [&up {reason: TriggeredScaleUp, message: pod triggered scale-up, lastTimestamp: "2026-01-01T00:00:00Z"}]
+only a sibling was told of the new node:
+  code: autoscaling
+  pod: *full
+  siblings: {awaitNewNode: true}
+Karpenter has a node only for its sibling:
+  code: unschedulable-resources
+  pod: *full
+  siblings: {awaitNewNode: true}
+  events: [{reason: FailedScheduling, message: "Failed to schedule pod, no instance type has enough resources"}]
 the autoscaler gave up:
   code: unschedulable-resources
   pod: *full
