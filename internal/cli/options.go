@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/app/record"
 	"github.com/verify/verify/internal/cli/debuglog"
 	"github.com/verify/verify/internal/cluster/kube/kubeflags"
+	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
@@ -141,6 +142,8 @@ func (o *options) addModeFlag(flags *pflag.FlagSet) {
 
 func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	o.addPatienceFlag(flags)
+	o.where.RouteDelay = ready.DefaultRouteDelay
+	flags.Var((*durationFlag)(&o.where.RouteDelay), "route-delay", "how long the nodes take to route to a Service's new pods")
 	flags.BoolVar(&o.settings.Events, "events", false, "record each test's start and outcome as Kubernetes Events")
 	flags.Var((*durationFlag)(&o.settings.Suite.Timeout), "timeout",
 		"how long the whole run may take, planning included, teardown and clean-up aside (default no limit)")

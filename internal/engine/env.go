@@ -29,6 +29,7 @@ type EnvOptions struct {
 	Ephemeral     bool
 	RunID         string
 	Patience      time.Duration
+	RouteDelay    time.Duration
 	DockerNetwork string
 }
 
@@ -158,6 +159,7 @@ func (e *Env) openCluster() error {
 	if e.objects, err = objects.NewClient(cluster, e.target.Namespace, e.options.Patience); err != nil {
 		return err
 	}
+	e.objects.RouteDelay = e.options.RouteDelay
 	e.jobs, err = k8sjob.NewRunner(cluster.Config, k8sjob.Options{Patience: e.options.Patience, KubectlFlags: cluster.Flags})
 	return err
 }
@@ -173,6 +175,7 @@ func (e *Env) openDocker() (err error) {
 func (e *Env) Close() {
 	if e.jobs != nil {
 		e.jobs.Close()
+		e.objects.Endings.Close()
 	}
 	if e.docker != nil {
 		e.docker.Close()

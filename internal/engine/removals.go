@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/plan"
@@ -42,7 +43,8 @@ func (r *round) deferAll(scope *runner.Scope, entries []owner.Entry) {
 			if entry.EndsWithProcess {
 				return entry.Remove(ctx)
 			}
-			return settle(ctx, entry, fateOf(r.plan.Request.Application, r.plan.Settings.Keep, r.outcomes()))
+			err := settle(ctx, entry, fateOf(r.plan.Request.Application, r.plan.Settings.Keep, r.outcomes()))
+			return objects.WarnIfHeld(scope.Emit, err)
 		})
 	}
 }

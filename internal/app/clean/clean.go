@@ -48,6 +48,7 @@ func Run(ctx context.Context, cluster *kube.Connection, options Options, out io.
 	if err != nil {
 		return err
 	}
+	defer client.Endings.Close()
 	client.Hurry = true
 	client.Sink = func(event result.Event) {
 		if event.Kind == result.Warning {

@@ -7,9 +7,11 @@ import (
 	"io"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/executor/docker/daemon"
+	"github.com/verify/verify/pkg/result"
 )
 
 // Docker is Run for a Docker engine, where there are no heartbeats.
@@ -45,7 +47,7 @@ func sweep(ctx context.Context, remnants []marks.Remnant, isBeating map[string]b
 		case options.DryRun:
 			verb = "would remove"
 		default:
-			err := remnant.Remove(ctx)
+			err := objects.WarnIfHeld(func(event result.Event) { options.Warn(event.Text) }, remnant.Remove(ctx))
 			if _, hasTenant := errors.AsType[*owner.TenantError](err); hasTenant || errors.Is(err, errTaken) {
 				verb, d.why = "left", err.Error()
 			} else if err != nil {

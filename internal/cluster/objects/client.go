@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/restmapper"
 
+	"github.com/verify/verify/internal/cluster/endings"
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/sys/fault"
@@ -37,6 +38,10 @@ type Client struct {
 	Hurry bool
 	// Sink hears of calls that stall, and of the server's warnings.
 	Sink result.Sink
+	// RouteDelay is how long the nodes take to route to new endpoints.
+	RouteDelay time.Duration
+	// Endings is shared by all copies of the client, and must be closed.
+	Endings *endings.Recorder
 
 	dynamic   dynamic.Interface
 	discovery discovery.CachedDiscoveryInterface
@@ -59,6 +64,7 @@ func NewClient(connection *kube.Connection, namespace string, patience time.Dura
 	cached := memory.NewMemCacheClient(discoveryClient)
 	return Client{
 		Connection: connection, Typed: connection.Client, Namespace: namespace, Patience: patience, Sink: func(result.Event) {},
+		Endings: endings.NewRecorder(connection.Client),
 		dynamic: dynamicClient, discovery: cached, mapper: restmapper.NewDeferredDiscoveryRESTMapper(cached),
 	}, nil
 }
@@ -149,6 +155,14 @@ func From(typed runtime.Object) (manifest.Object, error) {
 	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
 	delete(fields, "status")
 	return &unstructured.Unstructured{Object: fields}, err
+}
+
+// Untyped is From for an object that a typed client has read. It keeps the status.
+func Untyped(typed runtime.Object, kind schema.GroupVersionKind) (manifest.Object, error) {
+	fields, err := runtime.DefaultUnstructuredConverter.ToUnstructured(typed)
+	object := &unstructured.Unstructured{Object: fields}
+	object.SetGroupVersionKind(kind)
+	return object, err
 }
 
 // IsStale reports whether the object's status is about an earlier version of it.

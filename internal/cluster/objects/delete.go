@@ -3,7 +3,6 @@ package objects
 import (
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -51,7 +50,7 @@ func (c Client) delete(ctx context.Context, r Ref, object manifest.Object, optio
 func (c Client) AwaitDeletion(ctx context.Context, r Ref, object manifest.Object) error {
 	c.Hurry = false
 	var owners []types.UID
-	err := c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, &owners) })
+	err := c.awaitGone(ctx, r, func() (remnant, error) { return c.remains(ctx, r, object, &owners) })
 	if err != nil {
 		return fmt.Errorf("%s is being deleted: %w", r, err)
 	}
@@ -70,22 +69,30 @@ func (c Client) WatchDeletion(ctx context.Context, r Ref, object manifest.Object
 		c.Sink.Warnf("the volume claims of %s stay, as they may hold older data; persistentVolumeClaimRetentionPolicy or --ephemeral-namespace removes them", r)
 	}
 	return func() error {
-		return c.awaitGone(ctx, func() (string, error) { return c.remains(ctx, r, object, &owners) })
+		return c.awaitGone(ctx, r, func() (remnant, error) { return c.remains(ctx, r, object, &owners) })
 	}
 }
 
-func (c Client) awaitGone(ctx context.Context, left func() (string, error)) error {
+func (c Client) awaitGone(ctx context.Context, r Ref, left func() (remnant, error)) error {
+	limit := max(c.Patience, leastDeletePatience)
+	// A finalizer's controller gets its time too, since it may be the next thing to be deleted.
+	heldLimit := max(c.Patience, patience.SettleTime)
+	if r.Is("", "Namespace") {
+		heldLimit = limit
+	}
 	told := false
 	for began := time.Now(); ; {
 		remains, err := left()
 		switch waited := time.Since(began); {
-		case err != nil || remains == "":
+		case err != nil || remains.what == "":
 			return err
-		case waited > max(c.Patience, leastDeletePatience):
-			return fmt.Errorf("still there after %s: %s", waited.Round(time.Second), remains)
+		case remains.isHeld && waited > heldLimit:
+			return &HeldError{What: remains.what, Waited: waited}
+		case waited > limit:
+			return fmt.Errorf("still there after %s: %s", waited.Round(time.Second), remains.what)
 		case waited > patience.SettleTime && !told:
 			told = true
-			c.Sink.Progressf("waiting for the deletion of %s", remains)
+			c.Sink.Progressf("waiting for the deletion of %s", remains.what)
 		}
 		if !kube.Sleep(ctx, PollPause(began)) {
 			return ctx.Err()
@@ -98,35 +105,32 @@ func PollPause(began time.Time) time.Duration {
 	return min(50*time.Millisecond+time.Since(began)/20, time.Second)
 }
 
-// remains names something that is left of the object, or is empty. owners gathers what made its pods.
-func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, owners *[]types.UID) (string, error) {
+// remains finds something that is left of the object. owners gathers what made its pods.
+func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, owners *[]types.UID) (remnant, error) {
 	found, err := c.Find(ctx, r)
 	if err != nil {
-		return "", err
+		return remnant{}, err
 	}
 	if len(found) > 0 && found[0].GetUID() == object.GetUID() {
 		if r.Is("", "Namespace") && c.Hurry {
 			c.hurryNamespace(ctx, r.Name)
 		}
-		if finalizers := found[0].GetFinalizers(); len(finalizers) > 0 {
-			return fmt.Sprintf("%s (held by finalizer %s)", r, strings.Join(finalizers, ", ")), nil
-		}
-		return r.String(), nil
+		return remnantOf(r, found[0]), nil
 	}
 	if !r.IsWorkload() || r.Is("", "Pod") {
-		return "", nil
+		return remnant{}, nil
 	}
 	// Without the right to see them, its dependents are left to the garbage collector.
 	if sets, _ := c.Controllers(ctx, r, object, false); r.Is("apps", "Deployment") && len(sets) > 0 {
 		*owners = append(*owners, sets...)
-		return "a ReplicaSet of " + r.String(), nil
+		return remnant{what: "a ReplicaSet of " + r.String()}, nil
 	}
-	remains := ""
+	var remains remnant
 	pods, _ := c.Selected(ctx, r, object)
 	for _, pod := range pods {
 		if isOwnedBy(pod, *owners) {
 			c.hurry(ctx, pod)
-			remains = "pod/" + pod.Name
+			remains.what = "pod/" + pod.Name
 		}
 	}
 	return remains, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/repeats"
 	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
@@ -24,12 +25,22 @@ func (c Client) SendCreate(ctx context.Context, r Ref, object manifest.Object) (
 // SendApply makes one server-side apply. It is for use inside a retry.
 func (c Client) SendApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
 	defer c.passOnWarnings(ctx, r)
-	return c.resource(r).Apply(ctx, r.Name, object, metav1.ApplyOptions{FieldManager: k8sjob.ManagedBy, Force: true})
+	return c.apply(ctx, r, object, metav1.ApplyOptions{FieldManager: k8sjob.ManagedBy, Force: true})
+}
+
+func (c Client) apply(ctx context.Context, r Ref, object manifest.Object, options metav1.ApplyOptions) (manifest.Object, error) {
+	if repeats.In(object) {
+		return c.applyWithRepeats(ctx, r, object, options)
+	}
+	return c.resource(r).Apply(ctx, r.Name, object, options)
 }
 
 // SendFirstApply is SendApply for an object that does not exist. If it does, that is a conflict, and nothing changes.
 // Unlike SendCreate, it leaves the fields that the server fills in without a manager, as any later apply would.
 func (c Client) SendFirstApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	if repeats.In(object) {
+		return c.SendCreate(ctx, r, object)
+	}
 	// The server ignores this precondition when it creates, and no stored object has so low a version.
 	first := object.DeepCopy()
 	first.SetResourceVersion("1")
@@ -52,7 +63,10 @@ func (c Client) Update(ctx context.Context, r Ref, manager string, object manife
 
 func (c Client) passOnWarnings(ctx context.Context, r Ref) {
 	for _, warning := range kube.ReplyOf(ctx).Warnings {
-		c.Sink.Warnf("%s: %s", r, warning)
+		// repeats.Warnings has told of these, also where the server does not.
+		if !strings.Contains(warning, "duplicate port definition") && !strings.Contains(warning, "hides previous definition") {
+			c.Sink.Warnf("%s: %s", r, warning)
+		}
 	}
 }
 
@@ -61,7 +75,7 @@ func (c Client) Preview(ctx context.Context, r Ref, object manifest.Object) (man
 	// A manager of its own only adds fields, where ours would also drop those that it set earlier.
 	options := metav1.ApplyOptions{FieldManager: "verify-compare", Force: true, DryRun: []string{metav1.DryRunAll}}
 	return Call(ctx, c, "compare "+r.String(), func(ctx context.Context) (manifest.Object, error) {
-		return c.resource(r).Apply(ctx, r.Name, object, options)
+		return c.apply(ctx, r, object, options)
 	})
 }
 

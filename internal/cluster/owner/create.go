@@ -47,6 +47,7 @@ func (o Owner) createMarked(
 	marked.SetAnnotations(merged(marked.GetAnnotations(), annotations))
 	marked.SetLabels(merged(marked.GetLabels(), labels))
 	o.Holdings.add(ctx, o.Client, ObjectSubject(r))
+	o.ExpectEnding(ctx, r, wanted)
 
 	var attempts creation.Creation
 	action := "apply " + r.String()

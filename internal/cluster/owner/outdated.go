@@ -51,7 +51,8 @@ func hasOtherImage(live, wanted manifest.Object) bool {
 	})
 }
 
-func hasFailed(live manifest.Object) bool {
+// HasFailed reports whether a Pod or Job has.
+func HasFailed(live manifest.Object) bool {
 	if isPod(live) {
 		return podOf(live).Status.Phase == corev1.PodFailed
 	}
@@ -75,7 +76,7 @@ func whyRunAgain(live, wanted manifest.Object) string {
 		return otherImage
 	case stampOf(live) != stampOf(wanted):
 		return olderConfig
-	case hasFailed(live):
+	case HasFailed(live):
 		return "has failed"
 	}
 	return ""

@@ -10,6 +10,7 @@ import (
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/repeats"
 )
 
 // Owner creates and adopts objects for one task, and enters those, and only those, in the ledger.
@@ -36,6 +37,14 @@ type way struct {
 
 // put creates the object, or else takes the one that is there.
 func (o Owner) put(ctx context.Context, r objects.Ref, object manifest.Object, how way) error {
+	for _, warning := range repeats.Warnings(object) {
+		o.Sink.Warnf("%s", warning)
+	}
+	// An object with repeats is updated by way of a version without them. For these kinds that would be a change, and so mean a new one.
+	if runsOnce(object) {
+		object = object.DeepCopy()
+		repeats.Resolve(object)
+	}
 	err := o.createOrTake(ctx, r, object, how)
 	if err == nil && o.OnPut != nil {
 		o.OnPut(r, object)

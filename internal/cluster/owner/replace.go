@@ -37,7 +37,7 @@ func (o Owner) updateOurs(ctx context.Context, r objects.Ref, live, wanted manif
 	isThisRuns := o.Ledger.Holds(KeyOf(r))
 	hasChanged, err := o.update(ctx, r, live, wanted)
 	switch {
-	case isRefusedAsImmutable(err) && !holdsData(r) && (isThisRuns || runsOnce(live) || o.ReplacesDeployed):
+	case IsRefusedAsImmutable(err) && !holdsData(r) && (isThisRuns || runsOnce(live) || o.ReplacesDeployed):
 		return o.replace(ctx, r, live, wanted, "cannot be changed in that way")
 	case err != nil:
 		return err
@@ -64,7 +64,7 @@ func (o Owner) updateForeign(ctx context.Context, r objects.Ref, live, wanted ma
 		}
 	}
 	_, err := o.update(ctx, r, live, wanted)
-	if runsOnce(live) && isRefusedAsImmutable(err) {
+	if runsOnce(live) && IsRefusedAsImmutable(err) {
 		return refuse("cannot be changed in that way")
 	}
 	if err == nil {
@@ -109,8 +109,8 @@ func holdsData(r objects.Ref) bool {
 	return slices.Contains([]string{"PersistentVolumeClaim", "PersistentVolume", "Namespace", "CustomResourceDefinition"}, r.Kind())
 }
 
-// isRefusedAsImmutable reports whether the server refused a request because it was an update.
-func isRefusedAsImmutable(err error) bool {
+// IsRefusedAsImmutable reports whether the server refused a request because it was an update.
+func IsRefusedAsImmutable(err error) bool {
 	refusal, isRefusal := errors.AsType[*apierrors.StatusError](err)
 	if !isRefusal || !apierrors.IsInvalid(refusal) || strings.Contains(refusal.Error(), "metadata.uid") {
 		return false

@@ -39,6 +39,7 @@ func prepared(r objects.Ref, object manifest.Object) manifest.Object {
 
 // update applies an object that this run holds. It leaves the marks as they are.
 func (o Owner) update(ctx context.Context, r objects.Ref, live, wanted manifest.Object) (hasChanged bool, err error) {
+	o.ExpectEnding(ctx, r, wanted)
 	taken, err := o.takeOverFields(ctx, r, live)
 	if err != nil {
 		return false, err

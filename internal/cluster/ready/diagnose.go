@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/cluster/endings"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
@@ -15,6 +16,16 @@ import (
 type finding struct {
 	*result.Diagnosis
 	pod *corev1.Pod
+	// record, if any, has kept the output of a Job whose pods may be gone.
+	record *endings.Record
+}
+
+func (w *wait) outputOf(ctx context.Context, f finding) []string {
+	output := lastLines(ctx, w.Client, f.pod, 20)
+	if len(output) == 0 && f.record != nil {
+		return f.record.FailureOutput(ctx)
+	}
+	return output
 }
 
 // diagnose returns the finding that leaves the least hope.
@@ -23,6 +34,9 @@ func (w *wait) diagnose(ctx context.Context, waiting []pending) finding {
 	events := map[string][]*corev1.Event{}
 	for _, p := range waiting {
 		own := finding{Diagnosis: diag.NotReady(p.Unready)}
+		if p.ref.RESTMapping != nil {
+			own.record = w.Endings.Of(p.ref.Target())
+		}
 		if p.object == nil || !p.ref.IsWorkload() && !p.Service {
 			findings = append(findings, own)
 			continue
@@ -79,7 +93,7 @@ func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (f
 		}
 		facts.Pod = pod
 		if d := diag.Worst(unstartable(facts), diag.Blocked(facts)); d != nil && (p.ref.Kind() != "Job" || !diag.ProbeFailing(d)) {
-			findings = append(findings, finding{d, pod})
+			findings = append(findings, finding{Diagnosis: d, pod: pod})
 		}
 	}
 	return findings, pods

@@ -164,10 +164,10 @@ func TestServices(t *testing.T) {
 
 func TestOnlyFreshEndpointsNeedTimeForRoutes(t *testing.T) {
 	now := time.Now()
-	for age, want := range map[time.Duration]bool{-time.Second: true, time.Second: true, settledAge: false} {
+	for age, want := range map[time.Duration]bool{-time.Second: true, time.Second: true, 15 * time.Second: true, 20 * time.Second: false} {
 		var slice discoveryv1.EndpointSlice
 		slice.ManagedFields = []metav1.ManagedFieldsEntry{{}, {Time: &metav1.Time{Time: now.Add(-age)}}}
-		if got := changedLately([]discoveryv1.EndpointSlice{slice}, now); got != want {
+		if got := changedLately([]discoveryv1.EndpointSlice{slice}, now, 11*time.Second); got != want {
 			t.Errorf("at the age of %s: got %v", age, got)
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/podlog"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/sys/lines"
 	"github.com/verify/verify/pkg/result"
@@ -19,28 +19,12 @@ import (
 
 const (
 	recentLines = 40
-	recentBytes = 64 << 10
 	// shownPods is how many of a workload's pods have their output shown.
 	shownPods = 5
 	// The same for reports, which take what the node has of each log.
 	attachedPods = 20
 	attachLimit  = 30 * time.Second
 )
-
-// tail is the end of a container's log, or of its previous run's. It is empty if that cannot be read.
-func tail(ctx context.Context, c objects.Client, pod *corev1.Pod, container string, previous bool, count int64) []string {
-	var tail []string
-	output := lines.New(func(text string, _ bool) { tail = append(tail, text) })
-	text, err := kube.Fetch(ctx, kube.Retry{}, func(ctx context.Context) ([]byte, error) {
-		options := &corev1.PodLogOptions{Container: container, Previous: previous, TailLines: &count, LimitBytes: new(int64(recentBytes))}
-		return c.Typed.CoreV1().Pods(pod.Namespace).GetLogs(pod.Name, options).DoRaw(ctx)
-	})
-	if err == nil && !strings.HasPrefix(string(text), "unable to retrieve container logs") {
-		_, _ = output.Write(text)
-	}
-	output.Flush()
-	return tail
-}
 
 // lastLines is the output of the first container of the pod, which may be nil, that is in trouble and has any.
 func lastLines(ctx context.Context, c objects.Client, pod *corev1.Pod, count int64) []string {
@@ -50,7 +34,7 @@ func lastLines(ctx context.Context, c objects.Client, pod *corev1.Pod, count int
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		for _, previous := range []bool{false, true} {
 			if !status.Ready {
-				if found := tail(ctx, c, pod, status.Name, previous, count); len(found) > 0 {
+				if found := podlog.Tail(ctx, c.Typed, pod, status.Name, previous, count); len(found) > 0 {
 					return found
 				}
 			}
@@ -119,7 +103,7 @@ func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
 			if previous {
 				source += " before its restart"
 			}
-			for _, line := range tail(ctx, c, pod, status.Name, previous, recentLines) {
+			for _, line := range podlog.Tail(ctx, c.Typed, pod, status.Name, previous, recentLines) {
 				c.Sink(result.Event{Kind: result.ApplicationLog, Source: source, Text: line})
 			}
 		}

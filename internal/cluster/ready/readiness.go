@@ -18,7 +18,7 @@ func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, o
 	case r.Is("", "Pod"):
 		return judgePod(object)
 	case r.Is("", "Service"):
-		return w.serviceReadiness(ctx, object)
+		return w.serviceReadiness(ctx, r, object)
 	case r.Is("", "PersistentVolumeClaim"):
 		return nil, nil // many bind only once a pod uses them, and that pod is waited for
 	}

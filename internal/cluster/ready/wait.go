@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/cluster/endings"
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/source/manifest"
@@ -30,6 +31,9 @@ type Check func(context.Context, objects.Client, objects.Ref, manifest.Object) (
 type Options struct {
 	// Check defaults to readiness for use, after which the nodes get time to route to new endpoints.
 	Check Check
+	// AsDeployed has that default be content with what a manifest means: a suspended Job, a paused Deployment, or a Service
+	// of workloads that have no pods. It is not for a wait that the user has asked for.
+	AsDeployed bool
 	// Gone waits until the objects do not exist.
 	Gone bool
 	// Limit defaults to DefaultLimit.
@@ -37,7 +41,7 @@ type Options struct {
 	// Patient waits until then for what may heal, and Tolerant even for what is hopeless.
 	Patient, Tolerant bool
 	// Since, if set, makes the wait a watch over something else's work. It looks only at
-	// objects created from then on, and ends only with its context or a diagnosis.
+	// objects created from then on, and ends only with its context, a diagnosis, or a Limit that is set.
 	Since time.Time
 	// OnSettled is called once nothing is awaited but the end of older pods.
 	OnSettled func()
@@ -49,11 +53,14 @@ type Options struct {
 
 // Wait returns once all that the refs pick has been seen as awaited.
 func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Options) error {
+	hasLimit := options.Limit > 0 || options.Since.IsZero()
 	if options.Limit == 0 {
 		options.Limit = DefaultLimit
 	}
-	w := &wait{Client: c, Options: options, reported: map[string]bool{}}
-	if w.Check == nil {
+	w := &wait{Client: c, Options: options, reported: map[string]bool{}, seenExpiring: map[endings.Target]bool{}}
+	if w.Check == nil && w.AsDeployed {
+		w.Check = w.readinessAsDeployed
+	} else if w.Check == nil {
 		w.Check = w.readiness
 	}
 	waiter := patience.Waiter{Patience: c.Patience, Sink: c.Sink}
@@ -69,9 +76,9 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 		refs = remaining
 		w.noteSettling(waiting)
 		if len(waiting) == 0 && !w.watching() {
-			return sleepUntil(ctx, w.routed)
+			return awaitRoutesUntil(ctx, c, w.routed)
 		}
-		overdue := time.Since(began) > options.Limit && !w.watching()
+		overdue := time.Since(began) > options.Limit && hasLimit
 		if len(waiting) > 0 && (overdue || time.Since(diagnosed) >= diagnosePeriod) {
 			worst, diagnosed = w.diagnose(ctx, waiting), time.Now()
 			if options.Tolerant && worst.State == result.Hopeless {
@@ -81,7 +88,7 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 				worst.Diagnosis = diag.WaitTimedOut(options.Limit, worst.Diagnosis)
 			}
 			if overdue || waiter.Check(time.Now(), worst.Diagnosis, false) {
-				return &fault.Error{Diagnosis: worst.Diagnosis, LastLines: lastLines(ctx, c, worst.pod, 20)}
+				return &fault.Error{Diagnosis: worst.Diagnosis, LastLines: w.outputOf(ctx, worst)}
 			}
 		}
 		if !kube.Sleep(ctx, objects.PollPause(began)) {
@@ -95,6 +102,8 @@ type wait struct {
 	Options
 	// reported holds the restarts that the user has been told of.
 	reported map[string]bool
+	// seenExpiring holds the Jobs with a TTL that a look has found.
+	seenExpiring map[endings.Target]bool
 	// routed is when the nodes can be taken to route to the Services seen so far.
 	routed time.Time
 	// isSettled is whether the last look found nothing but older pods that are stopping.
@@ -139,16 +148,32 @@ func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, er
 		return nil, err
 	}
 	found = slices.DeleteFunc(found, func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) })
+	var expired []*endings.Record
+	if !w.Gone && !w.watching() {
+		expired = w.expired(r, found)
+	}
 	switch {
 	case len(found) == 0 && (w.Gone || w.watching()):
 		return nil, nil
-	case len(found) == 0:
+	case len(found)+len(expired) == 0:
 		return []pending{{Unready: diag.Unready{Name: r.String(), Missing: true}}}, nil
 	case w.Gone:
 		return []pending{{Unready: diag.Unready{Name: r.String(), Status: "it still exists"}}}, nil
 	}
+	for _, record := range expired {
+		unready, err := w.lookAtExpired(ctx, r, record)
+		if err != nil {
+			return nil, err
+		}
+		if unready != nil {
+			waiting = append(waiting, *unready)
+		}
+	}
 	for _, object := range found {
 		one := r.One(object)
+		if err := w.followExpiring(ctx, one, object); err != nil {
+			return nil, err
+		}
 		unready, err := w.Check(ctx, w.Client, one, object)
 		if err != nil {
 			return nil, err

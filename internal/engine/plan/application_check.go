@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/manifest"
@@ -19,13 +20,13 @@ import (
 
 var checkID = graph.ID{Kind: graph.Application, Name: "check"}
 
-func (v *values) checker(task work.Task) application.Checker {
+func (v *values) checker(task work.Task, wait ready.Options) application.Checker {
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
 	subject.Selector = v.selector
 	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
 	subject.IsHandedOver = task.Identity.HasHandedOver
-	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}}
+	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}, Wait: wait}
 }
 
 // addRefreshNode has stale pods replaced right after the deployment, where no check before the tests would do that in time:
@@ -36,10 +37,10 @@ func (p *planner) addRefreshNode(gate []graph.ID) []graph.ID {
 	if !isDeployed || !p.hasManifests() || slices.ContainsFunc(p.plan.modules, p.skipsWait) {
 		return gate
 	}
-	values := p.plan.values
+	values, wait := p.plan.values, waitOptions(p.plan.modules...)
 	node := graph.Node{ID: graph.ID{Kind: graph.Application, Name: "refresh"}, Needs: gate}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		remaining, err := values.checker(task).Refresh(ctx)
+		remaining, err := values.checker(task, wait).Refresh(ctx)
 		if isLast {
 			for _, description := range remaining {
 				task.Sink().Warnf("%s", description)
@@ -54,10 +55,10 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 	if !p.hasApplication() || len(p.plan.tests) == 0 {
 		return nil
 	}
-	values := p.plan.values
+	values, wait := p.plan.values, waitOptions(p.plan.modules...)
 	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		watch, err := values.checker(task).Check(ctx)
+		watch, err := values.checker(task, wait).Check(ctx)
 		if err != nil {
 			if ctx.Err() == nil {
 				redeployNextRound(task, task.Application.Writers(work.AnyObject))

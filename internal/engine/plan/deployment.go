@@ -115,6 +115,7 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	deployer := deploy.Deployer{
 		Owner:       task.Owner(),
 		Helm:        helm.Helm{Cluster: task.Objects().Connection, Editor: editor},
+		Wait:        waitOptions(d.module),
 		Track:       task.Track,
 		OnInstalled: task.NoteInstalled,
 		Edit:        editor.EditPlain,
@@ -179,15 +180,23 @@ func (d deployment) dropOldReleases(ctx context.Context, task work.Task, release
 
 func isService(r objects.Ref) bool { return r.Is("", "Service") }
 
+// waitOptions are for objects that may be of any of the modules, and so have the longest of their deadlines.
+func waitOptions(modules ...*deploy.Module) ready.Options {
+	options := ready.Options{AsDeployed: true}
+	for _, module := range modules {
+		written := module.Config.Deploy
+		options.Limit = max(options.Limit, time.Duration(written.Deadline))
+		options.Tolerant = options.Tolerant || written.TolerateFailures
+	}
+	options.Patient = options.Limit > 0
+	return options
+}
+
 func (d deployment) await(ctx context.Context, task work.Task) error {
-	began, written := time.Now(), d.module.Config.Deploy
+	began, options := time.Now(), waitOptions(d.module)
+	options.OnSettled = task.Application.NoteSettled
 	own := task.Application.Objects(func(id graph.ID) bool { return id == task.ID })
-	err := ready.Wait(ctx, task.Objects(), slices.DeleteFunc(own, isService), ready.Options{
-		Limit:     time.Duration(written.Deadline),
-		Patient:   written.Deadline > 0,
-		Tolerant:  written.TolerateFailures,
-		OnSettled: task.Application.NoteSettled,
-	})
+	err := ready.Wait(ctx, task.Objects(), slices.DeleteFunc(own, isService), options)
 	if err == nil {
 		task.Sink().Progressf("ready after %.1fs", time.Since(began).Seconds())
 	}

@@ -141,11 +141,11 @@ func createCompanions(ctx context.Context, task work.Task, companions []manifest
 			task.Track(r)
 		}
 	}
-	if err := ready.Wait(ctx, task.Objects(), workloads, ready.Options{}); err != nil {
+	if err := ready.Wait(ctx, task.Objects(), workloads, ready.Options{AsDeployed: true}); err != nil {
 		return err
 	}
 	if hasService && len(workloads) > 0 {
-		return ready.AwaitRoutes(ctx)
+		return ready.AwaitRoutes(ctx, task.Objects())
 	}
 	return nil
 }

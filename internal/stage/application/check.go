@@ -25,6 +25,8 @@ type Checker struct {
 	Subject Subject
 	// Registry says what a tag means.
 	Registry store.Registry
+	// Wait says how to wait for a workload whose pods have been replaced.
+	Wait ready.Options
 }
 
 // checking is one call of a Checker.
@@ -174,14 +176,14 @@ func (k *checking) awaitReady(ctx context.Context, w *workload) error {
 	if err != nil {
 		return err
 	}
-	return ready.Wait(ctx, k.Client, []objects.Ref{r}, ready.Options{})
+	return ready.Wait(ctx, k.Client, []objects.Ref{r}, k.Wait)
 }
 
 // awaitRoutes lets the nodes stop routing to the pods that have gone.
 func (k *checking) awaitRoutes(ctx context.Context, seen *snapshot) error {
 	for key := range seen.objects {
 		if classOf(key) == service {
-			return ready.AwaitRoutes(ctx)
+			return ready.AwaitRoutes(ctx, k.Client)
 		}
 	}
 	return nil

@@ -92,7 +92,11 @@ func addOnce(list *[]string, format string, args ...any) {
 // judgePod returns nil for a pod that is fresh.
 func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 	if !isTemplate(pod) && j.isOfOlderRevision(w, pod) {
-		return &stalePod{reason: "is of an older revision", remedy: awaitRollout}
+		stale := &stalePod{reason: "is of an older revision", remedy: awaitRollout}
+		if isPaused(w.object) {
+			stale.reason += ", and the rollout is paused"
+		}
+		return stale
 	}
 	if stale := j.judgeStranger(w); stale != nil {
 		return stale

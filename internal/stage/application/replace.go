@@ -117,6 +117,8 @@ func (k *checking) restartCommand(s stalePod) string {
 	switch {
 	case s.remedy == changeTemplate || k.replaced[s.workload.key]:
 		return ""
+	case s.remedy == awaitRollout && isPaused(s.workload.object):
+		return kubectl("rollout", "resume", name)
 	case s.remedy == deleteWorkload:
 		return kubectl("delete", name)
 	case s.remedy == deleteConfig:

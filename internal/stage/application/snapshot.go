@@ -69,8 +69,18 @@ func (s *snapshot) isOfOlderRevision(w *workload, pod *corev1.Pod) bool {
 	case "DaemonSet":
 		return pod.Labels["pod-template-generation"] != w.object.GetAnnotations()[appsv1.DeprecatedTemplateGeneration]
 	}
+	// A paused Deployment gives a new template no revision.
+	updated, _, _ := unstructured.NestedInt64(w.object.Object, "status", "updatedReplicas")
+	if isPaused(w.object) && updated == 0 {
+		return true
+	}
 	controller := metav1.GetControllerOfNoCopy(pod)
 	return controller == nil || s.revisions[controller.UID] != w.object.GetAnnotations()[revisionAnnotation]
+}
+
+func isPaused(workload manifest.Object) bool {
+	paused, _, _ := unstructured.NestedBool(workload.Object, "spec", "paused")
+	return paused
 }
 
 // container is a container's spec with what the runtime says of it.

@@ -17,6 +17,8 @@ import (
 type Deployer struct {
 	owner.Owner
 	Helm helm.Helm
+	// Wait has the deadline, which also holds while Helm waits.
+	Wait ready.Options
 	// Track is told of each object of the application.
 	Track func(objects.Ref)
 	// OnInstalled is told of each object of a release that has been installed or upgraded.

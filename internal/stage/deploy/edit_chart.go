@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
@@ -20,6 +21,7 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 		return fmt.Errorf("release %s: %w", release.Name, err)
 	}
 	e.noteRendered(all)
+	e.warnOfRepeats(all)
 	e.Selector.Substitute(all, e.Images)
 
 	position := slices.IndexFunc(e.Releases, func(other helm.Release) bool { return ReleaseKey(other) == ReleaseKey(release) })
@@ -39,6 +41,7 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 			// Helm makes it anew each time.
 		case runsOnce(object):
 			configs.StampItself(object)
+			signSpec(object)
 			runOnce = append(runOnce, object)
 		default:
 			configs.Stamp(object)
@@ -73,7 +76,7 @@ func runsOnce(object manifest.Object) bool {
 	return apiVersion == "batch/v1" && kind == "Job" || apiVersion == "v1" && kind == "Pod"
 }
 
-// removeOutdated deletes the release's Jobs and Pods that have read older config or run an older image. Helm then makes them anew.
+// removeOutdated deletes the release's Jobs and Pods that have changed, or have read older config. Helm then makes them anew.
 func (e *Editor) removeOutdated(ctx context.Context, release helm.Release, configs manifest.Configs, runOnce []manifest.Object) error {
 	for _, wanted := range runOnce {
 		live, err := e.live(ctx, wanted)
@@ -96,6 +99,9 @@ func (e *Editor) removeOutdated(ctx context.Context, release helm.Release, confi
 			return err
 		}
 		if change == "" {
+			if err := e.removeIfFailed(ctx, release, live); err != nil {
+				return err
+			}
 			continue
 		}
 		if err := e.removeToRunAgain(ctx, release, live, change); err != nil {
@@ -118,7 +124,7 @@ func belongsTo(live manifest.Object, release helm.Release) bool {
 	return annotations["meta.helm.sh/release-name"] == release.Name && annotations["meta.helm.sh/release-namespace"] == release.Namespace
 }
 
-// changeSince says what has changed since the live Job or Pod started: its image, its config, or nothing.
+// changeSince says what has changed since the live Job or Pod started: its image, its spec, its config, or nothing.
 func (e *Editor) changeSince(ctx context.Context, configs manifest.Configs, live, wanted manifest.Object) (string, error) {
 	// Other images may have been rewritten by a webhook.
 	running := manifest.References([]manifest.Object{{Object: map[string]any{"spec": live.Object["spec"]}}})
@@ -126,6 +132,9 @@ func (e *Editor) changeSince(ctx context.Context, configs manifest.Configs, live
 		if e.isReplacement(reference) && !slices.Contains(running, reference) {
 			return "image", nil
 		}
+	}
+	if hasChanged, err := e.hasOtherSpec(ctx, live, wanted); hasChanged || err != nil {
+		return "spec", err
 	}
 	if stamp := live.GetAnnotations()[manifest.StampAnnotation]; stamp != "" {
 		if stamp != configs.Digest(wanted) {
@@ -167,6 +176,23 @@ func (e *Editor) removeToRunAgain(ctx context.Context, release helm.Release, liv
 	return e.Owner.Delete(ctx, r, live)
 }
 
+// removeIfFailed gives a Job or Pod of ours another try, since what it depends on may have been mended.
+func (e *Editor) removeIfFailed(ctx context.Context, release helm.Release, live manifest.Object) error {
+	if !owner.HasFailed(live) {
+		return nil
+	}
+	isOurs, err := e.isOurs(ctx, release)
+	if err != nil || !isOurs {
+		return err
+	}
+	r, err := e.Owner.RefOf(ctx, live)
+	if err != nil {
+		return err
+	}
+	e.Owner.Sink.Progressf("replacing %s, which has failed", r)
+	return e.Owner.Delete(ctx, r, live)
+}
+
 // isOurs reports whether this run, or this project's `verify deploy`, installed the release.
 func (e *Editor) isOurs(ctx context.Context, release helm.Release) (bool, error) {
 	if e.Owner.Ledger.Holds(ReleaseKey(release)) {
@@ -176,9 +202,10 @@ func (e *Editor) isOurs(ctx context.Context, release helm.Release) (bool, error)
 }
 
 // CheckHooks implements helm.Editor. It refuses the hooks that Edit would have had to change.
-func (e *Editor) CheckHooks(release helm.Release, command string, hooks []manifest.Object) error {
+func (e *Editor) CheckHooks(_ context.Context, release helm.Release, command string, hooks []manifest.Object) error {
 	e.chartImages = append(e.chartImages, e.Selector.References(hooks)...)
 	e.noteApplied(hooks, release.Namespace)
+	e.warnOfRepeats(hooks)
 	for _, hook := range hooks {
 		name := fmt.Sprintf("%s %s, a hook of release %s,", hook.GetKind(), cmp.Or(hook.GetName(), hook.GetGenerateName()), release.Name)
 		events := helm.HookEvents(hook)

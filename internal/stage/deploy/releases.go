@@ -57,9 +57,13 @@ func (d Deployer) trackRelease(ctx context.Context, release helm.Release, isUpTo
 			return err
 		}
 		d.Track(r)
-		if isUpToDate {
-			d.OnInstalled(r, object)
+		if !isUpToDate {
+			continue
 		}
+		if err := d.mendRepeats(ctx, r, object); err != nil {
+			return err
+		}
+		d.OnInstalled(r, object)
 	}
 	return nil
 }
@@ -91,10 +95,10 @@ func (d Deployer) installOrUpgrade(ctx context.Context, release helm.Release) er
 		return err
 	}
 	if taken == nil {
-		return d.install(ctx, release, since, d.Helm.Install)
+		return d.install(ctx, release, since, helm.Helm.Install)
 	}
 	if isUninstalled(taken.Found) {
-		return d.install(ctx, release, since, d.Helm.Replace)
+		return d.install(ctx, release, since, helm.Helm.Replace)
 	}
 	if taken.IsAdopted {
 		d.Sink.Progressf("adopted release %s from a run that has ended", release.Name)
@@ -140,9 +144,9 @@ func (d Deployer) reinstall(ctx context.Context, release helm.Release, installed
 		return err
 	}
 	if left != nil && isUninstalled(left) {
-		return d.install(ctx, release, since, d.Helm.Replace)
+		return d.install(ctx, release, since, helm.Helm.Replace)
 	}
-	return d.install(ctx, release, since, d.Helm.Install)
+	return d.install(ctx, release, since, helm.Helm.Install)
 }
 
 func (d Deployer) isThisRuns(release helm.Release, found *owner.Found) bool {
@@ -166,7 +170,7 @@ func (d Deployer) checkRelease(release helm.Release, found *owner.Found) error {
 }
 
 // installCommand is Helm's Install or Replace.
-type installCommand func(ctx context.Context, release helm.Release, labels string) error
+type installCommand func(h helm.Helm, ctx context.Context, release helm.Release, labels string) error
 
 // install marks the release in the very record that creates it, and Helm lets only one of two installs write that.
 func (d Deployer) install(ctx context.Context, release helm.Release, since time.Time, command installCommand) error {
@@ -174,7 +178,7 @@ func (d Deployer) install(ctx context.Context, release helm.Release, since time.
 	d.Sink(result.Event{Kind: result.Creating, Resource: &resource})
 	d.Sink.Progressf("installing release %s", release.Name)
 	d.Expect(ctx, s)
-	installErr := d.watched(ctx, release, since, func(ctx context.Context) error { return command(ctx, release, d.newLabels(release)) })
+	installErr := d.watched(ctx, d.installing(release, since, command))
 
 	// A failed or interrupted install leaves a release too.
 	ctx = context.WithoutCancel(ctx)
@@ -194,6 +198,13 @@ func (d Deployer) install(ctx context.Context, release helm.Release, since time.
 	return errors.Join(installErr, err)
 }
 
+func (d Deployer) installing(release helm.Release, since time.Time, command installCommand) helmRun {
+	return helmRun{
+		release: release, since: since, timeout: release.InstallTimeout(),
+		command: func(ctx context.Context, h helm.Helm) error { return command(h, ctx, release, d.newLabels(release)) },
+	}
+}
+
 // newLabels are the value of --labels for a release that this run installs.
 func (d Deployer) newLabels(release helm.Release) string {
 	return labels.Set(d.Identity.NewMarks().AsLabels(marks.ReleasePlace(release.Namespace, release.Name))).String()
@@ -205,7 +216,10 @@ func (d Deployer) upgrade(ctx context.Context, release helm.Release, since, inst
 	} else {
 		d.Sink.Progressf("upgrading release %s, which existed before and will be left", release.Name)
 	}
-	err := d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Upgrade(ctx, release) })
+	err := d.watched(ctx, helmRun{
+		release: release, since: since, timeout: release.UpgradeTimeout(),
+		command: func(ctx context.Context, h helm.Helm) error { return h.Upgrade(ctx, release) },
+	})
 	if err != nil && isThisRuns {
 		d.removeFailedHooks(context.WithoutCancel(ctx), release, since)
 	}
@@ -265,7 +279,7 @@ func (d Deployer) installOrUpgradeUnheld(ctx context.Context, release helm.Relea
 		d.Sink(result.Event{Kind: result.Creating, Resource: new(d.Helm.Describe(release))})
 		d.enterRelease(release, since)
 		d.Sink.Progressf("installing release %s", release.Name)
-		return d.watched(ctx, release, since, func(ctx context.Context) error { return d.Helm.Install(ctx, release, d.newLabels(release)) })
+		return d.watched(ctx, d.installing(release, since, helm.Helm.Install))
 	}
 	isThisRuns := d.Ledger.Holds(ReleaseKey(release))
 	if !isThisRuns && !release.Upgrades {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
@@ -60,7 +61,7 @@ func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []ma
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return errors.Join(failures...)
+	return objects.WarnIfHeld(r.Sink, errors.Join(failures...))
 }
 
 // checkDeletable returns a notOursError unless a thing with those marks may be deleted.

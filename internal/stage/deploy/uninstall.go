@@ -62,7 +62,7 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 			waits = append(waits, c.WatchDeletion(ctx, ref, found[0]))
 		}
 	}
-	if err := removeRelease(ctx, c, h, release); err != nil {
+	if err := removeReleaseShowingHooks(ctx, c, h, release, hooks); err != nil {
 		return err
 	}
 	errs := []error{removeHooks(ctx, c, release, hooks, since)}
@@ -70,6 +70,23 @@ func uninstall(ctx context.Context, c objects.Client, h helm.Helm, release helm.
 		errs = append(errs, wait())
 	}
 	return errors.Join(errs...)
+}
+
+// removeReleaseShowingHooks prints the output of a pre-delete or post-delete hook that fails.
+func removeReleaseShowingHooks(ctx context.Context, c objects.Client, h helm.Helm, release helm.Release, hooks []objects.Ref) error {
+	endings := &chartEndings{client: c}
+	defer endings.forgetHooks()
+	if len(hooks) > 0 {
+		endings.since, _ = c.Now(ctx) // without the time, an earlier hook's output may be shown
+		endings.followHooks(ctx, hooks)
+	}
+	err := removeRelease(ctx, c, h, release)
+	if err != nil {
+		for _, line := range endings.failedHookOutput(ctx) {
+			c.Sink.Warnf("a hook of release %s printed: %s", release.Name, line)
+		}
+	}
+	return err
 }
 
 // removeRelease spares the history that someone had kept before the release was installed.

@@ -100,7 +100,7 @@ func (t Taker) putAll(ctx context.Context, all []manifest.Object, put putter, wa
 	if !wait {
 		return nil
 	}
-	return t.await(ctx, ready.Options{}, refs...)
+	return t.await(ctx, ready.Options{AsDeployed: true}, refs...)
 }
 
 // await lets a step's own timeout replace the patience with what may heal.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/owner"
@@ -27,6 +28,8 @@ type Helm struct {
 	Cluster *kube.Connection
 	// Editor is needed by Install and Upgrade.
 	Editor Editor
+	// Timeout, if set, is how long those two wait for a hook or a rollout.
+	Timeout time.Duration
 }
 
 // command is a helm command line without the flags that choose the cluster.
@@ -93,6 +96,14 @@ func asksToReuseValues(flag string) bool {
 
 // deploy is given install or upgrade, and then that command's flags.
 func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
+	err := h.deployOnce(ctx, r, args)
+	if errors.Is(err, errHasRepeats) {
+		return h.deployOnce(ctx, r, onClientSide(args))
+	}
+	return err
+}
+
+func (h Helm) deployOnce(ctx context.Context, r Release, args []string) error {
 	command := args[0]
 	own, flags := cutPostRenderer(args[1:])
 	folder, err := scratch.New()
@@ -123,8 +134,15 @@ func (h Helm) deploy(ctx context.Context, r Release, args []string) error {
 	if r.wait {
 		flags = append(flags, "--wait")
 	}
+	if h.Timeout > 0 {
+		flags = append(flags, "--timeout", h.Timeout.String())
+	}
+	editing := h
+	if !isHelm3 && !choosesSide(slices.Concat(args, r.flags.Global)) {
+		editing.Editor = serverSideEditor{h.Editor}
+	}
 	edit := func(ctx context.Context, manifests string) (string, error) {
-		return h.postRender(ctx, r, own, folder.Path, manifests)
+		return editing.postRender(ctx, r, own, folder.Path, manifests)
 	}
 	err = withRelay(ctx, edit, func(variable string) error {
 		run := tool.Runner{Stdin: strings.NewReader(r.overrides), Env: append(env, variable)}

@@ -36,7 +36,7 @@ func (h Helm) checkHooksAhead(ctx context.Context, r Release, command string, fl
 	}
 	objects, _ := decode(out) // and one that is no YAML
 	hooks := slices.DeleteFunc(objects, func(object manifest.Object) bool { return !IsHook(object) })
-	return h.Editor.CheckHooks(r, command, hooks)
+	return h.Editor.CheckHooks(ctx, r, command, hooks)
 }
 
 func (h Helm) checkInstalledHooks(ctx context.Context, r Release, command string) error {
@@ -44,7 +44,7 @@ func (h Helm) checkInstalledHooks(ctx context.Context, r Release, command string
 	if err != nil {
 		return err
 	}
-	return h.Editor.CheckHooks(r, command, hooks)
+	return h.Editor.CheckHooks(ctx, r, command, hooks)
 }
 
 // latestRevision stands for that one in Helm's --revision.

@@ -17,7 +17,7 @@ type Editor interface {
 	// Edit changes the objects in place.
 	Edit(ctx context.Context, r Release, objects []manifest.Object) error
 	// CheckHooks is shown the hooks under Helm 3, which lets nobody edit them. command is install or upgrade.
-	CheckHooks(r Release, command string, hooks []manifest.Object) error
+	CheckHooks(ctx context.Context, r Release, command string, hooks []manifest.Object) error
 }
 
 // postRenderer is one as Helm's flags name it: a program under Helm 3, and a plugin under Helm 4.
