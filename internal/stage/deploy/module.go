@@ -29,6 +29,8 @@ type Module struct {
 	Warnings []string
 
 	options Options
+	// followsHooks says that a hook may write the files that the module reads.
+	followsHooks bool
 	// pathTemplates say where the plain objects come from, and where they go.
 	pathTemplates, releaseTemplates template.Set
 }
@@ -52,6 +54,7 @@ func Read(ctx context.Context, module config.Module, options Options, vars templ
 	hasOwnHook := len(module.Manifests.Hooks.Before) > 0
 	forHelm := options.Options
 	forHelm.HooksComeFirst = options.HooksComeFirst || hasOwnHook || len(module.Manifests.Hooks.After)+len(helmOf(module).Hooks.Before) > 0
+	m.followsHooks = forHelm.HooksComeFirst
 	var err error
 	m.Releases, err = helm.Releases(module, forHelm, m.releaseTemplates.Planning(helm.PlanningVariables(vars)))
 	problems.Add(err)
@@ -81,19 +84,27 @@ func (m *Module) Templates() []*template.Set {
 
 // Inputs are the files that affect the deployment, apart from ObjectFiles.
 func (m *Module) Inputs() []watch.Input {
-	inputs := chartInputs(m.Releases)
+	inputs := m.chartInputs(m.Releases)
 	for _, around := range hooksOf(m.Config) {
 		inputs = append(inputs, hooks.Inputs(m.Config, hooks.OnHost(around.Before), hooks.OnHost(around.After))...)
 	}
 	return inputs
 }
 
-func chartInputs(releases []helm.Release) []watch.Input {
+// asInput keeps a hook that writes the files anew each time from cancelling every round of the dev loop.
+func (m *Module) asInput(input watch.Input) watch.Input {
+	if m.followsHooks {
+		return input.AsGuess()
+	}
+	return input
+}
+
+func (m *Module) chartInputs(releases []helm.Release) []watch.Input {
 	var inputs []watch.Input
 	for _, release := range releases {
 		for _, path := range release.Paths {
 			// Helm itself writes these.
-			inputs = append(inputs, watch.Path(path).Less(path, "Chart.lock", "charts/*.tgz", "tmpcharts*"))
+			inputs = append(inputs, m.asInput(watch.Path(path).Less(path, "Chart.lock", "charts/*.tgz", "tmpcharts*")))
 		}
 	}
 	return inputs

@@ -53,7 +53,7 @@ func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
 	forHelm.HooksComeFirst = len(helmOf(m.Config).Hooks.Before) > 0
 	expand := m.releaseTemplates.Running(helm.Variables(values.Vars), template.CommandsUnder(ctx))
 	rendered.Releases, err = helm.Releases(m.Config, forHelm, expand)
-	for _, input := range chartInputs(rendered.Releases) {
+	for _, input := range m.chartInputs(rendered.Releases) {
 		values.Reads(input)
 	}
 	return rendered, err
@@ -71,7 +71,7 @@ func (m *Module) objectsNow(ctx context.Context, values Values) ([]manifest.Obje
 	if err != nil {
 		return nil, err
 	}
-	objects, warnings, err := m.readObjects(ctx, paths, values.Reads)
+	objects, warnings, err := m.readObjects(ctx, paths, func(input watch.Input) { values.Reads(m.asInput(input)) })
 	for _, warning := range warnings {
 		values.Sink.Warnf("%s", warning)
 	}
