@@ -27,7 +27,8 @@ func serving(path, body string) faultproxy.Fault {
 }
 
 func nodesOf(architecture string) faultproxy.Fault {
-	const format = `{"kind": "NodeList", "apiVersion": "v1", "items": [{"status": {"nodeInfo": {"operatingSystem": "linux", "architecture": %q}}}]}`
+	const format = `{"kind": "NodeList", "apiVersion": "v1",
+		"items": [{"status": {"nodeInfo": {"operatingSystem": "linux", "architecture": %q}}}]}`
 	return serving("/api/v1/nodes", fmt.Sprintf(format, architecture))
 }
 
@@ -58,7 +59,9 @@ func TestImagesAreBuiltForTheNodes(t *testing.T) {
 		  artifacts:
 		    - {image: by-docker}
 		    - {image: by-ko, ko: {main: ./cmd/hello, fromImage: scratch}, platforms: [linux/`+runtime.GOARCH+`]}
-		    - {image: by-command, custom: {buildCommand: ./build.sh, dependencies: {paths: [go.mod]}}, platforms: [linux/s390x, linux/ppc64le]}`)
+		    - image: by-command
+		      custom: {buildCommand: ./build.sh, dependencies: {paths: [go.mod]}}
+		      platforms: [linux/s390x, linux/ppc64le]`)
 	architectureOf := func(name string) string {
 		image := must(store.Registry{}.Fetch(p.Context(), "localhost:5000/"+p.namespace+"/"+name+":t", "linux/amd64"))
 		return must(image.ConfigFile()).Architecture

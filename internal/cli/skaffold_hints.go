@@ -26,7 +26,6 @@ var commandHints = map[string]string{
 var flagHints = map[string]string{
 	"build-concurrency":                "set build.local.concurrency in the config",
 	"build-image":                      "pick a config with -m, or supply the other images with --images",
-	"check-cluster-node-platforms":     "images are built for the nodes unless --platform is given",
 	"cleanup":                          "`verify deploy` leaves the application in place, and `verify run` and `verify dev` remove it",
 	"digest-source":                    "a build is always pinned by its content; `verify render` takes images from -a or --images",
 	"disable-multi-platform-build":     "name one platform with --platform",

@@ -120,13 +120,20 @@ func (p failedPull) because(why string) *finding {
 func pullRules() []rule[failedPull] {
 	return []rule[failedPull]{
 		{
-			Rule{"image-name-invalid", result.Hopeless, "The image reference is malformed.", "Write it as [registry/]name[:tag][@digest], with the name in lower case."},
+			Rule{
+				"image-name-invalid", result.Hopeless, "The image reference is malformed.",
+				"Write it as [registry/]name[:tag][@digest], with the name in lower case.",
+			},
 			func(p failedPull) *finding {
-				return p.because("invalid name").when(p.reason == "InvalidImageName" || p.says("invalid reference format", "must be lowercase", "short name mode is enforcing"))
+				return p.because("invalid name").when(p.reason == "InvalidImageName" ||
+					p.says("invalid reference format", "must be lowercase", "short name mode is enforcing"))
 			},
 		},
 		{
-			Rule{"image-never-pull", result.Hopeless, "The image is not on the node, and `imagePullPolicy` is `Never`.", "Load the image onto the node, or change `imagePullPolicy`."},
+			Rule{
+				"image-never-pull", result.Hopeless, "The image is not on the node, and `imagePullPolicy` is `Never`.",
+				"Load the image onto the node, or change `imagePullPolicy`.",
+			},
 			func(p failedPull) *finding {
 				return p.because("it is not on the node, and imagePullPolicy is Never").when(p.reason == "ErrImageNeverPull")
 			},
@@ -137,7 +144,8 @@ func pullRules() []rule[failedPull] {
 				"Set `imagePullPolicy: IfNotPresent`, or push the image with --push and --default-repo.",
 			},
 			func(p failedPull) *finding {
-				return p.because("it was not pushed, and imagePullPolicy is Always").when(p.isOnlyLocal() && p.policy == corev1.PullAlways)
+				isForced := p.policy == corev1.PullAlways
+				return p.because("it was not pushed, and imagePullPolicy is Always").when(isForced && p.isOnlyLocal())
 			},
 		},
 		{
@@ -151,7 +159,10 @@ func pullRules() []rule[failedPull] {
 			},
 		},
 		{
-			Rule{"image-signature", result.Hopeless, "The runtime rejects the image's signature.", "Sign the image as the node's policy demands."},
+			Rule{
+				"image-signature", result.Hopeless, "The runtime rejects the image's signature.",
+				"Sign the image as the node's policy demands.",
+			},
 			func(p failedPull) *finding {
 				return p.because("its signature is rejected").when(p.reason == "SignatureValidationFailed")
 			},
@@ -172,11 +183,15 @@ func pullRules() []rule[failedPull] {
 				"Give the container runtime the registry's CA certificate, or mark the registry as insecure there.",
 			},
 			func(p failedPull) *finding {
-				return p.because("TLS with the registry failed").when(p.says("x509:", "http response to https client", "tls: failed to verify"))
+				return p.because("TLS with the registry failed").
+					when(p.says("x509:", "http response to https client", "tls: failed to verify"))
 			},
 		},
 		{
-			Rule{"image-throttled", result.MayHeal, "The registry or the kubelet limits the rate of pulls.", "Pull with credentials or through a mirror, or raise --patience."},
+			Rule{
+				"image-throttled", result.MayHeal, "The registry or the kubelet limits the rate of pulls.",
+				"Pull with credentials or through a mirror, or raise --patience.",
+			},
 			func(p failedPull) *finding {
 				return p.because("throttled").when(p.says("too many requests", "toomanyrequests", "pull qps exceeded", "rate limit"))
 			},
@@ -212,7 +227,10 @@ func pullRules() []rule[failedPull] {
 			},
 		},
 		{
-			Rule{"image-not-found", result.Hopeless, "The registry has no such tag or repository.", "Correct the image's name and tag, or push it first."},
+			Rule{
+				"image-not-found", result.Hopeless, "The registry has no such tag or repository.",
+				"Correct the image's name and tag, or push it first.",
+			},
 			func(p failedPull) *finding {
 				return p.because("no such tag or repository").when(p.saysMissing())
 			},
@@ -224,7 +242,10 @@ func pullRules() []rule[failedPull] {
 			},
 		},
 		{
-			Rule{"image-pull-failed", result.MayHeal, "A pull failed for a reason that no other rule knows.", "Act on the runtime's message."},
+			Rule{
+				"image-pull-failed", result.MayHeal, "A pull failed for a reason that no other rule knows.",
+				"Act on the runtime's message.",
+			},
 			func(p failedPull) *finding { return p.because(cmp.Or(p.reason, "the pull failed")) },
 		},
 	}

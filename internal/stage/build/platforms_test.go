@@ -66,7 +66,8 @@ func TestAnImageThatIsNotPushedHasOnePlatform(t *testing.T) {
 }
 
 func TestAPlatformThatDoesNotExistIsRefused(t *testing.T) {
-	err := loadArtifact(t, "{platforms: [all, linux/amd46], artifacts: [{image: app, platforms: [arm64, linx/arm64, '']}]}").CheckPlatforms()
+	const stanza = "{platforms: [all, linux/amd46], artifacts: [{image: app, platforms: [arm64, linx/arm64, '']}]}"
+	err := loadArtifact(t, stanza).CheckPlatforms()
 	for _, want := range []string{`:2:26: "linux/amd46" is not`, `"linx/arm64" is not`, `"" is not`} {
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Count(err.Error(), "is not a platform") != 3 {
 			t.Errorf("got %v, want %s", err, want)

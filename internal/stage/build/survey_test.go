@@ -88,6 +88,7 @@ func TestAnImageWithNoRegistry(t *testing.T) {
 func TestWhatTheClusterTells(t *testing.T) {
 	withLogins(t, "example.com", "example.com")
 	const named = "{artifacts: [{image: r.io/app}]}"
+	const unpushed = "{local: {push: false}, artifacts: [{image: r.io/app}]}"
 	var (
 		arm        = knownCluster{nodes: site.Nodes{Platforms: []string{"linux/arm64"}, HaveOwnImages: true}}
 		closed     = knownCluster{nodesErr: apierrors.NewForbidden(schema.GroupResource{}, "", errors.New("no"))}
@@ -115,7 +116,7 @@ func TestWhatTheClusterTells(t *testing.T) {
 		{"nodes without Docker", plain, Survey{Cluster: arm}, on(site.Colima), "since the nodes of Colima do not run Docker"},
 		{"a local registry", named, Survey{Cluster: registry}, on(site.Kind), "localhost:5001/r_io_app push=true"},
 		{"the user's repository comes first", named, Survey{Cluster: registry, HasRepository: true}, on(site.Kind), "r.io/app push=false"},
-		{"so does push: false", "{local: {push: false}, artifacts: [{image: r.io/app}]}", Survey{Cluster: registry}, on(site.Kind), "r.io/app"},
+		{"so does push: false", unpushed, Survey{Cluster: registry}, on(site.Kind), "r.io/app push=false"},
 		{"a remote cluster's registry", named, Survey{Cluster: registry}, remote, "r.io/app push=true"},
 		{"the same as the last resort", plain, Survey{Cluster: registry}, remote, "localhost:5001/app push=true"},
 		{"a registry with two names", plain, Survey{Cluster: twoNames}, on(site.K3d), "localhost:5001/app push=true"},

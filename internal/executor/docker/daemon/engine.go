@@ -67,11 +67,14 @@ func (e *Engine) Close() { _ = e.client.Close() }
 // Host is where the engine is.
 func (e *Engine) Host() string { return e.client.DaemonHost() }
 
-// NewClient follows DOCKER_HOST, else DOCKER_CONTEXT, else the current context.
+// NewClient follows DOCKER_HOST, else DOCKER_CONTEXT, else the current context. With none of them, Podman's socket may stand in for Docker's.
 func NewClient() (*client.Client, error) {
 	options := []client.Opt{client.FromEnv}
 	host := os.Getenv(client.EnvOverrideHost)
 	name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), dockerconfig.LoadDefaultConfigFile(io.Discard).CurrentContext, "default")
+	if podman := podmanHost(os.Getenv("XDG_RUNTIME_DIR"), fileExists); host == "" && name == "default" && podman != "" {
+		options = append(options, client.WithHost(podman))
+	}
 	if host == "" && name != "default" {
 		var err error
 		if options, err = contextOptions(name); err != nil {
