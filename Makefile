@@ -1,4 +1,4 @@
-.PHONY: build dist image cross test test-unit test-skaffold test-integration bench soak fuzz lint api-check api-baseline docs fixtures demo
+.PHONY: build dist image cross test test-unit test-skaffold test-integration test-nodes bench soak fuzz lint api-check api-baseline docs fixtures demo
 
 GOLANGCI_LINT ?= golangci-lint
 DIST ?= dist
@@ -28,6 +28,9 @@ test-skaffold:
 
 test-integration: build
 	integration/run.sh $(ARGS)
+
+test-nodes: build
+	VERIFY_CLUSTER=two-nodes integration/run.sh -run TestSecondNode $(ARGS)
 
 bench: build
 	integration/run.sh -timeout 2h -v -run NONE -bench . -benchtime 1x \

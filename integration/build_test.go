@@ -73,7 +73,7 @@ func TestDockerBuildAndItsCache(t *testing.T) {
 	p.run(0).prints("check", "other", "two")
 	p.run(0, "--cache-artifacts=false").says("building")
 
-	p.check(os.RemoveAll(filepath.Join(os.Getenv("VERIFY_TEST_TOOLS"), "data/registry/docker/registry/v2/repositories", p.namespace)))
+	p.check(os.RemoveAll(filepath.Join(os.Getenv("VERIFY_TEST_DATA"), "registry/docker/registry/v2/repositories", p.namespace)))
 	p.run(0, "build", "--file-output", "images.json").says("building")
 	p.wantMatches(p.read("images.json"), `^{"builds":\[{"imageName":"app","tag":"localhost:5000/`+p.namespace+`/app:latest@sha256:\w{64}"}\]}`)
 	p.write("Dockerfile", fromBusybox+" AS wanted\nRUN echo cannot compile && exit 3")

@@ -16,11 +16,21 @@ import (
 // No node image can be had, so the node's container is a busybox that has ctr and the socket of our containerd.
 // It goes after withBuildTools.
 func (p *project) asKindCluster() *project {
-	state := p.needsLocalNode()
-	node := p.namespace + "-control-plane"
+	p.addKindNode("control-plane", p.needsLocalNode())
+	// kind runs its commands with --privileged. They do not need that, and Docker 20 cannot give it on a machine that lacks a capability.
+	p.executable("bin/docker", `if [ "$1 $2" = "exec --privileged" ]; then shift 2; set -- exec "$@"; fi`+"\n"+
+		"exec "+shell.Join(must(exec.LookPath("docker")))+` "$@"`)
+	p.env = append(p.env, "VERIFY_DEFAULT_REPO=")
+	p.renameContext("kind-" + p.namespace)
+	return p
+}
+
+// addKindNode starts the container for the node that has that state folder.
+func (p *project) addKindNode(role, state string) {
+	node := p.namespace + "-" + role
 	arguments := []string{
 		"run", "--detach", "--name", node, "--network=none",
-		"--label", "io.x-k8s.kind.cluster=" + p.namespace, "--label", "io.x-k8s.kind.role=control-plane",
+		"--label", "io.x-k8s.kind.cluster=" + p.namespace, "--label", "io.x-k8s.kind.role=" + role,
 		"--volume", state + "/containerd.sock:/run/containerd/containerd.sock",
 		"--volume", state + "/containerd.toml:/etc/containerd/config.toml:ro",
 	}
@@ -33,13 +43,6 @@ func (p *project) asKindCluster() *project {
 	}
 	p.docker(append(arguments, "localhost:5000/pause:1")...)
 	p.Cleanup(func() { p.docker("rm", "--force", node) })
-
-	// kind runs its commands with --privileged. They do not need that, and Docker 20 cannot give it on a machine that lacks a capability.
-	p.executable("bin/docker", `if [ "$1 $2" = "exec --privileged" ]; then shift 2; set -- exec "$@"; fi`+"\n"+
-		"exec "+shell.Join(must(exec.LookPath("docker")))+` "$@"`)
-	p.env = append(p.env, "VERIFY_DEFAULT_REPO=")
-	p.renameContext("kind-" + p.namespace)
-	return p
 }
 
 func (p *project) renameContext(name string) {

@@ -7,14 +7,20 @@
 #   cluster.sh down      stop it and drop its state
 #   cluster.sh status    exit 0 if it is up
 #   cluster.sh missing   list what keeps it from running here
+#
+# With VERIFY_CLUSTER=two-nodes, these act on another cluster, which can run beside it.
 set -euo pipefail
 
 HERE=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-NAME=verify-test
+VARIANT=${VERIFY_CLUSTER:-test}
+[[ $VARIANT == test || $VARIANT == two-nodes ]] || { echo "VERIFY_CLUSTER is '$VARIANT'; it can be test or two-nodes" >&2; exit 2; }
+NAME=verify-$VARIANT
 TOOLS=${VERIFY_CLUSTER_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/verify-test-cluster}
 STATE=/run/$NAME   # short, because a socket's path is limited to 108 bytes
 DATA=$TOOLS/data   # image layers, because overlayfs needs a real disk
 NODE_IP=10.200.0.1
+DNS_IP=$NODE_IP
+POD_NETWORK=10.200.0.0/16
 REGISTRY=localhost:5000
 export PATH=$TOOLS/docker-cli/bin:$TOOLS/kind/bin:$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/helm4/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
 export KUBECONFIG=$STATE/kubeconfig DOCKER_HOST=unix://$STATE/docker.sock
@@ -26,17 +32,21 @@ unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH DOCKER_BUILDKIT BUILDX_B
 source "$HERE/install.sh"
 # shellcheck source=integration/cluster/components.sh
 source "$HERE/components.sh"
+if [[ $VARIANT == two-nodes ]]; then
+  # shellcheck source=integration/cluster/two-nodes.sh
+  source "$HERE/two-nodes.sh"
+fi
 
 # nsenter rather than `ip netns exec`, which remounts /sys and hides the cgroups.
-ENTER=(nsenter "--net=/run/netns/$NAME" env -u HTTP_PROXY -u HTTPS_PROXY -u http_proxy -u https_proxy)
-inside() { "${ENTER[@]}" "$@"; }
+NO_PROXIES=(env -u HTTP_PROXY -u HTTPS_PROXY -u http_proxy -u https_proxy)
+inside() { nsenter "--net=/run/netns/$NAME" "${NO_PROXIES[@]}" "$@"; }
 
 started_at() { cut -d' ' -f22 "/proc/$1/stat" 2>/dev/null; }
 
 start() {
   local name=$1
   shift
-  setsid "${ENTER[@]}" "$@" </dev/null >"$STATE/$name.log" 2>&1 &
+  setsid nsenter "--net=/run/netns/$NAME" "${NO_PROXIES[@]}" "$@" </dev/null >"$STATE/$name.log" 2>&1 &
   echo "$! $(started_at $!)" >"$STATE/$name.pid"
 }
 
@@ -80,19 +90,25 @@ up() {
   install_tools
   down
   trap down EXIT
-  mkdir -p -m 700 "$STATE"
-  mkdir -p "$DATA"
+  make_folders
   echo "Starting the test cluster" >&2
   start_network
   start_control_plane
   start_engines
   publish_images
   start_node
+  start_dns
+  if [[ $VARIANT == two-nodes ]]; then add_second_node; fi
   touch "$STATE/ready"
   trap - EXIT
 }
 
 down() {
+  if [[ $VARIANT == two-nodes ]]; then on_second_node remove_node; fi
+  remove_node
+}
+
+remove_node() {
   [[ -d $STATE || -d $DATA ]] || return 0
   stop kubelet docker
   local space task ctr=(timeout 10 ctr -a "$STATE/containerd.sock" --connect-timeout 1s)
@@ -105,6 +121,7 @@ down() {
   stop containerd proxy dns scheduler controllers apiserver etcd registry
   awk -v state="$STATE/" -v data="$DATA/" 'index($2, state) == 1 || index($2, data) == 1 {print $2}' /proc/mounts |
     sort -r | xargs -r -n 1 umount -l || true
+  if mountpoint -q "$DATA"; then umount -l "$DATA"; fi
   ip netns del $NAME 2>/dev/null || true
   find /sys/fs/cgroup/{,*/}$NAME -depth -type d -delete 2>/dev/null || true
   rm -rf --one-file-system "$STATE" "$DATA"
@@ -122,13 +139,14 @@ case ${1:-} in
   up) up ;;
   run)
     shift
-    exec "${ENTER[@]}" VERIFY_TEST_KUBECONFIG="$KUBECONFIG" VERIFY_TEST_STATE="$STATE" VERIFY_TEST_TOOLS="$TOOLS" "$@"
+    exec nsenter "--net=/run/netns/$NAME" "${NO_PROXIES[@]}" VERIFY_TEST_KUBECONFIG="$KUBECONFIG" \
+      VERIFY_TEST_STATE="$STATE" VERIFY_TEST_DATA="$DATA" VERIFY_TEST_TOOLS="$TOOLS" "$@"
     ;;
   down) down ;;
   status) is_up ;;
   missing) missing ;;
   *)
-    sed -n '2,9s/^# \?//p' "$0" >&2
+    sed -n '2,11s/^# \?//p' "$0" >&2
     exit 2
     ;;
 esac

@@ -1,6 +1,13 @@
 # shellcheck shell=bash
 # Configures and starts each part of the test cluster. Sourced by cluster.sh.
 
+make_folders() {
+  install -d -m 700 "$STATE"
+  mkdir -p "$DATA"
+  # With two nodes, each kubelet has a mount namespace of its own, and what it mounts for a pod must reach containerd.
+  if [[ $VARIANT == two-nodes ]]; then mount --bind --make-shared "$DATA" "$DATA"; fi
+}
+
 start_network() {
   ip netns add "$NAME"
   inside sh -ec "
@@ -42,18 +49,35 @@ start_engines() {
   cat >"$STATE/registry.yaml" <<EOT
 version: 0.1
 storage: {filesystem: {rootdirectory: $DATA/registry}}
-http: {addr: "127.0.0.1:5000"}
+http: {addr: ":5000"}
 EOT
   start registry docker-registry serve "$STATE/registry.yaml"
+  redirect_pulls docker.io "$REGISTRY"
+  start_containerd
+  start_docker
+}
 
-  mkdir -p "$STATE/cni" "$STATE/hosts/docker.io"
+# redirect_pulls REGISTRY ADDRESS replaces that registry for containerd; a mirror would fall through on a miss.
+redirect_pulls() {
+  mkdir -p "$STATE/hosts/$1"
+  printf 'server = "http://%s"\n[host."http://%s"]\n' "$2" "$2" >"$STATE/hosts/$1/hosts.toml"
+}
+
+start_containerd() {
+  mkdir -p "$STATE/cni"
   cat >"$STATE/cni/10-bridge.conflist" <<EOT
 {"cniVersion": "0.4.0", "name": "$NAME", "plugins": [{"type": "bridge", "bridge": "cni0", "hairpinMode": true,
-  "ipam": {"type": "host-local", "dataDir": "$STATE/ipam", "subnet": "10.200.0.0/16", "gateway": "$NODE_IP",
+  "ipam": {"type": "host-local", "dataDir": "$STATE/ipam", "subnet": "$POD_NETWORK", "gateway": "$NODE_IP",
            "routes": [{"dst": "0.0.0.0/0"}]}}]}
 EOT
-  # restrict_oom_score_adj: without CAP_SYS_RESOURCE, runc may not lower a score.
-  cat >"$STATE/containerd.toml" <<EOT
+  containerd_config >"$STATE/containerd.toml"
+  start containerd containerd --config "$STATE/containerd.toml"
+  await containerd test -S "$STATE/containerd.sock"
+}
+
+# restrict_oom_score_adj: without CAP_SYS_RESOURCE, runc may not lower a score.
+containerd_config() {
+  cat <<EOT
 version = 2
 root = "$DATA/containerd"
 state = "$STATE/containerd"
@@ -69,11 +93,12 @@ state = "$STATE/containerd"
   [plugins."io.containerd.grpc.v1.cri".registry]
     config_path = "$STATE/hosts"
 EOT
-  # The local registry replaces the default one; a mirror would fall through on a miss.
-  printf 'server = "http://%s"\n[host."http://%s"]\n' "$REGISTRY" "$REGISTRY" >"$STATE/hosts/docker.io/hosts.toml"
-  start containerd containerd --config "$STATE/containerd.toml"
-  await containerd test -S "$STATE/containerd.sock"
-  echo '{}' >"$STATE/dockerd.json"
+}
+
+docker_config() { echo '{}'; }
+
+start_docker() {
+  docker_config >"$STATE/dockerd.json"
   start docker dockerd --host "$DOCKER_HOST" --containerd "$STATE/containerd.sock" --data-root "$DATA/docker" \
     --exec-root "$STATE/docker" --pidfile "$STATE/dockerd.lock" --config-file "$STATE/dockerd.json" \
     --bip 10.201.0.1/24 --default-address-pool base=10.202.0.0/16,size=24 --iptables=false \
@@ -90,14 +115,14 @@ publish_images() {
   ln -s ../bin "$root/usr/bin"
   for name in $("$root/bin/busybox" --list | grep -vx busybox); do ln -s busybox "$root/bin/$name"; done
   printf 'root:x:0:0::/:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n' >"$root/etc/passwd"
-  publish() {
-    tar -C "$root" -c . | inside docker import -c 'ENV PATH=/bin' -c "$2" - "$REGISTRY/$1"
-    inside docker push "$REGISTRY/$1"
-  }
-  {
-    publish pause:1 'CMD ["sh", "-c", "trap \"exit 0\" TERM INT; sleep 2147483647 & wait"]'
-    for name in busybox:latest busybox:1.35; do publish "library/$name" 'CMD ["sh"]'; done
-  } >/dev/null
+  publish_image pause:1 'CMD ["sh", "-c", "trap \"exit 0\" TERM INT; sleep 2147483647 & wait"]'
+  for name in busybox:latest busybox:1.35; do publish_image "library/$name" 'CMD ["sh"]'; done
+}
+
+# publish_image NAME INSTRUCTION pushes what is in $STATE/rootfs.
+publish_image() {
+  tar -C "$STATE/rootfs" -c . | inside docker import -c 'ENV PATH=/bin' -c "$2" - "$REGISTRY/$1" >/dev/null
+  inside docker push "$REGISTRY/$1" >/dev/null
 }
 
 # A cgroup root of its own keeps this kubelet off the pods of any other on the machine.
@@ -114,9 +139,11 @@ make_cgroup_root() {
   for file in cpuset.cpus cpuset.mems; do cat /sys/fs/cgroup/cpuset/$file >"/sys/fs/cgroup/cpuset/$NAME/$file"; done
 }
 
+start_kubelet() { start kubelet kubelet "$@"; }
+
 start_node() {
   make_cgroup_root
-  echo "nameserver $NODE_IP" >"$STATE/resolv.conf"
+  echo "nameserver $DNS_IP" >"$STATE/resolv.conf"
   cat >"$STATE/kubelet.yaml" <<EOT
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
@@ -127,7 +154,7 @@ cgroupDriver: cgroupfs
 cgroupRoot: /$NAME
 failSwapOn: false
 oomScoreAdj: 0
-clusterDNS: [$NODE_IP]
+clusterDNS: [$DNS_IP]
 clusterDomain: cluster.local
 resolvConf: $STATE/resolv.conf
 podLogsDir: $DATA/pod-logs
@@ -136,20 +163,24 @@ imageGCHighThresholdPercent: 100
 serializeImagePulls: false
 volumeStatsAggPeriod: 5s
 maxPods: 250
+registerWithTaints: [${NODE_TAINT:-}]
 EOT
-  start kubelet kubelet --config "$STATE/kubelet.yaml" --kubeconfig "$KUBECONFIG" --hostname-override "$NAME" \
+  start_kubelet --config "$STATE/kubelet.yaml" --kubeconfig "$KUBECONFIG" --hostname-override "$NAME" \
     --node-ip "$NODE_IP" --root-dir "$DATA/kubelet" --cert-dir "$STATE/kubelet-pki"
-  start proxy kube-proxy --kubeconfig "$KUBECONFIG" --hostname-override "$NAME" --cluster-cidr 10.200.0.0/16 \
+  start proxy kube-proxy --kubeconfig "$KUBECONFIG" --hostname-override "$NAME" --cluster-cidr "$POD_NETWORK" \
     --oom-score-adj 0 --conntrack-max-per-core 0
+  await "The node $NAME" kubectl wait --for=condition=Ready "node/$NAME" --timeout=1s
+}
+
+start_dns() {
   cat >"$STATE/Corefile" <<EOT
 cluster.local {
-  bind $NODE_IP
+  bind $DNS_IP
   kubernetes cluster.local {
     kubeconfig $KUBECONFIG $NAME
   }
 }
 EOT
   start dns coredns -conf "$STATE/Corefile"
-  await "The node" kubectl wait --for=condition=Ready "node/$NAME" --timeout=1s
   await "The default service account" kubectl get serviceaccount default
 }
