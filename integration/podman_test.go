@@ -39,3 +39,33 @@ func TestATestThatPodmanStopsIsNoPass(t *testing.T) {
 		p.wantNothingLeftInPodman()
 	}
 }
+
+func TestPodmanBuildsForAContainerTest(t *testing.T) {
+	p := buildProject(t).withPodman()
+	p.env = append(p.env, "VERIFY_DEFAULT_REPO=")
+	p.write("app/Dockerfile", fromBusybox+"\nCOPY word /\nRUN cp /word /copy")
+	p.write("app/word", "one")
+	p.write("verify.yaml", `
+		apiVersion: verify/v1
+		build: {artifacts: [{image: app, context: app}]}
+		verify: [{name: check, container: {image: app, command: [cat, /copy]}}]`)
+	p.run(0).prints("check", "one")
+	p.wantMatches(p.podman("images", "--format={{.Repository}}"), `(?m)/app$`)
+	p.run(0).says("is up to date").prints("check", "one")
+	p.write("app/word", "two")
+	p.run(0).prints("check", "two")
+	p.write("app/Dockerfile", fromBusybox+"\nRUN echo cannot compile && exit 3")
+	p.run(3).diagnoses("error", "build-failed").says(`\| cannot compile`)
+	p.wantNothingLeftInPodman()
+}
+
+func TestPodmanPushesForAJob(t *testing.T) {
+	p := buildProject(t).withPodman()
+	p.write("app/Dockerfile", fromBusybox+"\nCOPY word /\nCMD cat /word")
+	p.write("app/word", "one")
+	p.builds("build: {artifacts: [{image: app, context: app}]}")
+	p.run(0).prints("check", "one").never("tried again")
+	p.run(0).says("is up to date").prints("check", "one")
+	p.write("app/word", "two")
+	p.run(0).prints("check", "two")
+}
