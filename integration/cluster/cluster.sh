@@ -22,7 +22,8 @@ NODE_IP=10.200.0.1
 DNS_IP=$NODE_IP
 POD_NETWORK=10.200.0.0/16
 REGISTRY=localhost:5000
-export PATH=$TOOLS/docker-cli/bin:$TOOLS/kind/bin:$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/helm4/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
+CLIENTS=$TOOLS/docker-cli/bin:$TOOLS/kind/bin:$TOOLS/helm4/bin
+export PATH=$CLIENTS:$TOOLS/bin:$TOOLS/conda/bin:$TOOLS/deb/usr/bin:$TOOLS/deb/usr/sbin:$TOOLS/deb/sbin:$PATH:/usr/sbin
 export KUBECONFIG=$STATE/kubeconfig DOCKER_HOST=unix://$STATE/docker.sock
 # The Docker CLI finds buildx in its config folder, and so builds with BuildKit.
 export DOCKER_CONFIG=$TOOLS/docker-cli/config BUILDX_CONFIG=$STATE/buildx
