@@ -200,7 +200,8 @@ func TestTheVariablesOfBuildsAndTheirChecks(t *testing.T) {
 		  artifacts:
 		    - image: app
 		      context: app
-		      custom: {buildCommand: 'printenv SKIP_TEST PULL_SECRET_NAME TIMEOUT >../env; docker build -q -t $IMAGE . && docker push -q $IMAGE'}`)
+		      custom:
+		        buildCommand: printenv SKIP_TEST PULL_SECRET_NAME TIMEOUT >../env; docker build -q -t $IMAGE . && docker push -q $IMAGE`)
 	p.built("--skip-tests")
 	p.wantMatches(p.read("env"), "^true\npull\n20m\n$")
 	p.built()

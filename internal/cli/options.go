@@ -103,7 +103,8 @@ func (o *options) addBuildFlags(flags *pflag.FlagSet) {
 		"whether to build for the platforms of the cluster's nodes (default unless the command is build)")
 	flags.StringSliceVar(&o.settings.Build.Insecure, "insecure-registry", nil, "`registries` without TLS")
 	flags.BoolVar(&o.cache, "cache-artifacts", true, "skip a build whose inputs have not changed")
-	flags.BoolVar(&o.settings.SkipTests, "skip-tests", false, "leave out the checks under the config's test key, and tell Jib and custom builds to skip theirs")
+	flags.BoolVar(&o.settings.SkipTests, "skip-tests", false,
+		"leave out the checks under the config's test key, and tell Jib and custom builds to skip theirs")
 }
 
 // addTestFlags adds all that the commands which run tests take.

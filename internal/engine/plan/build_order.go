@@ -38,5 +38,6 @@ func buildsBefore(artifact build.Artifact, order []build.Artifact, isSerial bool
 
 // buildOrder is the config's order, except that each artifact comes after its bases.
 func (p *planner) buildOrder() []build.Artifact {
-	return slices.DeleteFunc(build.InOrder(p.plan.values.artifacts), func(artifact build.Artifact) bool { return !p.isBuilt(artifact.Image) })
+	isLeftOut := func(artifact build.Artifact) bool { return !p.isBuilt(artifact.Image) }
+	return slices.DeleteFunc(build.InOrder(p.plan.values.artifacts), isLeftOut)
 }

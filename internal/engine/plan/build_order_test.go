@@ -39,7 +39,8 @@ func TestTheOrderOfBuilds(t *testing.T) {
 		"two that write the same folder": {"verify/v1", "", "jib: {project: a}", "jib: {project: b}", "a b<a"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			text := fmt.Sprintf("apiVersion: %s\nbuild: {local: {%s}, artifacts: [{image: a, %s}, {image: b, %s}]}", c.version, c.local, c.a, c.b)
+			const format = "apiVersion: %s\nbuild: {local: {%s}, artifacts: [{image: a, %s}, {image: b, %s}]}"
+			text := fmt.Sprintf(format, c.version, c.local, c.a, c.b)
 			p, err := planOf(t, Request{Builds: BuildAll}, Settings{}, "requires: [{path: images.yaml}]",
 				"images.yaml", text, "pom.xml", "", "Dockerfile", "FROM busybox", "from-arg", "ARG BASE\nFROM $BASE")
 			if err != nil {

@@ -42,8 +42,9 @@ const hostTest = "\nverify: [{name: t, host: {command: [x]}}]"
 
 func TestWhichImagesAreBuilt(t *testing.T) {
 	const (
-		artifacts = "build: {artifacts: [{image: a}, {image: b, requires: [{image: a}]}, {image: c}, {image: java, kaniko: {singleSnapshot: true}}]}\n"
-		getsName  = "{get: {resource: pod/p, as: NAME}}"
+		artifacts = "build: {artifacts: [{image: a}, {image: b, requires: [{image: a}]}, {image: c}, " +
+			"{image: refused, kaniko: {singleSnapshot: true}}]}\n"
+		getsName = "{get: {resource: pod/p, as: NAME}}"
 	)
 	supplied := Settings{Images: []image.Built{{Name: "a", Tag: "a:1"}}}
 	for name, c := range map[string]struct {

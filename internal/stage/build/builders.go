@@ -2,6 +2,8 @@ package build
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/verify/verify/internal/stage/build/bazel"
@@ -65,25 +67,37 @@ func (a Artifact) FindTool() error {
 
 // Departures says how the artifact's build differs from what its config asks of Skaffold.
 func (a Artifact) Departures() []string {
-	var elsewhere string
-	switch {
-	case a.Kaniko != nil:
-		elsewhere = "by kaniko"
-	case a.Module.Build.GoogleCloudBuild != nil:
-		elsewhere = "in Google Cloud Build"
-	case a.Module.Build.Cluster != nil && a.Custom == nil:
-		elsewhere = "in the cluster"
-	default:
-		return nil
+	var departures []string
+	if elsewhere := a.skaffoldsPlace(); elsewhere != "" {
+		how := "with " + a.kind().Key
+		if a.Kaniko != nil || a.kind().Key == docker.Kind.Key {
+			how = "from its Dockerfile with Docker"
+		}
+		departures = append(departures, fmt.Sprintf("%s is built on this machine %s, and not %s", a.Image, how, elsewhere))
 	}
-	how := "with " + a.kind().Key
-	if a.Kaniko != nil || a.kind().Key == docker.Kind.Key {
-		how = "from its Dockerfile with Docker"
-	}
-	departures := []string{fmt.Sprintf("%s is built on this machine %s, and not %s", a.Image, how, elsewhere)}
 	if settings := a.KanikoSettings(); settings != nil && len(settings.Destination) > 0 {
 		names := strings.Join(settings.Destination, ", ")
 		departures = append(departures, fmt.Sprintf("%s is not pushed to its kaniko.destination, %s", a.Image, names))
 	}
+	if a.Ko != nil {
+		file := filepath.Join(a.dir(), a.Ko.Dir, ".ko.yaml")
+		if _, err := os.Stat(file); err == nil {
+			const message = "%s is not read; write its base image and flags under the ko key of %s"
+			departures = append(departures, fmt.Sprintf(message, file, a.Image))
+		}
+	}
 	return departures
+}
+
+// skaffoldsPlace is where Skaffold would build the artifact. It is empty for this machine.
+func (a Artifact) skaffoldsPlace() string {
+	switch {
+	case a.Kaniko != nil:
+		return "by kaniko"
+	case a.Module.Build.GoogleCloudBuild != nil:
+		return "in Google Cloud Build"
+	case a.Module.Build.Cluster != nil && a.Custom == nil:
+		return "in the cluster"
+	}
+	return ""
 }

@@ -94,7 +94,8 @@ func (p *packBuilder) HashSources(_ context.Context, h *inputs.Hasher) (bool, er
 	if !p.job.IsForTag() {
 		return false, nil
 	}
-	h.Text(slices.Concat([]string{"buildpacks", settings.Builder, settings.RunImage}, settings.Buildpacks, settings.Env, settings.BuildArgs)...)
+	h.Text("buildpacks", settings.Builder, settings.RunImage)
+	h.Text(slices.Concat(settings.Buildpacks, settings.Env, settings.BuildArgs)...)
 	return false, h.TreeContent(inputs.Tree{Root: p.job.Dir, Ignore: append([]string{".git"}, listed.Ignore...)}, ".")
 }
 

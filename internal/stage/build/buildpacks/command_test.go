@@ -20,14 +20,18 @@ func TestPacksCommand(t *testing.T) {
 		settings config.BuildpacksBuild
 		want     string
 	}{
-		{config.BuildpacksBuild{}, "--builder gcr.io/buildpacks/builder:v1 --trust-builder" + caches + " --previous-image shop:buildpacks-previous"},
+		{
+			config.BuildpacksBuild{},
+			"--builder gcr.io/buildpacks/builder:v1 --trust-builder" + caches + " --previous-image shop:buildpacks-previous",
+		},
 		{
 			config.BuildpacksBuild{
 				Builder: "own", RunImage: "RUN", ProjectDescriptor: "ci.toml", Buildpacks: []string{"a", "b"}, Env: []string{"A=1,2"},
 				Volumes:    []config.BuildpacksVolume{{Host: "./bindings", Target: "/b"}, {Host: "maven", Target: "/m", Options: "rw"}},
 				ClearCache: true, BuildArgs: []string{"--publish"},
 			},
-			"--builder own --run-image run:abc --pull-policy if-not-present --descriptor /app/ci.toml --buildpack a --buildpack b --env A=1,2 " +
+			"--builder own --run-image run:abc --pull-policy if-not-present --descriptor /app/ci.toml " +
+				"--buildpack a --buildpack b --env A=1,2 " +
 				"--volume /config/bindings:/b --volume maven:/m:rw --clear-cache" + caches + " --previous-image shop:v1 --publish",
 		},
 	} {

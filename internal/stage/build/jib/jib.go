@@ -77,7 +77,8 @@ func (j *jibBuilder) Build(ctx context.Context) (string, error) {
 	}
 	identity, err := take(ctx, fresh)
 	if err != nil {
-		return "", fmt.Errorf("%s passed, but left no image %s (is Jib skipped, or is `project` wrong?): %w", j.project.Type, fresh.Tagged(), err)
+		const message = "%s passed, but left no image %s (is Jib skipped, or is `project` wrong?): %w"
+		return "", fmt.Errorf(message, j.project.Type, fresh.Tagged(), err)
 	}
 	return identity, nil
 }

@@ -70,7 +70,8 @@ func TestTheBuildsCommand(t *testing.T) {
 		},
 		{
 			config.JibBuild{Type: config.JibMaven, Project: "web", Args: []string{"-Pci"}, FromImage: "BASE"}, pushing,
-			maven + "3.2.0 -Pci --projects web --also-make" + properties + " package jib:build -Djib.containerize=web -DskipTests=true -Dimage=app:1",
+			maven + "3.2.0 -Pci --projects web --also-make" + properties +
+				" package jib:build -Djib.containerize=web -DskipTests=true -Dimage=app:1",
 		},
 		{
 			config.JibBuild{Type: config.JibGradle, FromImage: "java"}, local,

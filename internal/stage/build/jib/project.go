@@ -21,8 +21,10 @@ type project struct {
 
 // The files by which a project is known. As in Skaffold, Gradle's win.
 var (
-	gradleFiles = []string{"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "gradle.properties", "gradlew", "gradlew.bat"}
-	mavenFiles  = []string{"pom.xml", ".mvn"}
+	gradleFiles = []string{
+		"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "gradle.properties", "gradlew", "gradlew.bat",
+	}
+	mavenFiles = []string{"pom.xml", ".mvn"}
 )
 
 func findProject(settings config.JibBuild, dir string) (project, error) {

@@ -84,7 +84,8 @@ func (l listing) toWatch(dir string) []watch.Input {
 			excluded = append(excluded, relative)
 		}
 	}
-	sources := watch.Under(dir, "**/src").Less(dir, slices.Concat(excluded, anywhere(outputFolders, "/**/src"), []string{"**/node_modules"})...)
+	generated := append(anywhere(outputFolders, "/**/src"), "**/node_modules")
+	sources := watch.Under(dir, "**/src").Less(dir, slices.Concat(excluded, generated)...)
 	watched := []watch.Input{
 		watch.Guess(dir).Less(dir, slices.Concat(excluded, outputs)...),
 		sources.LessDroppings(),
@@ -105,7 +106,8 @@ func (l listing) toWatch(dir string) []watch.Input {
 // isOutput reports whether a path lies in a module's own output, as generated sources do.
 func (l listing) isOutput(path string) bool {
 	return slices.ContainsFunc(l.Build, func(file string) bool {
-		return slices.ContainsFunc(outputFolders, func(folder string) bool { return isWithin(path, filepath.Join(filepath.Dir(file), folder)) })
+		module := filepath.Dir(file)
+		return slices.ContainsFunc(outputFolders, func(folder string) bool { return isWithin(path, filepath.Join(module, folder)) })
 	})
 }
 
