@@ -22,7 +22,8 @@ type manifestFlags struct {
 func (m *manifestFlags) addTo(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&m.set, "set", nil, "a Helm value or a manifest's from-param, as `NAME=VALUE`; may be repeated")
 	flags.StringVar(&m.valueFile, "set-value-file", "", "an env `file` of such values; --set goes over them")
-	flags.StringVar(&m.rulesFile, "resource-selector-rules-file", "", "a `file` with allow and deny rules that go over the config's resourceSelector")
+	flags.StringVar(&m.rulesFile, "resource-selector-rules-file", "",
+		"a `file` with allow and deny rules that go over the config's resourceSelector")
 }
 
 // readInto is called for each plan, so that the dev loop sees a change to the files.

@@ -20,18 +20,18 @@ func TestWhichSpellingOfAHelmValueWins(t *testing.T) {
 		values, patches string
 		want            config.Values
 	}{
-		"the later, dotted":                    {"{db: {host: a}, db.host: b}", "", config.Values{"db.host": "b"}},
-		"the later, nested":                    {"{db.host: a, db: {host: b}}", "", config.Values{"db.host": "b"}},
-		"a replacement by its dotted name":     {"{db: {host: a}}", edit("replace", "db.host"), config.Values{"db.host": "1.10"}},
-		"a replacement of a list's item":       {"{a: {l: [{b: c}]}}", edit("replace", "a.l[0].b"), config.Values{"a.l[0].b": "1.10"}},
-		"a replacement of a name with a slash": {"{a: {b/c: d}}", edit("replace", "a.b~1c"), config.Values{"a.b/c": "1.10"}},
-		"a removal of both spellings":          {"{db: {host: a, port: 01}, db.host: b}", edit("remove", "db.host"), config.Values{"db.port": "01"}},
-		"a dotted patch":                       {"{db: {host: base}}", add("db.host", "won"), config.Values{"db.host": "won"}},
-		"a nested patch":                       {"{db.host: base}", add("db", "{host: won}"), config.Values{"db.host": "won"}},
-		"a patch in an earlier map":            {"{db: {}, db.host: base}", add("db/host", "won"), config.Values{"db.host": "won"}},
-		"the later of two patches":             {"{db: {}}", add("db.host", "first") + add("db/host", "won"), config.Values{"db.host": "won"}},
-		"a patch of a list's item":             {"{l: [a, null, 3]}", add("l[0]", "won"), config.Values{"l[0]": "won", "l[1]": "null", "l[2]": "3"}},
-		"a patch before its sibling":           {"{db: {a: base}}", add("db.a", "won") + add("db/b", "x"), config.Values{"db.a": "won", "db.b": "x"}},
+		"the later, dotted":          {"{db: {host: a}, db.host: b}", "", config.Values{"db.host": "b"}},
+		"the later, nested":          {"{db.host: a, db: {host: b}}", "", config.Values{"db.host": "b"}},
+		"a dotted replacement":       {"{db: {host: a}}", edit("replace", "db.host"), config.Values{"db.host": "1.10"}},
+		"a replaced item":            {"{a: {l: [{b: c}]}}", edit("replace", "a.l[0].b"), config.Values{"a.l[0].b": "1.10"}},
+		"a name with a slash":        {"{a: {b/c: d}}", edit("replace", "a.b~1c"), config.Values{"a.b/c": "1.10"}},
+		"both spellings removed":     {"{db: {host: a, port: 01}, db.host: b}", edit("remove", "db.host"), config.Values{"db.port": "01"}},
+		"a dotted patch":             {"{db: {host: base}}", add("db.host", "won"), config.Values{"db.host": "won"}},
+		"a nested patch":             {"{db.host: base}", add("db", "{host: won}"), config.Values{"db.host": "won"}},
+		"a patch in an earlier map":  {"{db: {}, db.host: base}", add("db/host", "won"), config.Values{"db.host": "won"}},
+		"the later of two patches":   {"{db: {}}", add("db.host", "first") + add("db/host", "won"), config.Values{"db.host": "won"}},
+		"a patch of a list's item":   {"{l: [a, null, 3]}", add("l[0]", "won"), config.Values{"l[0]": "won", "l[1]": "null", "l[2]": "3"}},
+		"a patch before its sibling": {"{db: {a: base}}", add("db.a", "won") + add("db/b", "x"), config.Values{"db.a": "won", "db.b": "x"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			text := "apiVersion: verify/v1\ndeploy: {helm: {releases: [{name: r, chartPath: c, setValues: " + c.values + "}]}}\n" +

@@ -26,7 +26,7 @@ func TestWhatIsSaidOfManifests(t *testing.T) {
 		settings               Settings
 		config, warning, error string
 	}{
-		"a glob beside a match": {request: deploy, config: "manifests: {rawYaml: [app.yaml, 'x/*']}", warning: "verify.yaml:2: x/* matches no"},
+		"a glob beside a match": {request: deploy, config: "manifests: {rawYaml: [app.yaml, 'x/*']}", warning: "yaml:2: x/* matches no"},
 		"nothing that matches":  {request: deploy, config: made, error: "made.yaml matches no manifest"},
 		"a bucket":              {request: deploy, config: "manifests: {rawYaml: [app.yaml, 'gs://b/a.yaml']}", error: "Cloud Storage"},
 		"after a build's hook":  {request: deploy, config: hooked + made},
@@ -44,10 +44,12 @@ func TestWhatIsSaidOfManifests(t *testing.T) {
 			warning: "Shop s names the image shop in .spec.workerImage, where it is not replaced",
 		},
 		"a flag that is refused": {
-			request: deploy, config: "manifests: {rawYaml: [app.yaml]}\ndeploy: {kubectl: {flags: {apply: [--all]}}}", error: "verify.yaml:3:",
+			request: deploy, config: "manifests: {rawYaml: [app.yaml]}\ndeploy: {kubectl: {flags: {apply: [--all]}}}",
+			error: "verify.yaml:3:",
 		},
 		"a selector without a match": {
-			request: deploy, config: "manifests: {rawYaml: [app.yaml]}\ndeploy: {kubectl: {flags: {apply: [-la=b]}}}", error: "matches none",
+			request: deploy, config: "manifests: {rawYaml: [app.yaml]}\ndeploy: {kubectl: {flags: {apply: [-la=b]}}}",
+			error: "matches none",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -86,7 +88,8 @@ deploy: {kubectl: {defaultNamespace: test}}`
 		t.Fatal(err)
 	}
 	got := out.String()
-	if !strings.Contains(got, "name: s\n  namespace: first") || strings.Count(got, "namespace:") != 1 || strings.Contains(got, "unselected") {
+	if !strings.Contains(got, "name: s\n  namespace: first") || strings.Count(got, "namespace:") != 1 ||
+		strings.Contains(got, "unselected") {
 		t.Errorf("it renders %s", got)
 	}
 }

@@ -36,7 +36,8 @@ func (v *values) unreplacedWarnings(objects []manifest.Object) []string {
 		_, isSupplied := v.supplied[v.spelling(found.Name)]
 		if isArtifact || isSupplied {
 			warnings = append(warnings, fmt.Sprintf("%s names the image %s in %s, where it is not replaced, and so may run older code; "+
-				"if that field takes a whole image, list it for %s under resourceSelector.allow", found.Object, found.Name, found.Path, found.GroupKind))
+				"if that field takes a whole image, list it for %s under resourceSelector.allow",
+				found.Object, found.Name, found.Path, found.GroupKind))
 		}
 	}
 	return warnings

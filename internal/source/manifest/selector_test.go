@@ -18,13 +18,14 @@ func TestWhichFieldsGetAnImage(t *testing.T) {
 		containers, initContainers, volumes = ".spec.containers.image", ".spec.initContainers.image", ".spec.volumes.image.reference"
 		workers                             = ".spec.workers.workerImage"
 	)
+	allOfPod := []string{containers, initContainers, volumes}
 	rule := func(kind string, paths ...string) []Rule { return []Rule{{kind, paths}} }
 	for name, c := range map[string]struct {
 		object               string
 		allow, deny          []Rule
 		replaced, unreplaced []string
 	}{
-		"a pod":           {object: pod, replaced: []string{containers, initContainers, volumes}},
+		"a pod":           {object: pod, replaced: allOfPod},
 		"a ConfigMap":     {object: configMap},
 		"a Service":       {object: "apiVersion: v1, kind: Service, spec: {selector: {image: app}}"},
 		"a StorageClass":  {object: "apiVersion: storage.k8s.io/v1, kind: StorageClass, parameters: {image: app}"},
@@ -32,15 +33,16 @@ func TestWhichFieldsGetAnImage(t *testing.T) {
 		"an allowed path": {object: configMap, allow: rule("ConfigMap", ".data.worker"), replaced: []string{".data.worker"}},
 		"an allowed kind": {object: configMap, allow: rule("ConfigMap", ".*"), replaced: []string{".data.image"}},
 		"a path through a list": {
-			object: custom, allow: rule("Shop.acme.example", ".*", ".spec.workers.*.workerImage"), replaced: []string{".spec.image", workers},
+			object: custom, allow: rule("Shop.acme.example", ".*", ".spec.workers.*.workerImage"),
+			replaced: []string{".spec.image", workers},
 		},
 		"only the allowed path": {
 			object: pod, allow: rule("Pod", containers), replaced: []string{containers}, unreplaced: []string{initContainers, volumes},
 		},
 		"a denied path":        {object: pod, deny: rule("Pod", initContainers), replaced: []string{containers, volumes}},
 		"a denied kind":        {object: custom, allow: rule("Shop.acme.example", workers), deny: rule("Shop.acme.example", ".*")},
-		"rules without images": {object: pod, allow: rule("Pod"), deny: rule("Pod"), replaced: []string{containers, initContainers, volumes}},
-		"another group's rule": {object: pod, deny: rule("Pod.acme.example", ".*"), replaced: []string{containers, initContainers, volumes}},
+		"rules without images": {object: pod, allow: rule("Pod"), deny: rule("Pod"), replaced: allOfPod},
+		"another group's rule": {object: pod, deny: rule("Pod.acme.example", ".*"), replaced: allOfPod},
 		"a Confluent kind": {
 			object:   "apiVersion: platform.confluent.io/v1, kind: Kafka, spec: {image: {application: app}}",
 			replaced: []string{".spec.image.application"},

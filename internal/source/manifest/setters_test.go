@@ -45,11 +45,12 @@ func TestSetters(t *testing.T) {
 }
 
 func TestKustomizeTakesSettersAndFlags(t *testing.T) {
+	const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n"
 	dir := t.TempDir()
 	for name, text := range map[string]string{
-		"outside.yaml":               "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  a: old # from-param: ${a}\n---\n# nothing\n",
+		"outside.yaml":               configMap + "  a: old # from-param: ${a}\n---\n# nothing\n",
 		"overlay/kustomization.yaml": "{resources: [../outside.yaml], patches: [{path: patch.yaml}]}",
-		"overlay/patch.yaml":         "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata:\n  b: old # from-param: b-${a}",
+		"overlay/patch.yaml":         configMap + "  b: old # from-param: b-${a}",
 	} {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

@@ -17,7 +17,9 @@ func readRelease(t *testing.T, text string, options Options) (Release, error) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	vars := Variables(map[string]string{"WORD": "w", "DIGEST": "the user's", "IMAGE_FULLY_QUALIFIED": "a:1", "IMAGE_FULLY_QUALIFIED2": "b:2"})
+	vars := Variables(map[string]string{
+		"WORD": "w", "DIGEST": "the user's", "IMAGE_FULLY_QUALIFIED": "a:1", "IMAGE_FULLY_QUALIFIED2": "b:2",
+	})
 	releases, err := Releases(pipeline.Modules[0], options, template.With(vars))
 	return releases[0], err
 }
@@ -36,7 +38,8 @@ func TestArgumentsOfARelease(t *testing.T) {
 		"setValueTemplates: {'k.{{.WORD}}': '{{.WORD}},x', v: 2.0}":                `--set k.w=w\,x --set v=2.0`,
 		"setValueTemplates: {a: '{{.DIGEST}} {{.DIGEST_ALGO2}} {{.DIGEST_HEX2}}'}": "--set a=a:1 b 2",
 		"repo: 'https://{{.WORD}}.example', version: '1-{{.WORD}}'":                "--repo https://w.example --version 1-w",
-		"valuesFiles: [~/v.yaml, 'secrets://~/v.yaml', 's3://bucket/{{.WORD}}']":   "--values HOME/v.yaml --values secrets://HOME/v.yaml --values s3://bucket/w",
+		"valuesFiles: [~/v.yaml, 'secrets://~/v.yaml', 's3://bucket/{{.WORD}}']": "--values HOME/v.yaml " +
+			"--values secrets://HOME/v.yaml --values s3://bucket/w",
 		"setFiles: {a: ~/v.yaml}":     "--set-file a=HOME/v.yaml",
 		"valuesFiles: [missing.yaml]": "there is no missing.yaml",
 		"packaged: {version: 1.0.0}":  "only a chart at a chartPath can be packaged",

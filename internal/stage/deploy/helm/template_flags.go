@@ -9,6 +9,7 @@ import (
 // forInstall picks those of `helm template`'s flags that an install needs in order to give the same objects.
 // It leaves out the ones that only stand in for a cluster.
 func forInstall(templateFlags []string) ([]string, error) {
+	switches := []string{"--include-crds", "--validate", "--is-upgrade", "--skip-tests", "--release-name", "--dry-run"}
 	var flags []string
 	for i := 0; i < len(templateFlags); i++ {
 		name, _, hasValue := strings.Cut(templateFlags[i], "=")
@@ -19,7 +20,7 @@ func forInstall(templateFlags []string) ([]string, error) {
 			if !hasValue {
 				i++
 			}
-		case !slices.Contains([]string{"--include-crds", "--validate", "--is-upgrade", "--skip-tests", "--release-name", "--dry-run"}, name):
+		case !slices.Contains(switches, name):
 			flags = append(flags, templateFlags[i])
 		}
 	}
