@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -27,7 +26,8 @@ func newDevCommand(o *options) *cobra.Command {
 		Short: "Run the pipeline, and again on every change",
 		Long: `Runs the pipeline, keeps the application and its port-forwards up, and redoes what
 each saved change reaches. Enter reruns all tests, f the failed ones, and q quits,
-which takes the teardown steps and removes what the loop created.`,
+which takes the teardown steps and removes what the loop created. With no tests in
+the config, it builds, deploys, forwards ports and prints the application's output.`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if o.config.File == "-" || o.builds == "-" {
@@ -36,7 +36,7 @@ which takes the teardown steps and removes what the loop created.`,
 			if err := o.openEnv(); err != nil {
 				return err
 			}
-			o.portForward, o.recording = cmp.Or(o.portForward, "true"), true
+			o.recording = true
 			supervisor := o.newSupervisor(cmd)
 			if err := debuglog.Route(o.masker.Writer(supervisor.Console), o.logLevel); err != nil {
 				return err
@@ -65,6 +65,7 @@ which takes the teardown steps and removes what the loop created.`,
 
 func (o *options) planRound(ctx context.Context, cmd *cobra.Command, names []string, sink result.Sink) (*plan.Plan, error) {
 	request := wholePipeline(names)
+	request.AllowsNoTests = true
 	planned, err := o.planInTime(ctx, sink, func(ctx context.Context) (*plan.Plan, error) { return o.loadAndPlan(ctx, cmd, request) })
 	// Required repositories are fetched for the first round only.
 	if o.config.Sync == config.SyncAlways {

@@ -21,6 +21,12 @@ func applyEnvironment(cmd *cobra.Command) error {
 	return setFromEnvironment(cmd.Name(), cmd.Flags())
 }
 
+func changedFlags(flags *pflag.FlagSet) map[string]bool {
+	changed := map[string]bool{}
+	flags.Visit(func(flag *pflag.Flag) { changed[flag.Name] = true })
+	return changed
+}
+
 // loadSkaffoldEnv adds the variables of skaffold.env that the environment lacks.
 func loadSkaffoldEnv() error {
 	variables, err := envfile.Read("skaffold.env")

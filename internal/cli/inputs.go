@@ -74,7 +74,10 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 	}
 	settings.Build.NoCache = !o.cache
 	settings.Build.Command = cmd.Name()
-	settings.PortForward = !slices.Contains([]string{"", "off", "false"}, o.portForward)
+	settings.PortForward = o.forwardModes(cmd)
+	if cmd.Name() == "dev" && !cmd.Flags().Changed("tail") {
+		settings.Tail = len(loaded.Tests) == 0
+	}
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err
 	}

@@ -27,7 +27,7 @@ type options struct {
 	settings                    plan.Settings
 	where                       engine.EnvOptions
 	push, cache, statusCheck    bool
-	portForward                 string
+	portForward                 portForwardFlag
 	logLevel                    string
 	checkNodes                  bool
 	autoActivation, propagation bool
@@ -42,6 +42,9 @@ type options struct {
 	output      string
 	logs        console.Logs
 	rerunFailed bool
+
+	// typed has the flags that are on the command line, and not just in the environment.
+	typed map[string]bool
 
 	// masker hides the secrets in all that the command says.
 	masker *mask.Masker
@@ -115,7 +118,11 @@ func (o *options) addTestFlags(flags *pflag.FlagSet) {
 	o.addConfigRunFlags(flags)
 	o.addSelectionFlags(flags)
 	o.addSuiteFlags(flags)
-	flags.BoolVar(&o.settings.Tail, "tail", false, "print the application's output as it comes")
+	o.addTailFlag(flags)
+}
+
+func (o *options) addTailFlag(flags *pflag.FlagSet) {
+	flags.BoolVar(&o.settings.Tail, "tail", false, "print the application's output as it comes (default only in dev with no tests)")
 }
 
 func (o *options) addSelectionFlags(flags *pflag.FlagSet) {
@@ -160,7 +167,8 @@ func (o *options) addRunFlags(flags *pflag.FlagSet) {
 func (o *options) addConfigRunFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.where.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
 	flags.BoolVar(&o.statusCheck, "status-check", true, "wait until what is deployed is ready")
-	flags.StringVar(&o.portForward, "port-forward", "", "forward the config's portForward entries even without a host test")
+	flags.Var(&o.portForward, "port-forward",
+		"the `modes` of forwarding: off, or a list of user, services, pods and debug; alone it is user,services (default user in dev, else off)")
 	flags.Lookup("port-forward").NoOptDefVal = "true"
 }
 

@@ -21,6 +21,7 @@ func newRootCommand(o *options, program string) *cobra.Command {
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		o.typed = changedFlags(cmd.Flags())
 		if err := applyEnvironment(cmd); err != nil && cmd.Name() != cobra.ShellCompRequestCmd {
 			return err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
+	"github.com/verify/verify/internal/sys/exit"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -39,10 +40,26 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 		return recording.Refuse(err)
 	}
 	o.session = engine.NewSession(o.env, engine.NoWatcher{})
+	wasAttached := make(chan struct{})
 	err = supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) {
 		defer o.env.Close()
-		return recording.Run(ctx, planned, o.session.Run, sink)
+		defer o.session.Detach(ctx)
+		run, err := recording.Run(ctx, planned, o.session.Run, sink)
+		if err == nil && ctx.Err() == nil && run.Outcome() == result.Passed && o.session.IsAttached() {
+			close(wasAttached)
+			sink.Progressf("deployed; Ctrl-C ends this command, and the application stays until `verify delete`")
+			<-ctx.Done()
+		}
+		return run, err
 	})
+	select {
+	case <-wasAttached:
+		// A signal is how this is meant to end, and the deployment had succeeded before it came.
+		if exit.Of(err) > exit.Signal(0) {
+			return nil
+		}
+	default:
+	}
 	if err != nil {
 		recording.Retract(err)
 	}

@@ -41,7 +41,10 @@ func newDeployCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy",
 		Short: "Deploy the application and wait until it is ready, building what -a does not supply",
-		Args:  cobra.NoArgs,
+		Long: `Builds the images, deploys the application, waits until it is ready, and leaves it there,
+as Skaffold's run does. With --tail or --port-forward it then stays attached until Ctrl-C.`,
+		Args:   cobra.NoArgs,
+		PreRun: func(cmd *cobra.Command, _ []string) { o.chooseAttachment(cmd) },
 		RunE: o.planAndRun(func([]string) plan.Request {
 			return plan.Request{Builds: plan.BuildUsed, Application: plan.DeployToStay, WarnsOfUnusedImages: true}
 		}),
@@ -51,6 +54,7 @@ func newDeployCommand(o *options) *cobra.Command {
 	o.addBuildFlags(cmd.Flags())
 	o.addRunFlags(cmd.Flags())
 	o.addConfigRunFlags(cmd.Flags())
+	o.addTailFlag(cmd.Flags())
 	return cmd
 }
 

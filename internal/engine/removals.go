@@ -37,6 +37,9 @@ func (r *round) removeAtEnd(scope *runner.Scope, matches func(graph.ID, owner.Ke
 
 func (r *round) deferAll(scope *runner.Scope, entries []owner.Entry) {
 	for _, entry := range entries {
+		if entry.EndsWithProcess && r.plan.Settings.StaysAttached {
+			continue // Session.Detach ends it
+		}
 		scope.Defer(entry.Resource, func(ctx context.Context) error {
 			ctx, release := r.limitAfterStop(ctx, r.patience()+removalGrace, func() {})
 			defer release()

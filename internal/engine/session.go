@@ -101,7 +101,7 @@ func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output
 	}
 	s.announce(p, r.shared.Clients, r.shared.Output.Sink)
 	s.startTail(ctx, p, r.shared)
-	if isLast {
+	if isLast && !p.Settings.StaysAttached {
 		defer s.stopTail()
 	}
 	r.addChangedNodes()
@@ -109,6 +109,7 @@ func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output
 		r.addTeardown()
 	}
 	run, err := r.run(ctx)
+	run.IsUntested = p.IsUntested()
 	return p.Masker.Run(r.withStandingTests(run)), err
 }
 
@@ -165,9 +166,14 @@ func (s *Session) announce(p *plan.Plan, clients executor.Clients, sink result.S
 }
 
 func (s *Session) startTail(ctx context.Context, p *plan.Plan, round *work.Round) {
-	if p.Settings.Tail && round.Clients.HasCluster() && s.tail == nil {
-		s.tail = tail.Start(ctx, round.Clients.Objects.For(round.Output.Sink))
-		s.state.Application.OnTrack = s.tail.Follow
+	if !p.Settings.Tail || !round.Clients.HasCluster() || s.tail != nil {
+		return
+	}
+	s.tail = tail.Start(ctx, round.Clients.Objects.For(round.Output.Sink))
+	s.state.Application.OnTrack = s.tail.Follow
+	// A loop begins to tail when its last test is taken out of the config.
+	for _, r := range s.state.Application.Objects(work.AnyNode) {
+		s.tail.Follow(r)
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 	Skipped Outcome = "skipped"
 	// Cancelled means that the run was stopped first.
 	Cancelled Outcome = "cancelled"
+	// Untested is the outcome of a whole run that was meant to have no tests, and in which nothing went wrong. No task has it.
+	Untested Outcome = "untested"
 )
 
 // Bad reports whether the task itself went wrong, as one that was skipped or cancelled did not.
@@ -135,10 +137,13 @@ type Run struct {
 	Tasks    []Task        `json:"tasks"`
 	Started  time.Time     `json:"started"`
 	Duration time.Duration `json:"durationNanos"`
+	// IsUntested says that the run was meant to have no tests, as a round of the dev loop may be.
+	IsUntested bool `json:"untested,omitempty"`
 }
 
 // Outcome sums the run up. It is Passed only if there was a test or goal, every task
-// passed and nothing was left behind or lost; Failed if a test failed; else Error.
+// passed and nothing was left behind or lost; Untested if it lacks only the tests and
+// was meant to; Failed if a test failed; else Error.
 func (r Run) Outcome() Outcome {
 	tested, clean := false, true
 	for _, task := range r.Tasks {
@@ -150,6 +155,9 @@ func (r Run) Outcome() Outcome {
 	}
 	if tested && clean {
 		return Passed
+	}
+	if r.IsUntested && clean {
+		return Untested
 	}
 	return Error
 }

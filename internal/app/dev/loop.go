@@ -204,9 +204,16 @@ func (l *loop) show(ctx context.Context, round *console.Round, cause trigger) {
 	round.Took, round.FromSave = time.Since(cause.at), len(cause.paths) > 0
 	safe.Func(ctx, func() { l.Console.Round(*round) })()
 	if l.rounds == 1 && ctx.Err() == nil {
-		l.sink.Progressf("watching for changes; Enter reruns all tests, f the failed ones, q quits")
+		l.sink.Progressf("watching for changes; %s", keysHint(round.Run))
 	}
 	logUsage()
+}
+
+func keysHint(run result.Run) string {
+	if run.IsUntested {
+		return "Enter looks at every file again, q quits"
+	}
+	return "Enter reruns all tests, f the failed ones, q quits"
 }
 
 // ownPaths are those that this program writes, and kubectl's cache. A project may hold the user's home, as it does in some containers.
@@ -252,6 +259,7 @@ func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
 	}
 	troubled := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome.Bad() || len(task.Leftovers) > 0 })
 	run.Tasks, run.Started, run.Duration = append(l.standing.Tasks, run.Tasks...), began, time.Since(began)
+	run.IsUntested = l.standing.IsUntested
 	if troubled {
 		if err := record.Replace(l.Record, run); err != nil {
 			l.sink.Warnf("%v", err)

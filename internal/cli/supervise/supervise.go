@@ -144,7 +144,7 @@ func (s *Supervisor) runAndReport(work Work) error {
 		return cause
 	case run.HadInternalError():
 		return exit.Trouble
-	case run.Outcome() == result.Passed:
+	case run.Outcome() == result.Passed, run.Outcome() == result.Untested:
 		return nil
 	case run.Outcome() == result.Failed:
 		return exit.TestFailed

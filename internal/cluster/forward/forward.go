@@ -4,20 +4,10 @@ package forward
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net"
-	"net/http"
-	"strconv"
 	"sync"
 
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/client-go/tools/portforward"
-	"k8s.io/client-go/transport/spdy"
-	"k8s.io/streaming/pkg/httpstream"
-
-	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/sys/safe"
 )
@@ -29,22 +19,30 @@ type Forwarder struct {
 	listener net.Listener
 	stop     context.CancelFunc
 	serving  sync.WaitGroup
-
-	mu       sync.Mutex
-	tunnel   httpstream.Connection
-	pod      types.UID
-	requests int
+	idle     idleTunnels
 }
 
 // Start returns once a tunnel to the target stands. It takes over the listener.
 func Start(ctx context.Context, client objects.Client, target Target, listener net.Listener) (*Forwarder, error) {
-	f := &Forwarder{client: client, target: target, listener: listener}
-	if _, _, _, err := f.connect(ctx); err != nil {
+	pod, _, err := target.await(ctx, client)
+	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
+	first, err := dial(ctx, client, pod)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	f := startUnconnected(ctx, client, target, listener)
+	f.idle.put(first)
+	return f, nil
+}
+
+// startUnconnected looks for the target's pod only when a connection comes.
+func startUnconnected(ctx context.Context, client objects.Client, target Target, listener net.Listener) *Forwarder {
+	f := &Forwarder{client: client, target: target, listener: listener}
 	ctx, f.stop = context.WithCancel(context.WithoutCancel(ctx))
 	f.spawn(ctx, func() { f.accept(ctx) })
-	return f, nil
+	return f
 }
 
 // spawn runs work in a goroutine that Close waits for.
@@ -75,104 +73,61 @@ func (f *Forwarder) serve(ctx context.Context, local net.Conn) {
 func (f *Forwarder) Close() {
 	f.stop()
 	_ = f.listener.Close()
-	f.hangUp()
 	f.serving.Wait()
-	f.hangUp()
+	f.idle.closeAll()
 }
 
-func (f *Forwarder) hangUp() {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.tunnel != nil {
-		_ = f.tunnel.Close()
-		f.tunnel = nil
-	}
-}
-
-// connect gives a tunnel to the pod that is the target now, that pod's port, and an id for one connection.
-func (f *Forwarder) connect(ctx context.Context) (tunnel httpstream.Connection, port int32, request int, err error) {
+// connect opens a request to the pod that is the target now, in a tunnel that nothing else is using.
+func (f *Forwarder) connect(ctx context.Context) (request, error) {
 	pod, port, err := f.target.await(ctx, f.client)
 	if err != nil {
-		return nil, 0, 0, err
+		return request{}, err
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.tunnel == nil || f.pod != pod.UID || isClosed(f.tunnel) {
-		fresh, err := objects.Call(ctx, f.client, "forward to pod "+pod.Name, func(context.Context) (httpstream.Connection, error) { return f.dial(pod) })
-		if err != nil {
-			return nil, 0, 0, err
+	if idle := f.idle.take(pod.UID); idle != nil {
+		// One that has died while it was idle is no news.
+		if opened, err := idle.open(ctx, port); err == nil {
+			return opened, nil
 		}
-		if old := f.tunnel; old != nil {
-			// Connections to the old pod may finish.
-			f.spawn(ctx, func() {
-				select {
-				case <-old.CloseChan():
-				case <-ctx.Done():
-				}
-				_ = old.Close()
-			})
-		}
-		f.tunnel, f.pod = fresh, pod.UID
 	}
-	f.requests++
-	return f.tunnel, port, f.requests, nil
-}
-
-func isClosed(tunnel httpstream.Connection) bool {
-	select {
-	case <-tunnel.CloseChan():
-		return true
-	default:
-		return false
-	}
-}
-
-func (f *Forwarder) dial(pod *corev1.Pod) (httpstream.Connection, error) {
-	config := f.client.Connection.Config
-	url := f.client.Typed.CoreV1().RESTClient().Post().Resource("pods").Namespace(pod.Namespace).Name(pod.Name).SubResource("portforward").URL()
-	transport, upgrader, err := spdy.RoundTripperFor(config)
+	fresh, err := dial(ctx, f.client, pod)
 	if err != nil {
-		return nil, err
+		return request{}, err
 	}
-	websocket, err := portforward.NewSPDYOverWebsocketDialerForStreaming(url, config)
-	if err != nil {
-		return nil, err
-	}
-	legacy := spdy.NewDialerForStreaming(upgrader, &http.Client{Transport: transport}, http.MethodPost, url)
-	tunnel, _, err := portforward.NewFallbackDialerForStreaming(websocket, legacy, kube.NeedsSPDY).Dial(portforward.PortForwardProtocolV1Name)
-	return tunnel, err
+	return fresh.open(ctx, port)
 }
 
-// carry speaks the port-forward protocol: a stream for errors and one for data, paired by a request's id.
+// carry returns once the pod or the client has ended the connection.
 func (f *Forwarder) carry(ctx context.Context, local net.Conn) error {
-	tunnel, port, request, err := f.connect(ctx)
+	r, err := f.connect(ctx)
 	if err != nil {
 		return err
 	}
-	var streams []httpstream.Stream
-	defer func() { tunnel.RemoveStreams(streams...) }()
-	for _, kind := range []string{corev1.StreamTypeError, corev1.StreamTypeData} {
-		headers := http.Header{}
-		headers.Set(corev1.StreamType, kind)
-		headers.Set(corev1.PortHeader, fmt.Sprint(port))
-		headers.Set(corev1.PortForwardRequestIDHeader, strconv.Itoa(request))
-		stream, err := tunnel.CreateStream(headers)
-		if err != nil {
-			return errors.Join(err, tunnel.Close())
-		}
-		streams = append(streams, stream)
+	stopWatching := context.AfterFunc(ctx, r.tunnel.close)
+	defer stopWatching()
+
+	sent := make(chan struct{})
+	// Close does not wait for this, since nothing can interrupt a write to a pod that does not read.
+	go safe.Func(ctx, func() {
+		defer close(sent)
+		_, _ = io.Copy(r.data, local)
+		_ = r.data.Close()
+	})()
+	received, copyErr := io.Copy(local, r.data)
+	_ = local.Close()
+	if copyErr != nil {
+		// The client has gone, and the tunnel is full of what it did not read.
+		r.tunnel.close()
+		return nil
 	}
-	failures, data := streams[0], streams[1]
-	_ = failures.Close() // it is only read
-	f.spawn(ctx, func() {
-		_, _ = io.Copy(data, local)
-		_ = data.Close()
-	})
-	received, _ := io.Copy(local, data)
-	_, _ = local.Close(), data.Reset()
+	message, isReusable := r.finish(ctx, sent)
+	if isReusable {
+		f.idle.put(r.tunnel)
+	} else {
+		r.tunnel.close()
+	}
 	// Once data has flowed, a message is only about how the connection was closed.
-	if message, _ := io.ReadAll(failures); len(message) > 0 && received == 0 {
-		return errors.New(string(message))
+	if message != "" && received == 0 {
+		return errors.New(message)
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ type Target struct {
 	Ref objects.Ref
 	// Port is a number or a name. If empty, the resource must have just one.
 	Port string
+	// portName is what a Service calls a Port that is a number.
+	portName string
 }
 
 // await rides out the gap between a pod and its replacement.

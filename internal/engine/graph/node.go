@@ -22,6 +22,8 @@ const (
 	Prune Kind = "prune"
 	Wait  Kind = "wait"
 	Setup Kind = "setup"
+	// Forward forwards the ports that --port-forward finds in the application.
+	Forward Kind = "forward"
 	// Create makes the objects beside the Jobs of `verify job`.
 	Create Kind = "create"
 	Test   Kind = "verify"

@@ -30,9 +30,9 @@ func (v *values) checker(task work.Task, wait ready.Options) application.Checker
 }
 
 // addRefreshNode has stale pods replaced right after the deployment, where no check before the tests would do that in time:
-// a setup step may put data into them, and `verify deploy` has no tests.
+// a setup step may put data into them, and `verify deploy` has no tests, as a dev loop may not.
 func (p *planner) addRefreshNode(gate []graph.ID) []graph.ID {
-	isLast := p.plan.Request.Application == DeployToStay
+	isLast := p.plan.Request.Application == DeployToStay || p.plan.Request.AllowsNoTests && len(p.plan.tests) == 0
 	isDeployed := isLast || p.plan.Request.Application == DeployForRun && len(p.setup) > 0
 	if !isDeployed || !p.hasManifests() || slices.ContainsFunc(p.plan.modules, p.skipsWait) {
 		return gate

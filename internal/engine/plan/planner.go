@@ -84,11 +84,14 @@ func (p *planner) layOut() {
 	gate = p.addRefreshNode(gate)
 	gate = p.addWaitForNode(gate)
 	gate = p.addSetupNodes(gate)
+	gate = p.addForwardNode(gate)
 	gate = p.addCompanionsNode(gate)
 	p.addTestNodes(gate, p.addCheckNode(gate))
 	if len(p.plan.tests) > 0 {
 		p.addWatchNode()
 		p.addApplicationLogsNode()
+	}
+	if len(p.plan.tests) > 0 || p.plan.Request.AllowsNoTests {
 		p.addTeardownNodes()
 	}
 }

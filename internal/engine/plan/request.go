@@ -8,6 +8,8 @@ type Request struct {
 	Steps bool
 	// Tests may be nil.
 	Tests Tests
+	// AllowsNoTests accepts a config that has no tests, as long as nothing selects any.
+	AllowsNoTests bool
 	// WarnsOfUnusedImages asks for a warning of each built or supplied image that no part of the config uses.
 	WarnsOfUnusedImages bool
 }

@@ -24,9 +24,6 @@ type Selection struct {
 
 // selectTests keeps the config's order. An empty selection is an error, since it would otherwise pass.
 func selectTests(pipeline *config.Pipeline, patterns []string, choice Selection) (tests []config.Test, warnings []string, err error) {
-	if len(pipeline.Tests) == 0 {
-		return nil, nil, fmt.Errorf("%s has no tests: add some under `verify:`", pipeline.File)
-	}
 	named, err := namedTests(pipeline, patterns)
 	if err = cmp.Or(err, checkTags(pipeline, choice.Tags)); err != nil {
 		return nil, nil, err

@@ -3,6 +3,7 @@ package plan
 import (
 	"time"
 
+	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/output/mask"
@@ -78,8 +79,11 @@ type Settings struct {
 	Files []string
 
 	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
-	WaitFor     []string
-	PortForward bool
+	WaitFor []string
+	// PortForward says which ports to forward. A host test gets the config's own entries in any case.
+	PortForward forward.Modes
+	// StaysAttached leaves the port-forwards and the tail running after the run, until the session is detached.
+	StaysAttached bool
 	// StatusCheck, unless nil, says whether to wait for what is deployed.
 	StatusCheck *bool
 	// Force lets Undeploy remove what someone else created.

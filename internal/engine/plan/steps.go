@@ -19,6 +19,8 @@ type step struct {
 	values *values
 	// action is set for a step that runs one.
 	action *action
+	// mayMovePort lets a forward take another local port than the one that it names.
+	mayMovePort bool
 }
 
 // readSteps reads the teardown without letting the tests see its variables.
@@ -29,23 +31,6 @@ func (p *planner) readSteps(ctx context.Context) {
 	p.setup = p.readStepList(ctx, p.plan.Config.Setup)
 	afterSetup := p.vars
 	p.teardown = p.readStepList(ctx, withBoundedActions(p.plan.Config, p.plan.Config.Teardown))
-	p.vars = afterSetup
-}
-
-// readPortForwards puts Skaffold's before the setup, if a test or the user could use them.
-func (p *planner) readPortForwards(ctx context.Context) {
-	isReachable := slices.ContainsFunc(p.plan.tests, func(t *test) bool { return t.requires.PortForwards })
-	if !p.plan.Settings.PortForward && !isReachable || p.plan.Settings.WillNotRun {
-		return
-	}
-	var written []config.Step
-	for _, module := range p.plan.Config.Modules {
-		written = append(written, module.ForwardSteps()...)
-	}
-	afterSetup := p.vars
-	p.vars = p.plan.values.beforeRun()
-	p.vars.Commands = afterSetup.Commands
-	p.setup = append(p.readStepList(ctx, written), p.setup...)
 	p.vars = afterSetup
 }
 
@@ -111,7 +96,7 @@ func (s *step) fingerprint() string {
 	for _, container := range s.containers() {
 		containers = append(containers, container.fingerprint())
 	}
-	return fingerprint(s.Config, s.Objects, sourcesOf(s.Templates()...), containers, s.values.supplied)
+	return fingerprint(s.Config, s.Objects, sourcesOf(s.Templates()...), containers, s.values.supplied, s.mayMovePort)
 }
 
 // reads reports whether the step's work depends on a variable. An action's containers get every variable.
@@ -136,6 +121,7 @@ func (s *step) take(ctx context.Context, task work.Task, reads func(watch.Input)
 		AddSecrets: task.AddSecrets,
 		CheckBuilt: func(names []string) error { return s.values.checkBuilt(now.images, names) },
 		Mover:      s.values.mover, Edit: editor.EditPlain,
+		Forwards: &task.Forwards, MayMovePort: s.mayMovePort,
 	}
 	value, err := taker.Take(ctx)
 	task.Rendered.NoteConfigs(task.ID, editor.Applied())

@@ -47,6 +47,10 @@ func newTestInputs() testInputs {
 }
 
 func (s Selected) addTo(p *planner) {
+	if len(p.plan.Config.Tests) == 0 {
+		p.problems.Add(p.checkWithoutTests(s.Names))
+		return
+	}
 	selected, warnings, err := selectTests(p.plan.Config, s.Names, p.plan.Settings.Selection)
 	p.problems.Add(err)
 	p.plan.Warnings = append(p.plan.Warnings, warnings...)

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
@@ -72,6 +73,7 @@ type State struct {
 	Rendered    Rendered
 	Ledger      owner.Ledger[graph.ID]
 	Holdings    owner.Holdings
+	Forwards    forward.Set
 }
 
 // Sink takes the task's events.

@@ -47,6 +47,9 @@ func (c *Console) Round(r Round) {
 	if r.FromSave {
 		timing = ", " + clock(r.Took) + " from save to verdict"
 	}
+	if r.Run.IsUntested {
+		verdict, timing = l.in(colourOf(r.Run.Outcome()), untestedVerdict(r.Run, own)), " in "+clock(r.Took)
+	}
 	switch {
 	case r.Broken != nil:
 		troubles.WriteString("\n" + r.Broken.Error() + "\n")
@@ -55,4 +58,16 @@ func (c *Console) Round(r Round) {
 		verdict, timing = l.in(yellow, r.Interrupted), ""
 	}
 	c.toSummary(Clean(fmt.Sprintf("%s\n%s %s, after %s%s\n\n", &troubles, l.in(bold, r.Title+":"), verdict, plain(r.Cause), timing)))
+}
+
+// untestedVerdict says what a round without tests has done instead. own are the tasks that it ran.
+func untestedVerdict(run result.Run, own []result.Task) string {
+	totals := tally.Of(run).String()
+	switch {
+	case run.Outcome() != result.Untested:
+		return totals
+	case len(own) == 0:
+		return "up to date, " + totals
+	}
+	return "ready, " + totals
 }

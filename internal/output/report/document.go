@@ -101,7 +101,7 @@ func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *do
 	switch {
 	case ending.Stopped != "":
 		doc.Outcome = result.Cancelled
-	case ending.Err != nil, writeFailure != nil && doc.Outcome == result.Passed:
+	case ending.Err != nil, writeFailure != nil && (doc.Outcome == result.Passed || doc.Outcome == result.Untested):
 		doc.Outcome = result.Error
 	}
 	merging := newMerger(r.store, r.mask)

@@ -51,7 +51,9 @@ func junitOf(doc *document) *junitRoot {
 	}
 	others = append(others, endingCases(doc)...)
 	red := func(c junitCase) bool { return c.Failure != nil || c.Error != nil }
-	if doc.Outcome != result.Passed && !slices.ContainsFunc(tests, red) && !slices.ContainsFunc(others, red) {
+	if doc.Outcome == result.Untested {
+		others = append(others, newCase(runSuite, "run", 0, result.Skipped, junitCause{Message: "nothing was tested: the config has no tests"}))
+	} else if doc.Outcome != result.Passed && !slices.ContainsFunc(tests, red) && !slices.ContainsFunc(others, red) {
 		others = append(others, errorCase("run", "not-passed", "the run did not pass: no test ran, or not every task did", ""))
 	}
 	root.add(testsSuite, doc.Duration, tests)

@@ -176,7 +176,7 @@ func (r *Writer) Amend(cause error) error {
 
 func (r *Writer) amend(cause error) error {
 	r.written.WriteError = cmp.Or(r.written.WriteError, r.describe(cause))
-	if r.written.Outcome == result.Passed {
+	if r.written.Outcome == result.Passed || r.written.Outcome == result.Untested {
 		r.written.Outcome = result.Error
 	}
 	// All go first, which also makes room on a full disk.

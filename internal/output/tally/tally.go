@@ -20,11 +20,13 @@ type Totals struct {
 	OutputsLost int
 	// Leftovers counts the resources that were not removed.
 	Leftovers int
+	// IsUntested says that the run was meant to have no tests.
+	IsUntested bool
 }
 
 // Of counts the tasks of a run.
 func Of(run result.Run) Totals {
-	var totals Totals
+	totals := Totals{IsUntested: run.IsUntested}
 	for _, task := range run.Tasks {
 		totals.Add(task)
 	}
@@ -69,6 +71,10 @@ func (t Totals) String() string {
 	if t.Flaky > 0 {
 		parts[0] += fmt.Sprintf(" (%d flaky)", t.Flaky)
 	}
+	stageWords := "in error around the tests"
+	if t.IsUntested {
+		parts[0], stageWords = "nothing was tested", "in error"
+	}
 	add := func(count int, words string) {
 		if count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count, words))
@@ -78,7 +84,7 @@ func (t Totals) String() string {
 	add(t.Errors, "in error")
 	add(t.Skipped, "skipped")
 	add(t.Cancelled, "cancelled")
-	add(t.Stages, "in error around the tests")
+	add(t.Stages, stageWords)
 	add(t.OutputsLost, "with outputs lost")
 	add(t.Leftovers, "not cleaned up")
 	return strings.Join(parts, ", ")

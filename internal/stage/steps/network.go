@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"net"
-	"strconv"
 
 	"github.com/verify/verify/internal/cluster/owner"
 
@@ -109,24 +108,41 @@ func (t Taker) forward(ctx context.Context, step config.ForwardStep) (address st
 			return "", err
 		}
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(cmp.Or(step.Address, "127.0.0.1"), strconv.Itoa(step.LocalPort)))
+	listener, err := t.listen(ctx, step)
 	if err != nil {
 		return "", fmt.Errorf("cannot forward to %s: %w", r, err)
 	}
-	forwarder, err := forward.Start(ctx, t.Client, forward.Target{Ref: r, Port: step.Port}, listener)
+	target := forward.Target{Ref: r, Port: step.Port}
+	forwarder, err := forward.Start(ctx, t.Client, target, listener)
 	if err != nil {
 		return "", err
 	}
 	address = listener.Addr().String()
 	t.Sink.Progressf("forwarding %s to %s", address, r)
+	forget := t.Forwards.NoteOwn(target)
 	t.Ledger.Add(owner.Entry{
 		Key:             owner.Key{Kind: "port-forward", Name: address},
 		Resource:        result.Resource{Kind: "port-forward", Name: address},
 		EndsWithProcess: true,
 		Remove: func(context.Context) error {
 			forwarder.Close()
+			forget()
 			return nil
 		},
 	})
 	return address, nil
+}
+
+func (t Taker) listen(ctx context.Context, step config.ForwardStep) (net.Listener, error) {
+	address := cmp.Or(step.Address, forward.Loopback)
+	listener, err := forward.Listen(ctx, address, step.LocalPort)
+	if err == nil || !t.MayMovePort {
+		return listener, err
+	}
+	listener, otherErr := forward.ListenNear(ctx, address, step.LocalPort)
+	if otherErr != nil {
+		return nil, err
+	}
+	t.Sink.Warnf("%s takes the place of port %d: %v", listener.Addr(), step.LocalPort, err)
+	return listener, nil
 }

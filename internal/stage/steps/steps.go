@@ -13,6 +13,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 
+	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/source/manifest"
@@ -40,6 +41,10 @@ type Taker struct {
 	Mover *manifest.Mover
 	// Edit changes objects just before they are created or applied.
 	Edit func(context.Context, []manifest.Object) error
+	// Forwards is told of each forward, so that no port is forwarded twice.
+	Forwards *forward.Set
+	// MayMovePort lets a forward take another local port if its own cannot be had.
+	MayMovePort bool
 }
 
 // Take returns the value of the step's variable, if it sets one.
