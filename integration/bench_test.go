@@ -243,4 +243,7 @@ func BenchmarkWithoutACluster(b *testing.B) {
 	for _, count := range []int{1250, 2500, 5000, 10000} {
 		measure(fmt.Sprint("plan=", count), 5, func(p *project) { p.trivialTests(count) }, "lint")
 	}
+	for _, count := range []int{1000, 5000} {
+		measure(fmt.Sprint("host=", count), 3, func(p *project) { p.hostTests(count) }, "--report-dir=out")
+	}
 }

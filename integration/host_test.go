@@ -93,3 +93,20 @@ func TestAHostTestsOwnPathFindsItsProgram(t *testing.T) {
 	p.check(os.Chmod(filepath.Join(p.dir, "bin/date"), 0o755))
 	p.run(1).says("exit code: +9")
 }
+
+// hostTests writes a config with that many host tests, each of which prints a line.
+func (p *project) hostTests(count int) {
+	var list strings.Builder
+	for i := range count {
+		fmt.Fprintf(&list, "- {name: t%d, host: {command: [/bin/echo, line]}}\n", i)
+	}
+	p.config("verify:\n" + list.String())
+}
+
+func TestManyHostTestsAtOnce(t *testing.T) {
+	p := newProject(t)
+	p.hostTests(500)
+	if got := strings.Count(p.run(0).says(`(?m)^500 passed in`).all(), "] line\n"); got != 500 {
+		t.Errorf("got %d lines", got)
+	}
+}

@@ -28,15 +28,17 @@ type command struct {
 
 // run returns the verdict once the command's whole process group has ended.
 func run(ctx context.Context, spec command, sink result.Sink) (verdict result.Verdict) {
-	limited := ctx
-	if spec.Timeout > 0 {
-		var cancel context.CancelFunc
-		limited, cancel = context.WithTimeout(ctx, spec.Timeout)
-		defer cancel()
-	}
+	limited, stop := context.WithCancel(ctx)
+	defer stop()
+	stopClock := func() bool { return false }
+	defer func() { stopClock() }()
 	output := lines.ToSink(spec.Label, sink)
 	var group *result.Resource
 	started := func(pid int) {
+		// The wait for a turn to start, among thousands of tests, is not the test's time.
+		if spec.Timeout > 0 {
+			stopClock = time.AfterFunc(spec.Timeout, stop).Stop
+		}
 		group = &result.Resource{Kind: "process group", Name: strconv.Itoa(pid), Remove: process.KillCommand(pid)}
 		sink(result.Event{Kind: result.Creating, Resource: group})
 		sink.Enter(result.Running)
@@ -53,7 +55,9 @@ func run(ctx context.Context, spec command, sink result.Sink) (verdict result.Ve
 		return verdict
 	}
 	output.Flush()
-	sink(result.Event{Kind: result.Released, Resource: group})
+	if group != nil {
+		sink(result.Event{Kind: result.Released, Resource: group})
+	}
 	if ended.Escaped {
 		defer func() {
 			verdict.Leftovers = append(verdict.Leftovers, result.Leftover{

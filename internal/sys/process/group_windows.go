@@ -16,6 +16,11 @@ func askToStop(p *os.Process) {
 
 func kill(p *os.Process) { _ = p.Kill() }
 
+// hasNoWriter cannot tell here.
+func hasNoWriter(*os.File) bool { return false }
+
+func isSessionAlive(int) bool { return false }
+
 // KillCommand is how a person ends that process and its children.
 func KillCommand(pid int) string { return fmt.Sprintf("taskkill /T /F /PID %d", pid) }
 

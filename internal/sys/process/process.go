@@ -3,12 +3,10 @@ package process
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -16,12 +14,8 @@ import (
 	"github.com/verify/verify/internal/sys/safe"
 )
 
-const (
-	// stopGrace is how long a command gets to end after being asked to.
-	stopGrace = 2 * time.Second
-	// drainLimit is how long output is awaited from a process that has escaped.
-	drainLimit = 2 * time.Second
-)
+// stopGrace is how long a command gets to end after being asked to.
+const stopGrace = 2 * time.Second
 
 // Command is a program to run.
 type Command struct {
@@ -44,7 +38,7 @@ type Command struct {
 type Exit struct {
 	// Code is 128 plus the signal's number for a command that a signal ended.
 	Code int
-	// Stopped says that the context ended first. Code then proves nothing.
+	// Stopped says that the context ended first, perhaps before the command was started. Code then proves nothing.
 	Stopped bool
 	// Escaped says that a process which has escaped was still holding the output open.
 	Escaped bool
@@ -55,12 +49,6 @@ type Exit struct {
 func (c Command) Run(ctx context.Context) (Exit, error) {
 	ended := track(ctx)
 	defer ended()
-	env, release, err := c.envIn(ctx)
-	if err != nil {
-		return Exit{}, err
-	}
-	defer release()
-	c.Env = env
 
 	var panics safe.First
 	ctx, stop := context.WithCancel(ctx)
@@ -82,36 +70,25 @@ func (c Command) Run(ctx context.Context) (Exit, error) {
 }
 
 func (c Command) run(ctx context.Context) (Exit, error) {
-	reader, writer, err := os.Pipe()
+	var (
+		started *child
+		err     error
+	)
+	if !onStarterThread(ctx, func() { started, err = c.start(ctx) }) {
+		return Exit{Code: -1, Stopped: true}, nil
+	}
 	if err != nil {
 		return Exit{}, err
 	}
-	defer func() { _ = reader.Close() }()
-	program, err := c.program()
-	if err != nil {
-		return Exit{}, errors.Join(err, writer.Close())
-	}
-	cmd := exec.Command(program, c.Args[1:]...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Dir, c.Stdin, writer, writer, drainLimit
-	if cmd.Env = append(cmd.Environ(), c.Env...); c.Stdout != nil {
-		cmd.Stdout = c.Stdout
-	}
-	isolate(cmd)
-	// The parent-death signal is tied to the thread that starts the process.
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	err = cmd.Start()
-	if _ = writer.Close(); err != nil {
-		return Exit{}, err
-	}
+	defer started.release()
+	cmd := started.cmd
 	if c.Started != nil {
 		safe.Func(ctx, func() { c.Started(cmd.Process.Pid) })()
 	}
-	copied, waited := make(chan error, 1), make(chan struct{})
-	go func() {
-		_, err := io.Copy(c.Output, reader)
-		copied <- err
-	}()
+	for _, output := range started.outputs {
+		output.startCopying()
+	}
+	waited := make(chan struct{})
 	go func() {
 		defer close(waited)
 		_ = cmd.Wait() // ProcessState tells
@@ -129,9 +106,10 @@ func (c Command) run(ctx context.Context) (Exit, error) {
 	}
 	kill(cmd.Process)
 	<-waited
-	giveUp := time.AfterFunc(drainLimit, func() { _ = reader.Close() })
-	defer giveUp.Stop()
-	exit.Escaped, exit.Code = errors.Is(<-copied, os.ErrClosed), exitCode(cmd.ProcessState)
+	for _, output := range started.outputs {
+		exit.Escaped = !output.drain(cmd.Process) || exit.Escaped
+	}
+	exit.Code = exitCode(cmd.ProcessState)
 	return exit, nil
 }
 

@@ -7,3 +7,5 @@ import "syscall"
 func dieWithParent(*syscall.SysProcAttr) {}
 
 func otherGroups(int) []int { return nil }
+
+func isSessionAlive(int) bool { return false }
