@@ -11,6 +11,9 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
+// LoginPending, a colon and the plugin's name end the error of a request that still lacks its credentials.
+const LoginPending = "the credential plugin is still running"
+
 // Refused explains the error of an API call. The action reads like "create the Job".
 func Refused(action string, err error, siblings Siblings) *result.Diagnosis {
 	call := failedCall{action: action, message: err.Error()}
@@ -34,6 +37,16 @@ var rbacDenial = regexp.MustCompile(`User "([^"]*)" cannot (\w+) resource "([^"]
 
 func connectionRules() []rule[failedCall] {
 	return []rule[failedCall]{
+		{
+			Rule{
+				"login-pending", result.Progressing, "The kubeconfig's credential plugin is still running, as when it waits for a login in a browser.",
+				"Finish the login. It may take 10 minutes, which do not count towards --patience.",
+			},
+			func(c failedCall) *finding {
+				_, plugin, isPending := strings.Cut(c.message, LoginPending+": ")
+				return found("the credential plugin %s has not finished; it may want a login in a browser", plugin).when(isPending)
+			},
+		},
 		{
 			Rule{
 				"credentials-rejected", result.Hopeless, "The credentials have expired, are unknown to the server, or could not be obtained.",

@@ -49,6 +49,7 @@ const (
 	fine    grade = "ok"
 	warning grade = "warn"
 	unknown grade = "?"
+	waiting grade = "wait"
 	failure grade = "FAIL"
 )
 
@@ -63,6 +64,7 @@ type doctor struct {
 // Examine prints a line for each check, and reports whether none failed.
 func Examine(ctx context.Context, cluster *kube.Connection, needs Needs, out io.Writer) bool {
 	d := &doctor{client: cluster.Client, out: out}
+	d.retry.Stalled = d.noteLogin
 	if !d.checkServer(ctx, cluster) {
 		return false
 	}
@@ -80,6 +82,13 @@ func Examine(ctx context.Context, cluster *kube.Connection, needs Needs, out io.
 		d.checkRights(ctx, namespace, rights[namespace])
 	}
 	return !d.unfit
+}
+
+// noteLogin tells the user of the one stall that they can end.
+func (d *doctor) noteLogin(err error) {
+	if kube.IsLoggingIn(err) {
+		d.report(waiting, "login", diag.Refused("log in", err, diag.Siblings{}).Cause)
+	}
 }
 
 func (d *doctor) report(g grade, check, finding string, details ...string) {

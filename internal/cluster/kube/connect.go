@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/client-go/kubernetes"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // kubeconfigs that use OIDC
@@ -21,6 +22,17 @@ import (
 // ErrNoCluster means that nothing says which cluster to use.
 var ErrNoCluster = errors.New("no cluster is configured: there is no current kube context and this is not a pod; " +
 	"set KUBECONFIG, or pass --kubeconfig or --kube-context")
+
+// noCurrentContext is for a kubeconfig that offers those contexts and selects none, as that of GitLab's agent does.
+// In a pod, kubectl would go on to that pod's own cluster, which for a CI runner is seldom the one that was meant.
+type noCurrentContext []string
+
+func (names noCurrentContext) Error() string {
+	return fmt.Sprintf("no cluster is configured: the kubeconfig has no current context; choose one of %s with --kube-context, "+
+		"or %s for the cluster of the pod that this runs in", strings.Join(names, ", "), InCluster)
+}
+
+func (noCurrentContext) Unwrap() error { return ErrNoCluster }
 
 // These stand for the context of a Connection that has none.
 const (
@@ -60,9 +72,15 @@ func (t Target) Resolve() (*Connection, error) {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
 	name := cmp.Or(t.chosenContext(), raw.CurrentContext)
+	if name == InCluster && raw.Contexts[name] == nil {
+		name = ""
+	}
 	context, server, err := t.lookUp(raw, name)
 	if err != nil {
 		return nil, err
+	}
+	if server == "" && name == "" && t.Context != InCluster && len(raw.Contexts) > 0 {
+		return nil, noCurrentContext(slices.Sorted(maps.Keys(raw.Contexts)))
 	}
 
 	c := &Connection{Flags: t.kubectlFlags(name), Kubeconfig: t.Kubeconfig, target: t, raw: raw, user: context.AuthInfo}
@@ -156,5 +174,8 @@ func Tuned(config *rest.Config) *rest.Config {
 	config.UserAgent = cmp.Or(config.UserAgent, "verify")
 	config.WarningHandlerWithContext = warningCollector{}
 	config.Wrap(observeReplies(config))
+	if config.ExecProvider != nil {
+		return withLoginGate(config)
+	}
 	return config
 }

@@ -67,14 +67,12 @@ func (o replyObserver) RoundTrip(request *http.Request) (*http.Response, error) 
 	if log := klog.FromContext(request.Context()).V(2); log.Enabled() && err == nil {
 		log.Info(request.Method+" "+request.URL.RequestURI(), "status", response.StatusCode, "took", time.Since(began))
 	}
+	if err != nil {
+		return nil, abortAttempt(request, err)
+	}
 	reply := ReplyOf(request.Context())
 	if reply == nil {
-		return response, err
-	}
-	if err != nil {
-		reply.broken = &url.Error{Op: request.Method, URL: request.URL.Scheme + "://" + request.URL.Host, Err: err}
-		reply.abort()
-		return nil, err
+		return response, nil
 	}
 	reply.Status, reply.renewable = response.StatusCode, o.renewable
 	reply.Date, _ = http.ParseTime(response.Header.Get("Date")) // zero if absent
@@ -86,6 +84,15 @@ func (o replyObserver) RoundTrip(request *http.Request) (*http.Response, error) 
 	}
 	response.Header.Del("Retry-After")
 	return response, nil
+}
+
+// abortAttempt ends the attempt that a request belongs to, if any, with the transport's error. It returns that error.
+func abortAttempt(request *http.Request, err error) error {
+	if reply := ReplyOf(request.Context()); reply != nil {
+		reply.broken = &url.Error{Op: request.Method, URL: request.URL.Scheme + "://" + request.URL.Host, Err: err}
+		reply.abort()
+	}
+	return err
 }
 
 // WrappedRoundTripper lets client-go reach the transport underneath.

@@ -68,13 +68,17 @@ func (r Retry) Do(ctx context.Context, call func(context.Context) error) error {
 			return last
 		case ctx.Err() != nil:
 			return err
+		case IsLoggingIn(err):
+			// The login has a limit of its own, and the server has not been tried yet.
+			last, began = err, time.Now()
 		case hung:
-			if errors.Is(last, errNoAnswer) {
+			if errors.Is(last, errNoAnswer) || IsLoggingIn(last) {
 				last = fmt.Errorf("after %s, %w", limit, errNoAnswer)
 			}
 			limit *= 2
 		case apierrors.IsUnauthorized(err) && reply.renewable && !renewed:
-			last, renewed = err, true
+			// client-go has renewed them before it returned, which may have taken a login.
+			last, renewed, began = err, true, time.Now()
 		case Transient(err):
 			last = err
 		default:

@@ -34,7 +34,7 @@ func Transient(err error) bool {
 			return false
 		}
 		_, network := errors.AsType[net.Error](err)
-		return network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		return network || IsLoggingIn(err) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) ||
 			says("http2:", "stream error", "reading response body")
 	}
 	return false
@@ -43,6 +43,9 @@ func Transient(err error) bool {
 // MayHaveLanded reports whether a write that failed with err may have been carried out all the same.
 func MayHaveLanded(err error) bool {
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
+		return false
+	}
+	if IsLoggingIn(err) {
 		return false
 	}
 	code := statusCode(err)
