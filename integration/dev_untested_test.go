@@ -19,7 +19,10 @@ teardown: [{event: {resource: deployment/web, reason: TornDown, message: done}}]
 	p.write("app.yaml", app("one"))
 	p.config(config)
 	p.run(2, "run").says("has no tests", "use `verify deploy`")
-	p.run(2, "dev", "smoke").says("no tests to select from")
+	selecting := p.dev("smoke")
+	p.wantMatches(selecting.round("nothing can run"), "no tests to select from")
+	selecting.press("q")
+	selecting.exits(2)
 
 	l := p.dev("--report-dir=out", "--event-log-file=events.json")
 	l.round(`ready, nothing was tested, after the start`, "deploy:app", "setup:1:forward")

@@ -53,7 +53,8 @@ func (o *options) chooseAttachment(cmd *cobra.Command) {
 	forwards := o.typed["port-forward"] && o.portForward.modes != forward.Modes{}
 	o.settings.StaysAttached = tails || forwards && (!o.portForward.isBoolean() || printsToTerminal(cmd))
 	if forwards && !o.settings.StaysAttached {
-		o.printWarnings(cmd, []string{"the forwards end with this command, since it has no terminal; --port-forward=user,services keeps it attached"})
+		const warning = "the forwards end with this command, since it has no terminal; --port-forward=user,services keeps it attached"
+		o.printWarnings(cmd, []string{warning})
 	}
 }
 

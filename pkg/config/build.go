@@ -169,7 +169,7 @@ type HostHook struct {
 	Command    []string `json:"command" doc:"The program and its arguments."`
 	OS         []string `json:"os" doc:"The systems to run it on, as Go names them. The default is all."`
 	Dir        string   `json:"dir" doc:"The working directory."`
-	WithChange bool     `json:"withChange" use:"refused" doc:"A hook cannot rewrite manifests."`
+	WithChange bool     `json:"withChange" doc:"Only under manifests.hooks.after: its output replaces the manifests on its stdin."`
 }
 
 // Hooks are commands around rendering or deploying.
@@ -180,6 +180,7 @@ type Hooks struct {
 
 // Hook is one such command.
 type Hook struct {
-	Host      *HostHook `json:"host" doc:"A command on this machine."`
-	Container Opaque    `json:"container" use:"refused" doc:"Use a setup step."`
+	Host      *HostHook      `json:"host" doc:"A command on this machine."`
+	Container Opaque         `json:"container" doc:"A command in the application's running containers. Not under manifests.hooks."`
+	_         *ContainerHook `shapeOf:"container"`
 }

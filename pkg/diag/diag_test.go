@@ -155,6 +155,7 @@ func apiErrors() map[string]error {
 		return &apierrors.StatusError{ErrStatus: metav1.Status{Code: code, Message: message}}
 	}
 	return map[string]error{
+		"login-pending":         errors.New(diag.LoginPending + ": kubelogin"),
 		"credentials-rejected":  status(401, "Unauthorized"),
 		"forbidden":             status(403, `jobs.batch is forbidden: User "ci" cannot create resource "jobs" in API group "batch" in the namespace "a"`),
 		"server-untrusted":      errors.New("tls: failed to verify certificate: x509: certificate signed by unknown authority"),

@@ -48,7 +48,8 @@ func dial(ctx context.Context, client objects.Client, pod *corev1.Pod) (*tunnel,
 			return nil, err
 		}
 		legacy := spdy.NewDialerForStreaming(upgrader, &http.Client{Transport: transport}, http.MethodPost, url)
-		connection, _, err := portforward.NewFallbackDialerForStreaming(websocket, legacy, kube.NeedsSPDY).Dial(portforward.PortForwardProtocolV1Name)
+		dialer := portforward.NewFallbackDialerForStreaming(websocket, legacy, kube.NeedsSPDY)
+		connection, _, err := dialer.Dial(portforward.PortForwardProtocolV1Name)
 		if err != nil {
 			return nil, err
 		}

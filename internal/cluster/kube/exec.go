@@ -35,6 +35,23 @@ func NeedsSPDY(err error) bool {
 
 // Run makes one attempt. Its error holds the start of what the command wrote to stderr.
 func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) error {
+	complaints, stderr := io.Pipe()
+	said := make(chan []byte, 1)
+	go func() {
+		start, _ := io.ReadAll(io.LimitReader(complaints, 400)) // a pipe ends only as it is closed
+		_, _ = io.Copy(io.Discard, complaints)
+		said <- bytes.TrimSpace(start)
+	}()
+	err := e.Stream(ctx, stdout, stderr, command...)
+	_ = stderr.Close()
+	if text := string(<-said); err != nil && text != "" {
+		return fmt.Errorf("%w: %s", err, strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\n", "; "))
+	}
+	return err
+}
+
+// Stream makes one attempt, and writes to each stream from a goroutine of its own.
+func (e Exec) Stream(ctx context.Context, stdout, stderr io.Writer, command ...string) error {
 	url := e.Client.CoreV1().RESTClient().Post().Resource("pods").Namespace(e.Pod.Namespace).Name(e.Pod.Name).SubResource("exec").
 		VersionedParams(&corev1.PodExecOptions{Container: e.Container, Command: command, Stdout: true, Stderr: true}, scheme.ParameterCodec).URL()
 	websocket, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, url.String())
@@ -49,21 +66,10 @@ func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) erro
 	if err != nil {
 		return err
 	}
-	complaints, stderr := io.Pipe()
-	said := make(chan []byte, 1)
-	go func() {
-		start, _ := io.ReadAll(io.LimitReader(complaints, 400)) // a pipe ends only as it is closed
-		_, _ = io.Copy(io.Discard, complaints)
-		said <- bytes.TrimSpace(start)
-	}()
-	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: safe.Writer(ctx, stdout), Stderr: stderr})
-	_ = stderr.Close()
+	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: safe.Writer(ctx, stdout), Stderr: safe.Writer(ctx, stderr)})
 	// A refused upgrade comes as plain text.
 	if _, refusal, found := strings.Cut(fmt.Sprint(err), "unable to upgrade connection: "); found && strings.Contains(refusal, " is forbidden: ") {
 		err = &apierrors.StatusError{ErrStatus: metav1.Status{Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: refusal}}
-	}
-	if text := string(<-said); err != nil && text != "" {
-		return fmt.Errorf("%w: %s", err, strings.ReplaceAll(strings.ToValidUTF8(text, ""), "\n", "; "))
 	}
 	return err
 }

@@ -25,7 +25,9 @@ const (
 
 // IsLoggingIn reports whether a request was not sent because the kubeconfig's credential plugin is still running.
 // It goes by the text, since client-go's discovery does not wrap every error.
-func IsLoggingIn(err error) bool { return err != nil && strings.Contains(err.Error(), diag.LoginPending) }
+func IsLoggingIn(err error) bool {
+	return err != nil && strings.Contains(err.Error(), diag.LoginPending)
+}
 
 // withLoginGate returns a config whose requests do not hang in its credential plugin. client-go runs the plugin inside a
 // request, where nothing can interrupt it, and a person at a browser looks just like a server that does not answer.

@@ -119,6 +119,7 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		Track:       task.Track,
 		OnInstalled: task.NoteInstalled,
 		Edit:        editor.EditPlain,
+		Hooks:       d.hookSupport(task),
 	}
 	deployer.DropsUnknownFields, deployer.ReplacesDeployed = flags.DropsUnknownFields, flags.Force
 	err = deployer.Deploy(ctx, rendered)
@@ -138,6 +139,15 @@ func (d deployment) nameInstances(ctx context.Context, task work.Task, all []man
 	}
 	manifest.GenerateNames(all)
 	return nil
+}
+
+func (d deployment) hookSupport(task work.Task) deploy.HookSupport {
+	support := deploy.HookSupport{Visits: &task.HookVisits}
+	support.Application = func() []objects.Ref { return task.Application.Objects(work.IsDeployment) }
+	if d.waits {
+		support.Await = func(ctx context.Context) error { return d.await(ctx, task) }
+	}
+	return support
 }
 
 // newEditor also sees to the warning of unused images, as soon as the module's manifests have all been seen.

@@ -20,7 +20,7 @@ func TestAConfigWithoutTests(t *testing.T) {
 		"is refused for a run":         {request: wholePipeline, config: builds, refusal: "use `verify deploy`"},
 		"makes an untested loop":       {request: loop(), config: builds, isUntested: true},
 		"has no name to select":        {request: loop("smoke"), config: builds, refusal: "no tests to select from"},
-		"has no tag to select":         {request: loop(), selection: Selection{Tags: []string{"fast"}}, config: builds, refusal: "to select from"},
+		"has no tag to select":         {request: loop(), selection: Selection{Tags: []string{"a"}}, config: builds, refusal: "to select"},
 		"needs something else to do":   {request: loop(), refusal: "nothing to build, deploy or forward"},
 		"may still check its images":   {request: loop(), config: builds + "test: [{image: a, custom: [{command: 'true'}]}]"},
 		"is not one with all excluded": {request: loop(), selection: Selection{Exclude: []string{"t"}}, config: hostTest, refusal: "is left"},

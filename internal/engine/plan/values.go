@@ -46,11 +46,10 @@ func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*va
 	if target.IsEphemeral {
 		v.mover = manifest.NewMover(target.Namespace)
 	}
-	if len(settings.Images)+len(v.artifacts) == 0 {
-		return v, nil
-	}
 	var err error
-	if v.registry, err = image.ReadSettings(settings.GlobalConfig, target.Context); err != nil {
+	v.registry, err = image.ReadSettings(settings.GlobalConfig, target.Context)
+	// Without images, the settings are only passed on to hooks.
+	if err != nil && len(settings.Images)+len(v.artifacts) > 0 {
 		return nil, err
 	}
 	if settings.DefaultRepo != nil {
@@ -200,7 +199,7 @@ func (v *values) checkBuilt(images map[string]string, names []string) error {
 // hookEnv has the variables that Skaffold gives its hooks.
 func (v *values) hookEnv() []string {
 	workDir, _ := filepath.Abs(".") // empty if it has been removed
-	return []string{
+	env := []string{
 		"SKAFFOLD_RUN_ID=" + v.target.RunID,
 		"SKAFFOLD_WORK_DIR=" + workDir,
 		"SKAFFOLD_DEFAULT_REPO=" + v.registry.DefaultRepo,
@@ -208,4 +207,8 @@ func (v *values) hookEnv() []string {
 		"SKAFFOLD_NAMESPACES=" + v.target.Namespace,
 		executor.NamespaceVariable + "=" + v.target.Namespace,
 	}
+	if isMultiLevel := v.registry.MultiLevel; isMultiLevel != nil {
+		env = append(env, fmt.Sprint("SKAFFOLD_MULTI_LEVEL_REPO=", *isMultiLevel))
+	}
+	return env
 }

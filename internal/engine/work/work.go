@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/application"
+	"github.com/verify/verify/internal/stage/hooks"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -74,6 +75,7 @@ type State struct {
 	Ledger      owner.Ledger[graph.ID]
 	Holdings    owner.Holdings
 	Forwards    forward.Set
+	HookVisits  hooks.Visits
 }
 
 // Sink takes the task's events.

@@ -26,7 +26,8 @@ type Deployer struct {
 	// DropsUnknownFields is for a config that has turned kubectl's validation off.
 	DropsUnknownFields bool
 	// Edit changes the plain objects, once the releases are in place.
-	Edit func(context.Context, []manifest.Object) error
+	Edit  func(context.Context, []manifest.Object) error
+	Hooks HookSupport
 }
 
 func isNamespace(object manifest.Object) bool {
@@ -43,21 +44,31 @@ func (d Deployer) Deploy(ctx context.Context, module Rendered) error {
 			others = append(others, object)
 		}
 	}
-	err := module.around(ctx, helmOf(module.config).Hooks, func() error {
-		if err := d.apply(ctx, namespaces); err != nil {
-			return err
-		}
-		return d.installAll(ctx, module.Releases)
-	})
-	if err != nil {
-		return err
+	// To Skaffold, the charts under manifests.helm are among what kubectl applies, so its hooks come before them.
+	first, second := helmHooks(module.config), []keyedHooks{kubectlHooks(module.config)}
+	if module.config.Deploy.Helm == nil && len(module.Releases) > 0 {
+		first, second = append(second, first...), nil
 	}
-	return module.around(ctx, kubectlOf(module.config).Hooks, func() error {
-		if err := d.Edit(ctx, others); err != nil {
+	return inTurn(
+		func() error { return d.runBefore(ctx, module, first...) },
+		func() error { return d.apply(ctx, namespaces) },
+		func() error { return d.installAll(ctx, module.Releases) },
+		func() error { return d.runAfter(ctx, module, helmHooks(module.config)...) },
+		func() error { return d.runBefore(ctx, module, second...) },
+		func() error { return d.Edit(ctx, others) },
+		func() error { return d.apply(ctx, others) },
+		func() error { return d.runAfter(ctx, module, kubectlHooks(module.config)) },
+	)
+}
+
+// inTurn stops at the first step that fails.
+func inTurn(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return err
 		}
-		return d.apply(ctx, others)
-	})
+	}
+	return nil
 }
 
 func (d Deployer) apply(ctx context.Context, all []manifest.Object) error {

@@ -20,7 +20,7 @@ type Module struct {
 	Config config.Module
 	// Objects are those of rawYaml and kustomize. There are none yet if IsDeferred is set.
 	Objects []manifest.Object
-	// IsDeferred says that the objects can be read only during the run: a hook comes first, or their path names an image.
+	// IsDeferred says that the objects can be read only during the run: a hook comes first or changes them, or their path names an image.
 	IsDeferred bool
 	// ObjectFiles are what Objects were read from.
 	ObjectFiles []watch.Input
@@ -50,6 +50,9 @@ func Read(ctx context.Context, module config.Module, options Options, vars templ
 	var problems textfile.Problems
 	problems.Add(CheckSupported(module))
 	problems.Add(checkKubectlFlags(module))
+	for _, lists := range hooksOf(module) {
+		problems.Add(hooks.Check(module, lists.key, lists.Hooks))
+	}
 
 	hasOwnHook := len(module.Manifests.Hooks.Before) > 0
 	forHelm := options.Options
@@ -62,6 +65,7 @@ func Read(ctx context.Context, module config.Module, options Options, vars templ
 	paths, err := m.objectPaths(m.pathTemplates.Planning(vars))
 	problems.Add(err)
 	m.IsDeferred = hasOwnHook || options.HooksComeFirst && !paths.isEmpty() || m.pathTemplates.Deferred() > 0
+	m.IsDeferred = m.IsDeferred || len(changingHooks(module)) > 0
 	if !m.IsDeferred {
 		m.Objects, m.Warnings, err = m.readObjects(ctx, paths, func(input watch.Input) { m.ObjectFiles = append(m.ObjectFiles, input) })
 		problems.Add(err)
@@ -71,7 +75,7 @@ func Read(ctx context.Context, module config.Module, options Options, vars templ
 
 // IsEmpty reports whether there is certain to be nothing to deploy.
 func (m *Module) IsEmpty() bool {
-	return !m.IsDeferred && len(m.Objects) == 0 && len(m.Config.Releases()) == 0
+	return !m.IsDeferred && len(m.Objects) == 0 && len(m.Config.Releases()) == 0 && !HasHooks(m.Config)
 }
 
 // MayUseAnyImage reports whether there are objects that cannot be seen before the run.
@@ -110,30 +114,11 @@ func (m *Module) chartInputs(releases []helm.Release) []watch.Input {
 	return inputs
 }
 
-// keyedHooks are a pair of hook lists, with the key that they are written under.
-type keyedHooks struct {
-	config.Hooks
-	key string
-}
-
 func kubectlOf(module config.Module) *config.Kubectl {
 	return cmp.Or(module.Deploy.Kubectl, &config.Kubectl{})
 }
 
 func helmOf(module config.Module) *config.Helm { return cmp.Or(module.Deploy.Helm, &config.Helm{}) }
-
-func hooksOf(module config.Module) []keyedHooks {
-	return []keyedHooks{
-		{module.Manifests.Hooks, "manifests.hooks"},
-		{kubectlOf(module).Hooks, "deploy.kubectl.hooks"},
-		{helmOf(module).Hooks, "deploy.helm.hooks"},
-	}
-}
-
-// HasHooks reports whether the module has any around its rendering or deployment.
-func HasHooks(module config.Module) bool {
-	return slices.ContainsFunc(hooksOf(module), func(around keyedHooks) bool { return len(around.Before)+len(around.After) > 0 })
-}
 
 // CheckSupported refuses the ways to deploy that only Skaffold has.
 func CheckSupported(module config.Module) error {
@@ -146,16 +131,6 @@ func CheckSupported(module config.Module) error {
 		"manifests.kpt":                  module.Manifests.Kpt != nil,
 		"manifests.transform":            module.Manifests.Transform != nil,
 		"manifests.validate":             module.Manifests.Validate != nil,
-	}
-	for _, around := range hooksOf(module) {
-		for _, hook := range slices.Concat(around.Before, around.After) {
-			if hook.Container != nil {
-				isSet[around.key+".container"] = true
-			}
-			if hook.Host != nil && hook.Host.WithChange {
-				isSet[around.key+".withChange"] = true
-			}
-		}
 	}
 	var problems textfile.Problems
 	for _, key := range slices.Sorted(maps.Keys(isSet)) {

@@ -39,20 +39,24 @@ type Rendered struct {
 // Render runs the manifests' hooks around its work. It leaves the module as it is.
 func (m *Module) Render(ctx context.Context, values Values) (Rendered, error) {
 	rendered := Rendered{config: m.Config, hooks: hooks.Runner{Module: m.Config, Env: values.HookEnv, Sink: values.Sink}}
-	err := rendered.around(ctx, m.Config.Manifests.Hooks, func() error {
-		objects, err := m.objectsNow(ctx, values)
-		rendered.References = m.options.Selector.References(objects)
-		m.options.Selector.Substitute(objects, values.Images)
-		rendered.Objects = manifest.InApplyOrder(objects)
-		return err
-	})
+	if err := rendered.hooks.Run(ctx, hooks.OnHost(m.Config.Manifests.Hooks.Before)); err != nil {
+		return rendered, err
+	}
+	objects, err := m.objectsNow(ctx, values)
 	if err != nil {
+		return rendered, err
+	}
+	rendered.References = m.options.Selector.References(objects)
+	m.options.Selector.Substitute(objects, values.Images)
+	rendered.Objects = manifest.InApplyOrder(objects)
+	if err := rendered.afterRendering(ctx, m.options.Selector); err != nil {
 		return rendered, err
 	}
 	forHelm := m.options.Options
 	forHelm.HooksComeFirst = len(helmOf(m.Config).Hooks.Before) > 0
 	expand := m.releaseTemplates.Running(helm.Variables(values.Vars), template.CommandsUnder(ctx))
 	rendered.Releases, err = helm.Releases(m.Config, forHelm, expand)
+	rendered.passHooksToCharts()
 	for _, input := range m.chartInputs(rendered.Releases) {
 		values.Reads(input)
 	}
@@ -76,15 +80,4 @@ func (m *Module) objectsNow(ctx context.Context, values Values) ([]manifest.Obje
 		values.Sink.Warnf("%s", warning)
 	}
 	return objects, err
-}
-
-// around does something between a pair of hook lists.
-func (r Rendered) around(ctx context.Context, lists config.Hooks, do func() error) error {
-	if err := r.hooks.Run(ctx, hooks.OnHost(lists.Before)); err != nil {
-		return err
-	}
-	if err := do(); err != nil {
-		return err
-	}
-	return r.hooks.Run(ctx, hooks.OnHost(lists.After))
 }

@@ -13,7 +13,7 @@ import (
 
 // starterCount is how many commands may be starting at once. The others wait without holding a thread or a file,
 // each of which would make every start slower.
-const starterCount = 4
+const starterCount = 32
 
 // starters takes work to threads that last as long as this process. The parent-death signal is tied to the thread that starts a child.
 var starters = sync.OnceValue(func() chan<- func() {

@@ -45,6 +45,11 @@ func Shell(command string) []string {
 // Run shows the program's output. A failure carries the end of it.
 func (r Runner) Run(ctx context.Context, args ...string) error { return r.run(ctx, args, nil) }
 
+// RunTo is Run for a program whose stdout is data.
+func (r Runner) RunTo(ctx context.Context, stdout io.Writer, args ...string) error {
+	return r.run(ctx, args, stdout)
+}
+
 // Output returns the program's stdout, trimmed, and shows nothing.
 func (r Runner) Output(ctx context.Context, args ...string) (string, error) {
 	var stdout bytes.Buffer
@@ -99,7 +104,7 @@ func (r Runner) run(ctx context.Context, args []string, stdout io.Writer) error 
 // Hooks runs those of the hooks that are for this system, in order. resolve gives a hook's folder.
 func (r Runner) Hooks(ctx context.Context, hooks []config.HostHook, resolve func(dir string) string) error {
 	for _, hook := range hooks {
-		if len(hook.Command) == 0 || len(hook.OS) > 0 && !slices.Contains(hook.OS, runtime.GOOS) {
+		if !IsForThisSystem(hook) {
 			continue
 		}
 		r.Dir, r.IsUsers = resolve(hook.Dir), true
@@ -108,4 +113,9 @@ func (r Runner) Hooks(ctx context.Context, hooks []config.HostHook, resolve func
 		}
 	}
 	return nil
+}
+
+// IsForThisSystem reports whether the hook has a command to run here.
+func IsForThisSystem(hook config.HostHook) bool {
+	return len(hook.Command) > 0 && (len(hook.OS) == 0 || slices.Contains(hook.OS, runtime.GOOS))
 }

@@ -197,7 +197,11 @@ func (h Helm) Template(ctx context.Context, r Release) ([]manifest.Object, error
 	if err != nil {
 		return nil, fmt.Errorf("release %s: %w", r.Name, err)
 	}
-	return manifest.ParseApplication(&textfile.File{Name: "release " + r.Name, Text: out})
+	objects, err := manifest.ParseApplication(&textfile.File{Name: "release " + r.Name, Text: out})
+	if err != nil {
+		return nil, err
+	}
+	return r.filtered(ctx, objects)
 }
 
 // Uninstall does not wait for the release's pods.

@@ -98,6 +98,9 @@ func (h Helm) postRender(ctx context.Context, r Release, own postRenderer, scrat
 	if err != nil {
 		return "", fmt.Errorf("cannot read what the chart of release %s has rendered: %w", r.Name, err)
 	}
+	if objects, err = r.filtered(ctx, objects); err != nil {
+		return "", err
+	}
 	if err := h.Editor.Edit(ctx, r, objects); err != nil {
 		return "", err
 	}

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ type Release struct {
 	RecreatesPods bool
 	// Paths are its chart and the files of its values, where those are local.
 	Paths []string
+	// IsUnderManifests says that it is written under manifests.helm alone.
+	IsUnderManifests bool
+	// Filter, if set, replaces what the chart has rendered, before anything else looks at that.
+	Filter func(context.Context, []manifest.Object) ([]manifest.Object, error)
 
 	flags config.HelmFlags
 	// chartArgs say which release, chart and values. overrides go to stdin.
@@ -36,6 +41,14 @@ type Release struct {
 	usesSecrets bool
 	secretFiles []string
 	hideSecrets func(...string)
+}
+
+// filtered spares the Filter a chart that has rendered nothing.
+func (r Release) filtered(ctx context.Context, objects []manifest.Object) ([]manifest.Object, error) {
+	if r.Filter == nil || len(objects) == 0 {
+		return objects, nil
+	}
+	return r.Filter(ctx, objects)
 }
 
 // Namespaces are the choices for a release's.
@@ -65,6 +78,7 @@ func Releases(module config.Module, options Options, expand template.Expander) (
 		r := reader{module: module, entry: entry, options: options, expander: expand, problems: &problems, files: &releaseFiles{}}
 		releases[i] = r.release()
 		releases[i].Paths, releases[i].secretFiles = r.files.local, r.files.secret
+		releases[i].IsUnderManifests = entry.Helm == module.Manifests.Helm
 	}
 	return releases, problems.Err()
 }
