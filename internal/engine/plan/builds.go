@@ -70,7 +70,6 @@ func (p *planner) chooseBuilds() {
 			p.chooseUnusedBuild(artifact)
 		}
 	}
-	p.checkImageTests()
 }
 
 // chooseUnusedBuild leaves out an artifact whose tool is missing, unless the run would then lack a check.

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -31,23 +32,6 @@ type imageCheck struct {
 	command   func(image string) []string
 	// lister, if set, is a shell command that prints more inputs.
 	lister string
-}
-
-// checkImageTests parses the templates of the checks that will run, or of all for a command that only checks.
-func (p *planner) checkImageTests() {
-	for _, module := range p.plan.Config.Modules {
-		for i, written := range module.Test {
-			willRun := p.isBuilt(p.plan.values.spelling(written.Image)) && !p.plan.Settings.SkipTests
-			if !willRun && p.plan.Request.Builds != CheckBuilds {
-				continue
-			}
-			for j, custom := range written.Custom {
-				if _, err := template.Parse(custom.Command); err != nil {
-					p.problems.Add(module.Errorf(fmt.Sprint("test.", i, ".custom.", j, ".command"), "%v", err))
-				}
-			}
-		}
-	}
 }
 
 func (p *planner) hasImageChecks(name string) bool {
@@ -89,7 +73,7 @@ func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir stri
 		Role: result.Test,
 		Run: func(ctx context.Context, task work.Task) result.Verdict {
 			image := registry.ForThisMachine(task.Images.All()[written.Image])
-			command, err := check.commandFor(ctx, image, dir, vars)
+			command, err := check.commandFor(ctx, image, dir, vars, task.Sink())
 			if err == nil && isWatched {
 				err = check.findInputs(ctx, command, dir, task.Reads)
 			}
@@ -113,18 +97,25 @@ func (c imageCheck) sources(vars map[string]string) []string {
 	}
 	parsed, err := template.Parse(c.shellLine)
 	if err != nil {
-		return nil // checkImageTests has reported it
+		return nil // the line is run as it is written
 	}
 	return []string{fmt.Sprintf("%q", parsed.Uses().ValuesIn(vars))}
 }
 
-func (c imageCheck) commandFor(ctx context.Context, image, dir string, runVars map[string]string) ([]string, error) {
+// commandFor leaves braces alone that cannot be ours, since a check often hands them on, as in `docker inspect -f {{.Id}}`.
+func (c imageCheck) commandFor(ctx context.Context, image, dir string, runVars map[string]string, sink result.Sink) ([]string, error) {
 	if c.command != nil {
 		return c.command(image), nil
 	}
 	vars := maps.Clone(runVars)
 	vars["IMAGE"], vars["TEST_CONTEXT"] = image, dir
+	_, parseErr := template.Parse(c.shellLine)
 	line, err := template.ExpandUnder(ctx, c.shellLine, vars)
+	_, isUnset := errors.AsType[*template.UnsetError](err)
+	if parseErr != nil || isUnset {
+		sink.Warnf("the command is run as it is written, since it cannot be filled in as a template: %v", err)
+		return tool.Shell(c.shellLine), nil
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the check's command, which is a template: %w", err)
 	}
