@@ -89,15 +89,15 @@ func upgradeOldestDeploy(deploy *yamldoc.Node) *yamldoc.Node {
 	return deploy.Without("name")
 }
 
-// flattenManifests lists the paths of skaffold/v1alpha1's groups of manifests. A group with parameters is left as it is, and so
-// refused, because dropping them would deploy something else.
+// flattenManifests lists the paths of skaffold/v1alpha1's groups of manifests. Their parameters are dropped, as Skaffold
+// has done ever since it came to find images by their names.
 func flattenManifests(manifests *yamldoc.Node) *yamldoc.Node {
 	if !manifests.Is(yamldoc.List) {
 		return manifests
 	}
 	var paths []*yamldoc.Node
 	for _, item := range manifests.Items {
-		if item.Get("paths") != nil && item.Get("parameters").Absent() {
+		if item.Is(yamldoc.Map) && len(item.Without("paths", "parameters").Fields) == 0 {
 			paths = append(paths, item.Get("paths").Elements()...)
 		} else {
 			paths = append(paths, item)

@@ -14,7 +14,7 @@ func TestTheOldestVersionsMeanWhatTheirSuccessorsDo(t *testing.T) {
 		},
 		{
 			"v1alpha1",
-			`deploy: {name: x, kubectl: {manifests: [{paths: [a, b]}, {paths: [c]}]}}`,
+			`deploy: {name: x, kubectl: {manifests: [{paths: [a, b]}, {paths: [c], parameters: {IMAGE: a}}]}}`,
 			"manifests: {rawYaml: [a, b, c]}\ndeploy: {kubectl: {}}",
 		},
 		{
@@ -66,7 +66,7 @@ func TestMistakesInTheOldestVersionsKeepTheirPlace(t *testing.T) {
 		build:
 		  local: {skipPush: perhaps}
 		deploy:
-		  kubectl: {manifests: [{paths: [a.yaml], parameters: {IMAGE: a}}]}
+		  kubectl: {manifests: [{path: a.yaml}]}
 	`}.load(t, Options{})
 	wantError(t, err, "skaffold.yaml:3:21: push must be true or false", "skaffold.yaml:5:25: an item of rawYaml must be a string")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// LoginPending, a colon and the plugin's name end the error of a request that still lacks its credentials.
+// LoginPending ends the error of a request that still lacks its credentials, followed by a colon and the plugin's name.
 const LoginPending = "the credential plugin is still running"
 
 // Refused explains the error of an API call. The action reads like "create the Job".

@@ -59,7 +59,8 @@ func dial(ctx context.Context, client objects.Client, pod *corev1.Pod) (*tunnel,
 
 // close does not wait: saying goodbye is a write, which blocks for as long as the pod does not read.
 func (t *tunnel) close() {
-	go safe.Catch(func() { _ = t.connection.Close() })
+	// A connection that is given up has no say in any verdict, so neither its error nor its panic matters.
+	go func() { _ = safe.Call(t.connection.Close) }()
 }
 
 func (t *tunnel) isClosed() bool {

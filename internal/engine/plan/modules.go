@@ -36,12 +36,13 @@ func (p *planner) readModules(ctx context.Context) {
 		// What could not be read has been reported as that.
 		hasContent = hasContent || !module.IsEmpty() || err != nil
 	}
-	onlyBuilds := len(p.plan.values.artifacts) > 0 && len(p.plan.Config.Tests) == 0
+	hasOwnConfig := slices.ContainsFunc(p.plan.Config.Modules, func(module config.Module) bool { return !module.IsSkaffolds() })
+	onlyBuilds := len(p.plan.values.artifacts) > 0
 	switch {
 	case hasContent:
 		p.plan.Requires.Cluster = true
-	case wanted == RenderApplication && onlyBuilds:
-		// Such a config is sound, and Skaffold renders it to nothing too.
+	case wanted == RenderApplication && onlyBuilds && !hasOwnConfig:
+		// Skaffold renders such a config to nothing, and scripts rely on that.
 		p.warnf("%s", noManifests(p.plan.Config))
 	case wanted == RenderApplication, wanted == DeployToStay, wanted == Undeploy:
 		p.problems.Add(errors.New(noManifests(p.plan.Config)))

@@ -59,6 +59,8 @@ func (t *Totals) Add(task result.Task) {
 		t.Cancelled++
 	case result.Error:
 		t.Errors++
+	case result.Untested:
+		// Only a whole run has this outcome.
 	}
 }
 

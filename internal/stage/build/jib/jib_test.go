@@ -65,20 +65,24 @@ func TestTheBuildsCommand(t *testing.T) {
 		want     string
 	}{
 		{
-			config.JibBuild{Type: config.JibMaven, FromImage: "BASE"}, local,
+			config.JibBuild{Type: config.JibMaven, FromImage: "BASE"},
+			local,
 			maven + "1.4.0 --non-recursive -Djib.from.image=docker://base:1 prepare-package jib:dockerBuild -Dimage=app:1",
 		},
 		{
-			config.JibBuild{Type: config.JibMaven, Project: "web", Args: []string{"-Pci"}, FromImage: "BASE"}, pushing,
+			config.JibBuild{Type: config.JibMaven, Project: "web", Args: []string{"-Pci"}, FromImage: "BASE"},
+			pushing,
 			maven + "3.2.0 -Pci --projects web --also-make" + properties +
 				" package jib:build -Djib.containerize=web -DskipTests=true -Dimage=app:1",
 		},
 		{
-			config.JibBuild{Type: config.JibGradle, FromImage: "java"}, local,
+			config.JibBuild{Type: config.JibGradle, FromImage: "java"},
+			local,
 			gradle + "1.4.0 -Djib.from.image=java :jibDockerBuild --image=app:1",
 		},
 		{
-			config.JibBuild{Type: config.JibGradle, Project: "web", Args: []string{"check"}, FromImage: "BASE"}, pushing,
+			config.JibBuild{Type: config.JibGradle, Project: "web", Args: []string{"check"}, FromImage: "BASE"},
+			pushing,
 			gradle + "3.2.0" + properties + " :web:jib --image=app:1 -x test check",
 		},
 	} {
