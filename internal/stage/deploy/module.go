@@ -108,7 +108,8 @@ func (m *Module) chartInputs(releases []helm.Release) []watch.Input {
 	for _, release := range releases {
 		for _, path := range release.Paths {
 			// Helm itself writes these.
-			inputs = append(inputs, m.asInput(watch.Path(path).Less(path, "Chart.lock", "charts/*.tgz", "tmpcharts*")))
+			input := watch.Path(path).Less(path, "Chart.lock", "requirements.lock", "charts/*.tgz", "tmpcharts*")
+			inputs = append(inputs, m.asInput(input))
 		}
 	}
 	return inputs

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/verify/verify/internal/source/yamldoc"
 	"github.com/verify/verify/internal/sys/tool"
 )
 
@@ -36,15 +35,6 @@ func (h Helm) prepare(ctx context.Context, r Release, scratch string) (Release, 
 	const name = "overrides.yaml"
 	r.chartArgs[len(r.chartArgs)-1] = filepath.Join(scratch, name)
 	return r, writeFiles(scratch, map[string]string{name: r.overrides})
-}
-
-func (h Helm) buildDependencies(ctx context.Context, r Release) error {
-	chart, _ := yamldoc.ReadFile(filepath.Join(r.dependenciesOf, "Chart.yaml")) // helm reports a broken chart
-	if r.dependenciesOf == "" || len(chart) == 0 || len(chart[0].Get("dependencies").Elements()) == 0 {
-		return nil
-	}
-	_, err := h.output(ctx, tool.Runner{}, r, slices.Concat([]string{"dependency", "build", r.dependenciesOf}, r.flags.DepBuild)...)
-	return err
 }
 
 func (h Helm) packageChart(ctx context.Context, r Release, folder string) (archive string, err error) {

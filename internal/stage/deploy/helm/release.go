@@ -21,7 +21,7 @@ type Release struct {
 	Upgrades bool
 	// RecreatesPods says to give its workloads new pods each time.
 	RecreatesPods bool
-	// Paths are its chart and the files of its values, where those are local.
+	// Paths are its chart, the charts that are packed into that, and the files of its values, where those are local.
 	Paths []string
 	// IsUnderManifests says that it is written under manifests.helm alone.
 	IsUnderManifests bool
@@ -143,8 +143,10 @@ func (r reader) release() Release {
 	}
 	chart := e.RemoteChart
 	if chart == "" {
-		if chart = r.path("chartPath", e.ChartPath); !e.SkipBuildDependencies {
+		chart = r.path("chartPath", e.ChartPath)
+		if !e.SkipBuildDependencies {
 			release.dependenciesOf = chart
+			r.files.local = append(r.files.local, localDependencies(chart)...)
 		}
 	}
 	release.packageArgs = r.packageArgs()
