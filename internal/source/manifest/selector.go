@@ -22,7 +22,7 @@ type Rule struct {
 // Selector says which fields of an object hold images. Its zero value goes by the defaults.
 type Selector struct {
 	// Allowed has the fields that hold images, for the kinds whose defaults do not apply. Denied fields are left as they are.
-	// Both are keyed by GroupKind.
+	// Both are keyed by GroupKind, in lower case.
 	Allowed, Denied map[string][]string
 }
 
@@ -44,7 +44,10 @@ func (s Selector) With(allow, deny []Rule) Selector {
 	return next
 }
 
-func (r Rule) kind() string { return schema.ParseGroupKind(r.GroupKind).String() }
+func (r Rule) kind() string { return keyOfKind(schema.ParseGroupKind(r.GroupKind)) }
+
+// keyOfKind ignores case, as kubectl does. A rule for Configmap that matched nothing would leave an older image.
+func keyOfKind(kind schema.GroupKind) string { return strings.ToLower(kind.String()) }
 
 func (r Rule) paths() []string {
 	paths := slices.Clone(r.Paths)
@@ -71,7 +74,7 @@ func (s Selector) holdsImage(kind schema.GroupKind, f field) bool {
 }
 
 func (s Selector) allows(kind schema.GroupKind, f field) bool {
-	allowed := s.Allowed[kind.String()]
+	allowed := s.Allowed[keyOfKind(kind)]
 	if len(allowed) > 0 && slices.Contains(allowed, f.path()) {
 		return true
 	}
@@ -82,7 +85,7 @@ func (s Selector) allows(kind schema.GroupKind, f field) bool {
 }
 
 func (s Selector) denies(kind schema.GroupKind, f field) bool {
-	denied := s.Denied[kind.String()]
+	denied := s.Denied[keyOfKind(kind)]
 	return len(denied) > 0 && (slices.Contains(denied, EveryImage) || slices.Contains(denied, f.path()))
 }
 

@@ -31,6 +31,7 @@ func TestWhichFieldsGetAnImage(t *testing.T) {
 		"a StorageClass":  {object: "apiVersion: storage.k8s.io/v1, kind: StorageClass, parameters: {image: app}"},
 		"a custom kind":   {object: custom, replaced: []string{".spec.image"}, unreplaced: []string{workers}},
 		"an allowed path": {object: configMap, allow: rule("ConfigMap", ".data.worker"), replaced: []string{".data.worker"}},
+		"another case":    {object: configMap, allow: rule("Configmap", ".data.worker"), replaced: []string{".data.worker"}},
 		"an allowed kind": {object: configMap, allow: rule("ConfigMap", ".*"), replaced: []string{".data.image"}},
 		"a path through a list": {
 			object: custom, allow: rule("Shop.acme.example", ".*", ".spec.workers.*.workerImage"),

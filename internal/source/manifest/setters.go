@@ -34,7 +34,7 @@ func (s Setters) Apply(text string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("cannot set its from-param fields: %w", err)
 		}
-		if err := s.setUnder(&document); err != nil {
+		if err := s.setUnder(&document, false); err != nil {
 			return "", err
 		}
 		written, err := kyaml.String(&document)
@@ -45,7 +45,10 @@ func (s Setters) Apply(text string) (string, error) {
 	}
 }
 
-func (s Setters) setUnder(parent *kyaml.Node) error {
+// mapsOfText are the keys whose maps hold only text, whatever a value looks like.
+var mapsOfText = []string{"data", "stringData", "labels", "annotations"}
+
+func (s Setters) setUnder(parent *kyaml.Node, holdsText bool) error {
 	for i, node := range parent.Content {
 		isInMap := parent.Kind == kyaml.MappingNode
 		if isInMap && i%2 == 0 {
@@ -57,10 +60,16 @@ func (s Setters) setUnder(parent *kyaml.Node) error {
 			key := parent.Content[i-1]
 			comment, key.LineComment = key.LineComment, ""
 		}
+		written := node.Value
+		isText := holdsText && node.ShortTag() == kyaml.NodeTagString
 		if err := s.set(node, comment); err != nil {
 			return fmt.Errorf("line %d: %w", node.Line, err)
 		}
-		if err := s.setUnder(node); err != nil {
+		if isText && node.Value != written {
+			node.Style = kyaml.DoubleQuotedStyle
+		}
+		isMapOfText := isInMap && slices.Contains(mapsOfText, parent.Content[i-1].Value)
+		if err := s.setUnder(node, isMapOfText); err != nil {
 			return err
 		}
 	}

@@ -15,6 +15,8 @@ func TestSetters(t *testing.T) {
 		"a: 1 # from-param: ${n}":                    `{"a":3}`,
 		"a: '1' # from-param: ${n}":                  `{"a":"3"}`,
 		"a: text # from-param: ${n}":                 `{"a":3}`,
+		"stringData:\n  a: b # from-param: ${n}":     `{"stringData":{"a":"3"}}`,
+		"data:\n  a: 1 # from-param: ${n}":           `{"data":{"a":3}}`,
 		"a: 1 # from-param: ${other}":                `{"a":1}`,
 		"a: 1 # ${n}\nb: 1 # from-param: ${tag}":     `{"a":1,"b":"v2"}`,
 		"a: shop:v1 # from-param: ${image}:${tag}":   `{"a":"shop:v2"}`,

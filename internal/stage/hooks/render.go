@@ -3,6 +3,7 @@ package hooks
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,6 +49,10 @@ func changed(ctx context.Context, runner tool.Runner, hook config.HostHook) ([]m
 		return nil, err
 	}
 	objects, err := manifest.ParseApplication(&textfile.File{Name: "the output of " + hook.Command[0], Text: output.String()})
+	// The line itself is not shown, since such a hook often puts secrets in.
+	if problem, isPlaced := errors.AsType[*textfile.Problem](err); isPlaced {
+		return nil, fmt.Errorf("%s: %s", problem.Pos, problem.Message)
+	}
 	// Taken at its word, it would have a dev loop remove the application.
 	if err == nil && len(objects) == 0 {
 		err = fmt.Errorf("%s has withChange, and printed no manifests", hook.Command[0])
