@@ -193,7 +193,8 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		defer func() { <-slots }()
 		own := options
 		own.Reads = task.Reads
-		reference, err := build.Build(ctx, artifact, values.images(task.Images.All()), own, task.Sink())
+		earlier := build.Earlier{Artifacts: values.artifacts, Images: values.images(task.Images.All()), Tags: task.Tags.All()}
+		built, err := build.Build(ctx, artifact, earlier, own, task.Sink())
 		if err != nil {
 			// It may have failed before it got to the file that will mend it.
 			if ctx.Err() == nil {
@@ -202,9 +203,10 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 			return err
 		}
 		if isGoal {
-			task.Sink().Progressf("%s", reference)
+			task.Sink().Progressf("%s", built.Reference)
 		}
-		task.Images.Set(artifact.Image, reference)
+		task.Tags.Set(artifact.Image, built.Tag)
+		task.Images.Set(artifact.Image, built.Reference)
 		return nil
 	})
 	if isGoal {

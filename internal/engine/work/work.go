@@ -68,6 +68,8 @@ type Output struct {
 type State struct {
 	// Images maps the names of artifacts to their builds.
 	Images Values
+	// Tags are those that the tag policies gave them.
+	Tags Values
 	// Variables are those that steps have set.
 	Variables   Values
 	Application Application

@@ -54,26 +54,33 @@ func (o Options) Mode() builder.Mode {
 	return builder.ModeRun
 }
 
-// Build returns a reference to the artifact's image, by digest if it was pushed and
-// otherwise by a tag made of its id. images holds the artifacts that it requires.
-func Build(ctx context.Context, artifact Artifact, images map[string]string, options Options, sink result.Sink) (string, error) {
+// Built is an artifact's image.
+type Built struct {
+	// Reference is by digest if it was pushed, and otherwise by a tag made of its id.
+	Reference string
+	// Tag is that of the tag policy.
+	Tag string
+}
+
+// Build makes the artifact's image. earlier holds those of its bases.
+func Build(ctx context.Context, artifact Artifact, earlier Earlier, options Options, sink result.Sink) (Built, error) {
 	placed, err := place(artifact, options)
 	if err != nil {
-		return "", err
+		return Built{}, err
 	}
-	job, err := newJob(artifact, placed, images, options, sink)
+	job, err := newJob(artifact, placed, earlier, options, sink)
 	if err != nil {
-		return "", err
+		return Built{}, err
 	}
 	job.Commands = template.CommandsUnder(ctx)
 	job.Name.Tag, err = chooseTag(ctx, artifact, job, options)
 	if err != nil {
-		return "", fmt.Errorf("cannot work out the tag: %w", err)
+		return Built{}, fmt.Errorf("cannot work out the tag: %w", err)
 	}
 
 	if len(artifact.Hooks.Before) > 0 {
 		if err := runHooks(ctx, job, artifact.Hooks.Before, job.Name.Tagged()); err != nil {
-			return "", err
+			return Built{}, err
 		}
 		// An inputDigest tag has expanded the templates already, but a hook can change what their commands print.
 		job.Templates = &template.Set{}
@@ -81,21 +88,22 @@ func Build(ctx context.Context, artifact Artifact, images map[string]string, opt
 
 	imageBuilder, err := artifact.kind().New(job)
 	if err != nil {
-		return "", err
+		return Built{}, err
 	}
 	identity, err := cachedBuild{job: job, builder: imageBuilder, disabled: options.NoCache, onRead: options.Reads}.run(ctx)
 	if err != nil {
-		return "", err
+		return Built{}, err
 	}
 	reference, err := deliver(ctx, job, placed, imageBuilder.Location(), identity)
 	if err != nil {
-		return "", err
+		return Built{}, err
 	}
-	return options.Destination.Registry.ForNodes(reference), runHooks(ctx, job, artifact.Hooks.After, reference)
+	built := Built{Reference: options.Destination.Registry.ForNodes(reference), Tag: job.Name.Tag}
+	return built, runHooks(ctx, job, artifact.Hooks.After, reference)
 }
 
 // newJob leaves the tag empty.
-func newJob(artifact Artifact, placed placement, images map[string]string, options Options, sink result.Sink) (builder.Job, error) {
+func newJob(artifact Artifact, placed placement, earlier Earlier, options Options, sink result.Sink) (builder.Job, error) {
 	dir, err := filepath.Abs(artifact.dir())
 	if err != nil {
 		return builder.Job{}, err
@@ -106,7 +114,7 @@ func newJob(artifact Artifact, placed placement, images map[string]string, optio
 	}
 	required := map[string]string{}
 	for _, requirement := range artifact.Requires {
-		required[cmp.Or(requirement.Alias, requirement.Image)] = options.Destination.Registry.ForThisMachine(images[requirement.Image])
+		required[cmp.Or(requirement.Alias, requirement.Image)] = options.Destination.Registry.ForThisMachine(earlier.Images[requirement.Image])
 	}
 	insecure := slices.Concat(options.Insecure, options.Registry.Insecure, artifact.Module.Build.InsecureRegistries)
 	return builder.Job{
@@ -115,7 +123,8 @@ func newJob(artifact Artifact, placed placement, images map[string]string, optio
 		Resolve:     artifact.resolve,
 		Local:       artifact.local(),
 		Required:    required,
-		BuiltOn:     artifact.builtOnAmong(images),
+		BuiltOn:     artifact.builtOnAmong(earlier.Images),
+		Siblings:    earlier.siblingsOf(artifact, options),
 		Cluster:     artifact.Module.Build.ClusterSettings(),
 		KubeContext: options.KubeContext,
 		Namespace:   options.Namespace,

@@ -23,7 +23,7 @@ type cachedBuild struct {
 }
 
 // keyVersion is part of every key. It goes up when a key comes to hold more, so that no entry from before can be hit.
-const keyVersion = "2"
+const keyVersion = "3"
 
 // reading is a build's inputs at one moment.
 type reading struct {

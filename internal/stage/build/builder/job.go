@@ -24,6 +24,8 @@ type Job struct {
 	Required map[string]string
 	// BuiltOn maps the other artifacts that it may build on to their references.
 	BuiltOn map[string]string
+	// Siblings are all the other artifacts of the config.
+	Siblings []Sibling
 	// Cluster is nil unless the config is written for builds in the cluster.
 	Cluster *config.ClusterBuild
 	// KubeContext and Namespace are those of the run.

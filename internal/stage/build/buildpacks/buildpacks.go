@@ -102,6 +102,9 @@ func (p *packBuilder) HashSources(_ context.Context, h *inputs.Hasher) (bool, er
 func (p *packBuilder) Bases(context.Context) ([]builder.Base, error) { return nil, nil }
 
 func (p *packBuilder) Build(ctx context.Context) (string, error) {
+	if err := p.job.AnnounceBases(p.settings.Builder, p.settings.RunImage); err != nil {
+		return "", err
+	}
 	p.job = p.job.ForOnePlatform("pack builds for one platform")
 	job := p.job
 	if p.publishes() && !job.Push {

@@ -48,7 +48,7 @@ func (p *packBuilder) command(image store.Name) []string {
 		}
 	}
 
-	builtBuilder, builtRunImage := job.Required[settings.Builder], job.Required[settings.RunImage]
+	builtBuilder, builtRunImage := job.Pinned(settings.Builder), job.Pinned(settings.RunImage)
 	add("--builder", cmp.Or(builtBuilder, settings.Builder))
 	add("--run-image", cmp.Or(builtRunImage, settings.RunImage))
 	if builtBuilder != "" || builtRunImage != "" {

@@ -33,6 +33,8 @@ type customBuilder struct {
 	command string
 	// dockerfile is nil unless the dependencies are those of one.
 	dockerfile *docker.Sources
+	// args are that Dockerfile's.
+	args map[string]string
 }
 
 func check(artifact config.Artifact) error {
@@ -75,6 +77,7 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 		if err != nil {
 			return nil, fmt.Errorf("dependencies.dockerfile.buildArgs: %w", err)
 		}
+		custom.args = args
 		custom.dockerfile = docker.SourcesOfCommand(job, dockerfile.Path, args)
 	}
 	return custom, nil
@@ -89,7 +92,9 @@ func (c *customBuilder) Location() builder.Location {
 
 func (c *customBuilder) Build(ctx context.Context) (string, error) {
 	fresh := c.job.Name.Fresh()
-	if err := c.runCommand(ctx, fresh); err != nil {
+	dockerfile := cmp.Or(dockerfileOf(c.settings), &config.DockerfileDependency{})
+	err := docker.GuardCommand(ctx, c.job, dockerfile.Path, c.args, func() error { return c.runCommand(ctx, fresh) })
+	if err != nil {
 		return "", err
 	}
 	if c.job.Push {

@@ -5,7 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	dockerconfig "github.com/docker/cli/cli/config"
@@ -70,12 +72,8 @@ func choosesBuilder() bool {
 
 // requiresLocalImage reports whether the build starts from an artifact that was not pushed.
 func (s *Sources) requiresLocalImage() bool {
-	for _, reference := range s.job.Required {
-		if store.IsPinnedByTag(reference) {
-			return true
-		}
-	}
-	return false
+	references := slices.AppendSeq(slices.Clone(s.pinnedTo), maps.Values(s.job.Required))
+	return slices.ContainsFunc(references, store.IsPinnedByTag)
 }
 
 func (s *Sources) engine(ctx context.Context) (store.Engine, error) {

@@ -49,6 +49,7 @@ func New(job builder.Job, settings config.DockerBuild, args map[string]string) b
 	dockerfile := dockerfilePath(job, settings.Dockerfile)
 	d := &dockerBuilder{settings: settings}
 	d.Sources = &Sources{job: job, dockerfile: dockerfile, args: buildArgs{values: withImpliedArgs(job, dockerfile, args)}}
+	d.cliFlags = settings.CLIFlags
 	d.buildKit = chooseBuildKit(settings, job.Local)
 	return d
 }
@@ -69,16 +70,25 @@ func (d *dockerBuilder) Location() builder.Location {
 	return builder.InEngine
 }
 
-func (d *dockerBuilder) Build(ctx context.Context) (string, error) {
+func (d *dockerBuilder) Build(ctx context.Context) (identity string, err error) {
+	err = d.withSiblings(ctx, func(pinned pinnedDockerfile) error {
+		d.pinnedTo = pinned.references
+		identity, err = d.build(ctx, pinned)
+		return err
+	})
+	return identity, err
+}
+
+func (d *dockerBuilder) build(ctx context.Context, pinned pinnedDockerfile) (string, error) {
 	platform := ""
 	switch len(d.job.Platforms) {
 	case 0:
 	case 1:
 		platform = d.job.Platforms[0]
 	default:
-		return d.buildIndex(ctx)
+		return d.buildIndex(ctx, pinned)
 	}
-	id, release, err := d.buildFor(ctx, platform)
+	id, release, err := d.buildFor(ctx, pinned, platform)
 	if err != nil {
 		return "", err
 	}
@@ -90,11 +100,11 @@ func (d *dockerBuilder) Build(ctx context.Context) (string, error) {
 }
 
 // buildIndex pushes each platform's image under a tag of its own, and then an index of them all.
-func (d *dockerBuilder) buildIndex(ctx context.Context) (digest string, err error) {
+func (d *dockerBuilder) buildIndex(ctx context.Context, pinned pinnedDockerfile) (digest string, err error) {
 	registry := d.job.Registry
 	var variants []store.Variant
 	for _, platform := range d.job.Platforms {
-		id, release, err := d.buildFor(ctx, platform)
+		id, release, err := d.buildFor(ctx, pinned, platform)
 		if err != nil {
 			return "", err
 		}
@@ -116,7 +126,7 @@ func (d *dockerBuilder) buildIndex(ctx context.Context) (digest string, err erro
 
 // buildFor finds the image by a tag of its own, which keeps it in the engine until release is called.
 // Another build could move the job's tag, and the containerd store may not know the id that --iidfile gives.
-func (d *dockerBuilder) buildFor(ctx context.Context, platform string) (id string, release func(), err error) {
+func (d *dockerBuilder) buildFor(ctx context.Context, pinned pinnedDockerfile, platform string) (id string, release func(), err error) {
 	cli, err := d.findCLI(ctx)
 	if err != nil {
 		return "", nil, err
@@ -126,10 +136,14 @@ func (d *dockerBuilder) buildFor(ctx context.Context, platform string) (id strin
 		return "", nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
+	dockerfile, err := d.writeDockerfile(pinned, scratch)
+	if err != nil {
+		return "", nil, err
+	}
 
 	fresh := d.job.Name.Fresh()
 	command := []string{store.EngineProgram(), "build", "--tag", fresh.Tagged()}
-	command = slices.Concat(command, cli.flags, d.flags(platform), []string{d.contextPath(scratch)})
+	command = slices.Concat(command, cli.flags, d.flags(dockerfile, platform), []string{d.contextPath(scratch)})
 	runner := tool.Runner{Env: cli.env, Sink: d.job.Sink}
 	if err := runner.Run(ctx, command...); err != nil {
 		return "", nil, err

@@ -23,9 +23,9 @@ func chooseBuildKit(settings config.DockerBuild, local config.LocalBuild) string
 }
 
 // flags are those of `docker build` that come from the settings.
-func (d *dockerBuilder) flags(platform string) []string {
+func (d *dockerBuilder) flags(dockerfile, platform string) []string {
 	settings := d.settings
-	flags := []string{"--file", d.dockerfile}
+	flags := []string{"--file", dockerfile}
 	add := func(flag string, values ...string) {
 		for _, value := range values {
 			if value != "" {

@@ -28,12 +28,16 @@ type Sources struct {
 	// dockerfile is an absolute path.
 	dockerfile string
 	args       buildArgs
+	// cliFlags are the user's own.
+	cliFlags []string
 	// buildKit is the value of DOCKER_BUILDKIT, if that is known.
 	buildKit string
 	// isUsersCommand says that the user's own command chooses the builder.
 	isUsersCommand bool
 	described      memo.Value[store.Engine]
 
+	// pinnedTo has the images of other artifacts that the Dockerfile was last found to name.
+	pinnedTo []string
 	// bases and basesErr are what the last HashSources found.
 	bases    []builder.Base
 	basesErr error
@@ -70,7 +74,11 @@ func (s *Sources) HashSources(ctx context.Context, h *inputs.Hasher) (complete b
 		h.Text(os.Getenv(name))
 	}
 
-	found := readDockerfile(text, s.args)
+	pinned := s.pin(text)
+	s.pinnedTo = pinned.references
+	found := readDockerfile(pinned.text, s.args)
+	// Only a build says what is wrong with a sibling that is missing, or out of order.
+	found.unknowable = found.unknowable || slices.ContainsFunc(pinned.names, s.job.IsOutOfOrder)
 	var triggers []string
 	s.bases, triggers, s.basesErr = s.findBases(ctx, found.images)
 	found.include(readTriggers(triggers))

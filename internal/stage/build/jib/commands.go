@@ -96,7 +96,7 @@ func (p project) properties(job builder.Job) []string {
 		properties = append(properties, "-Djib.allowInsecureRegistries=true")
 	}
 	if p.FromImage != "" {
-		required := job.Required[p.FromImage]
+		required := job.Pinned(p.FromImage)
 		// Only a reference with a digest is of an image that was pushed.
 		if required != "" && !job.Push && !strings.Contains(required, "@") {
 			required = "docker://" + required

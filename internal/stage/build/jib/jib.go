@@ -67,6 +67,9 @@ func (j *jibBuilder) Bases(context.Context) ([]builder.Base, error) { return nil
 func (j *jibBuilder) runner() tool.Runner { return tool.Runner{Dir: j.job.Dir, Sink: j.job.Sink} }
 
 func (j *jibBuilder) Build(ctx context.Context) (string, error) {
+	if err := j.job.AnnounceBases(j.project.FromImage); err != nil {
+		return "", err
+	}
 	fresh := j.job.Name.Fresh()
 	if err := j.runner().Run(ctx, j.project.buildCommand(j.job, fresh.Tagged())...); err != nil {
 		return "", err

@@ -32,7 +32,7 @@ const (
 )
 
 func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error) {
-	from := cmp.Or(k.job.Required[k.settings.FromImage], k.settings.FromImage, defaultBase)
+	from := cmp.Or(k.job.Pinned(k.settings.FromImage), k.settings.FromImage, defaultBase)
 	if from == "scratch" {
 		return empty.Image, nil
 	}

@@ -62,6 +62,9 @@ func (k *koBuilder) Location() builder.Location {
 }
 
 func (k *koBuilder) Build(ctx context.Context) (string, error) {
+	if err := k.job.AnnounceBases(k.settings.FromImage); err != nil {
+		return "", err
+	}
 	scratch, err := os.MkdirTemp("", "verify-build-")
 	if err != nil {
 		return "", err
