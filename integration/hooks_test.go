@@ -98,3 +98,25 @@ func TestSkaffoldsDeployHooksSeeAReadyApplicationAndItsVariables(t *testing.T) {
 		`\| ready=1`, "SKAFFOLD_RUN_ID=mine", "SKAFFOLD_DEFAULT_REPO=localhost:5000/team", "SKAFFOLD_MULTI_LEVEL_REPO=true",
 		"SKAFFOLD_WORK_DIR=/", `SKAFFOLD_KUBE_CONTEXT=\S`, `SKAFFOLD_NAMESPACES=\S*`+other, `SKAFFOLD_NAMESPACES=\S*`+p.namespace)
 }
+
+func TestAnAfterHookRunsInThePodsThatTheTestsMeet(t *testing.T) {
+	t.Parallel()
+	const wantsGood = "\ndeploy: {kubectl: {hooks: {after: [{container: {command: [sh, -c, 'echo word=$WORD; test $WORD = good']}}]}}}"
+	for kind, flag := range map[string]string{"ReplicaSet": "--status-check=true", "Deployment": "--status-check=false"} {
+		t.Run(kind+" with "+flag, func(t *testing.T) {
+			p := newProject(t)
+			p.hosts(rawApp + wantsGood)
+			p.write("app.yaml", wordServer(kind, "web", "env: [{name: WORD, value: broken}]"))
+			p.start("deploy", flag).exits(3).says(`\| word=broken`)
+			p.write("app.yaml", wordServer(kind, "web", "env: [{name: WORD, value: good}]"))
+			p.start("deploy", flag).exits(0).says(`\| word=good`).never(`\| word=broken`)
+		})
+	}
+	t.Run("a pod that is replaced after a setup step", func(t *testing.T) {
+		p := newProject(t)
+		p.hosts(rawApp+wantsGood, "setup: [{apply: {file: word.yaml}}]")
+		p.write("app.yaml", wordServer("Deployment", "web", readsWord)+"---\n"+wordConfig("good"))
+		p.write("word.yaml", wordConfig("broken"))
+		p.start("run").exits(3).says(`(?s)\| word=good.*so it is replaced.*\| word=broken`).never(`\[check\] up`)
+	})
+}

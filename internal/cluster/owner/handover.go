@@ -110,7 +110,7 @@ func (o Owner) dependantsOf(ctx context.Context, needed objects.Ref, ignored map
 			if err != nil {
 				return nil, err
 			}
-			isDependant = slices.ContainsFunc(users, func(user manifest.Object) bool { return releaseKeyOf(user) == s.Key })
+			isDependant = slices.ContainsFunc(users, func(user manifest.Object) bool { return ReleaseKeyOf(user) == s.Key })
 		}
 		if isDependant {
 			dependants = append(dependants, dependant{name: s.String(), marks: found.Marks})
@@ -119,8 +119,8 @@ func (o Owner) dependantsOf(ctx context.Context, needed objects.Ref, ignored map
 	return dependants, nil
 }
 
-// releaseKeyOf is the key of the release that the object is a part of, as Helm has noted on it.
-func releaseKeyOf(object manifest.Object) Key {
+// ReleaseKeyOf is the key of the release that the object is a part of, as Helm has noted on it.
+func ReleaseKeyOf(object manifest.Object) Key {
 	annotations := object.GetAnnotations()
 	return ReleaseKey(annotations["meta.helm.sh/release-namespace"], annotations["meta.helm.sh/release-name"])
 }

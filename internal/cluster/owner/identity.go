@@ -68,6 +68,9 @@ func (id Identity) HasMadeForRun(m marks.Marks) bool {
 	return m.Lifetime == marks.ForRun && (m.Project == id.Project || m.Project == "")
 }
 
+// IsAbandoned reports whether a run of this project created the thing, and is known to have ended.
+func (id Identity) IsAbandoned(m marks.Marks) bool { return id.judge(m) == abandoned }
+
 // NewMarks are those of something that this run creates.
 func (id Identity) NewMarks() marks.Marks {
 	return id.holding(marks.Marks{Lifetime: id.Lifetime, Project: id.Project})

@@ -46,7 +46,10 @@ func (p *planner) addRefreshNode(gate []graph.ID) []graph.ID {
 				task.Sink().Warnf("%s", description)
 			}
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return catchUpHooks(ctx, task, work.AnyNode)
 	}))}
 }
 
@@ -59,6 +62,9 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		watch, err := values.checker(task, wait).Check(ctx)
+		if err == nil {
+			err = catchUpHooks(ctx, task, work.AnyNode)
+		}
 		if err != nil {
 			if ctx.Err() == nil {
 				redeployNextRound(task, task.Application.Writers(work.AnyObject))

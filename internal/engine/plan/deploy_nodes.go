@@ -96,13 +96,14 @@ func (p *planner) addUndeployNodes() {
 		if module.IsEmpty() {
 			continue
 		}
+		origin := p.originOf(module)
 		id := graph.ID{Kind: graph.Delete, Name: moduleName(p.plan.Config, i)}
 		node := stageNode(graph.Node{ID: id, Needs: before}, diag.Deploy, func(ctx context.Context, task work.Task) error {
 			rendered, err := module.Render(ctx, values.withoutBuilds(task.Sink()))
 			if err != nil {
 				return err
 			}
-			remover := deploy.Remover{Owner: task.Owner(), Helm: helm.Helm{Cluster: task.Objects().Connection}, Force: force}
+			remover := deploy.Remover{Owner: task.Owner(), Helm: helm.Helm{Cluster: task.Objects().Connection}, Force: force, Origin: origin}
 			return remover.Remove(ctx, rendered.Releases, rendered.Objects)
 		})
 		node.Role = result.Goal

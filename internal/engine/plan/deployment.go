@@ -12,6 +12,7 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/projectid"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/pkg/diag"
@@ -21,6 +22,7 @@ import (
 // deployment is the work of one deploy node.
 type deployment struct {
 	module *deploy.Module
+	origin deploy.Origin
 	values *values
 	// configs are the ConfigMaps and Secrets of every module, and releases their releases, as far as planning knows them.
 	configs  []manifest.Object
@@ -43,7 +45,7 @@ func (p *planner) skipsWait(module *deploy.Module) bool {
 func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deployment {
 	d := deployment{
 		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
-		waits: !p.skipsWait(module), stays: p.plan.Request.Application == DeployToStay,
+		waits: !p.skipsWait(module), stays: p.plan.Request.Application == DeployToStay, origin: p.originOf(module),
 	}
 	for i, each := range p.plan.modules {
 		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
@@ -130,24 +132,22 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 	return d.await(ctx, task)
 }
 
-// nameInstances names the objects that have only a generateName. A deployment that stays replaces the last one's.
+// nameInstances names the objects that have only a generateName. Their new names would not displace what ended runs have left,
+// so that is removed first. A deployment that stays also replaces the last one's.
 func (d deployment) nameInstances(ctx context.Context, task work.Task, all []manifest.Object) error {
-	if d.stays {
-		if err := (deploy.Remover{Owner: task.Owner()}).RemoveInstances(ctx, all); err != nil {
-			return err
-		}
+	remover := deploy.Remover{Owner: task.Owner(), Origin: d.origin}
+	if err := remover.RemoveInstances(ctx, all, deploy.Leftovers{OfDeploys: d.stays, OfEndedRuns: true}); err != nil {
+		return err
 	}
-	manifest.GenerateNames(all)
+	deploy.NameInstances(all, d.origin)
 	return nil
 }
 
-func (d deployment) hookSupport(task work.Task) deploy.HookSupport {
-	support := deploy.HookSupport{Visits: &task.HookVisits}
-	support.Application = func() []objects.Ref { return task.Application.Objects(work.IsDeployment) }
-	if d.waits {
-		support.Await = func(ctx context.Context) error { return d.await(ctx, task) }
-	}
-	return support
+// originOf is the same whichever modules are selected. A file's configs that have no name share one, as they are selected together.
+func (p *planner) originOf(module *deploy.Module) deploy.Origin {
+	file, _ := module.Config.Position("apiVersion")
+	fromProject := projectid.PathFrom(projectid.FolderOf(p.plan.Config.File), file)
+	return deploy.OriginOf(fromProject, module.Config.Name, p.plan.Target.Namespace)
 }
 
 // newEditor also sees to the warning of unused images, as soon as the module's manifests have all been seen.

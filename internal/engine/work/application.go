@@ -9,6 +9,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/stage/application"
+	"github.com/verify/verify/internal/stage/deploy"
 )
 
 // Application is what has been deployed, set up or waited for, and by which node. Its zero value is empty.
@@ -20,6 +21,7 @@ type Application struct {
 	objects  []part[objects.Ref]
 	releases []part[owner.Key]
 	written  []part[application.Written]
+	hooks    []part[deploy.AfterHook]
 	settled  time.Time
 }
 
@@ -92,6 +94,20 @@ func (a *Application) TrackRelease(node graph.ID, release owner.Key) {
 	a.releases = append(a.releases, part[owner.Key]{node, release})
 }
 
+// NoteAfterHook adds a hook that has run to a node's part.
+func (a *Application) NoteAfterHook(node graph.ID, hook deploy.AfterHook) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.hooks = append(a.hooks, part[deploy.AfterHook]{node, hook})
+}
+
+// AfterHooks lists those of the nodes that match, in the order in which they ran.
+func (a *Application) AfterHooks(matches func(graph.ID) bool) []deploy.AfterHook {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return partsOf(a.hooks, matches)
+}
+
 // BeginRound keeps only the parts of the nodes that stand. The others are about to be redone, or are no longer planned.
 func (a *Application) BeginRound(stands func(graph.ID) bool) {
 	a.mu.Lock()
@@ -99,6 +115,7 @@ func (a *Application) BeginRound(stands func(graph.ID) bool) {
 	a.objects = slices.DeleteFunc(a.objects, func(p part[objects.Ref]) bool { return !stands(p.node) })
 	a.releases = slices.DeleteFunc(a.releases, func(p part[owner.Key]) bool { return !stands(p.node) })
 	a.written = slices.DeleteFunc(a.written, func(p part[application.Written]) bool { return !stands(p.node) })
+	a.hooks = slices.DeleteFunc(a.hooks, func(p part[deploy.AfterHook]) bool { return !stands(p.node) })
 	a.settled = time.Time{}
 }
 

@@ -3,6 +3,7 @@ package work
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -78,6 +79,8 @@ type State struct {
 	Holdings    owner.Holdings
 	Forwards    forward.Set
 	HookVisits  hooks.Visits
+	// Refreshing is held by a deployment that replaces stale pods, since two may require the same module.
+	Refreshing sync.Mutex
 }
 
 // Sink takes the task's events.

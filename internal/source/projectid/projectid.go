@@ -36,6 +36,15 @@ func Of(folder string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(name)))
 }
 
+// PathFrom names a file as every checkout of the project in that folder does.
+func PathFrom(folder, file string) string {
+	path, err := filepath.Rel(canonical(folder), canonical(file))
+	if err != nil {
+		return file
+	}
+	return filepath.ToSlash(path)
+}
+
 // canonical resolves as much of a path as it can.
 func canonical(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {

@@ -51,7 +51,7 @@ func (c Checker) begin(ctx context.Context) *checking {
 func (c Checker) Refresh(ctx context.Context) (remaining []string, err error) {
 	k := c.begin(ctx)
 	for {
-		seen, err := k.looker.look(ctx, c.Client)
+		seen, err := k.look(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -80,7 +80,7 @@ func (c Checker) Check(ctx context.Context) (*Watch, error) {
 	waiter := patience.Waiter{Patience: c.Patience, Sink: c.Sink}
 	routesAreOld := false
 	for began := time.Now(); ; {
-		seen, err := k.looker.look(ctx, c.Client)
+		seen, err := k.look(ctx)
 		if err != nil {
 			return nil, err
 		}

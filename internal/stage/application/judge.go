@@ -25,6 +25,8 @@ const (
 	deleteWorkload
 	// deleteConfig is for a pod that reads a ConfigMap or Secret which the config no longer has.
 	deleteConfig
+	// awaitOtherRun is for a pod that another run has, and that is therefore not to be touched.
+	awaitOtherRun
 )
 
 // stalePod is a pod that runs older code or config.
@@ -114,25 +116,6 @@ func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 	}
 	if classOf(w.key) == replicated && !isTemplate(pod) {
 		return j.judgeReplica(w, pod)
-	}
-	return nil
-}
-
-// judgeStranger is for a workload that the run has not deployed, and that shares a Service with one that it has.
-func (j *judging) judgeStranger(w *workload) *stalePod {
-	if w.behind == (owner.Key{}) || j.hasWritten(w.key) {
-		return nil
-	}
-	sharesService := slices.ContainsFunc(j.workloads, func(other *workload) bool {
-		isSelected := func(pod *corev1.Pod) bool { return selects(j.objects[w.behind], pod) }
-		return j.hasWritten(other.key) && slices.ContainsFunc(other.pods, isSelected)
-	})
-	switch {
-	case !sharesService:
-	case j.IsDeployed(w.object):
-		return &stalePod{reason: "was left by an earlier `verify deploy`, and this run does not deploy it", remedy: deleteWorkload}
-	default:
-		addOnce(&j.found.warnings, "%s also selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
 	}
 	return nil
 }

@@ -115,7 +115,7 @@ func (k *checking) restartCommand(s stalePod) string {
 	}
 	name, class := nameOf(s.workload.key), classOf(s.workload.key)
 	switch {
-	case s.remedy == changeTemplate || k.replaced[s.workload.key]:
+	case s.remedy == changeTemplate || s.remedy == awaitOtherRun || k.replaced[s.workload.key]:
 		return ""
 	case s.remedy == awaitRollout && isPaused(s.workload.object):
 		return kubectl("rollout", "resume", name)

@@ -43,6 +43,8 @@ type workload struct {
 	pods   []*corev1.Pod
 	// behind is the Service that selects its pods, if only that makes it a part of the application.
 	behind owner.Key
+	// maker is known only of a workload that is behind a Service, and only before the tests.
+	maker maker
 }
 
 func (s *snapshot) workload(key owner.Key) *workload {

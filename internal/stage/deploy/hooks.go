@@ -20,9 +20,13 @@ import (
 type HookSupport struct {
 	// Application lists all that has been deployed so far.
 	Application func() []objects.Ref
-	// Await returns once what this deployment has applied is ready. It is nil if the user wants no such wait.
-	Await  func(context.Context) error
-	Visits *hooks.Visits
+	// Await returns once what this deployment has applied is ready, and its stale pods have been replaced.
+	Await func(context.Context) error
+	// SkipsWait says that the user has turned the wait for readiness off.
+	SkipsWait bool
+	Visits    *hooks.Visits
+	// OnAfterHook is told of each container hook that has run after the deployment.
+	OnAfterHook func(AfterHook)
 }
 
 // keyedHooks are a pair of hook lists, with the key that they are written under.
@@ -98,11 +102,11 @@ func (d Deployer) runBefore(ctx context.Context, module Rendered, all ...keyedHo
 }
 
 // runAfter first waits for the new pods, as Skaffold does. The host hooks of verify's own format have always run
-// at once, and may be what lets those pods start.
+// at once, and may be what lets those pods start. A container hook always waits, or it would enter the old pods or none.
 func (d Deployer) runAfter(ctx context.Context, module Rendered, all ...keyedHooks) error {
 	for _, lists := range all {
-		waits := module.config.IsSkaffolds() && len(lists.After) > 0 || hooks.HasContainerHook(lists.After)
-		if waits && d.Hooks.Await != nil {
+		hostHooksWait := module.config.IsSkaffolds() && len(lists.After) > 0 && !d.Hooks.SkipsWait
+		if hostHooksWait || hooks.HasContainerHook(lists.After) {
 			if err := d.Hooks.Await(ctx); err != nil {
 				return err
 			}
@@ -155,7 +159,11 @@ func (d Deployer) runInContainers(ctx context.Context, module Rendered, id strin
 		}
 		application = append(application, earlier...)
 	}
-	hasMatched, err := hooks.InContainers{Client: d.Client, Application: application, Visits: d.Hooks.Visits}.Run(ctx, id, hook)
+	in := hooks.InContainers{Client: d.Client, Application: application, Visits: d.Hooks.Visits}
+	hasMatched, err := in.Run(ctx, id, hook)
+	if isAfter && err == nil {
+		d.Hooks.OnAfterHook(AfterHook{id: id, hook: hook, in: in, wait: d.Wait})
+	}
 	switch {
 	case err != nil || hasMatched:
 	case isAfter:

@@ -21,6 +21,8 @@ type Remover struct {
 	Helm helm.Helm
 	// Force also removes what the config names but someone else created, except for another project's namespace.
 	Force bool
+	// Origin is that of the config whose instances are to go.
+	Origin Origin
 }
 
 // notOursError says why something is left.
@@ -37,7 +39,7 @@ const (
 
 // Remove goes in the reverse of the order of deployment, and on past what it cannot remove.
 func (r Remover) Remove(ctx context.Context, releases []helm.Release, plain []manifest.Object) error {
-	failures := []error{r.RemoveInstances(ctx, plain)}
+	failures := []error{r.RemoveInstances(ctx, plain, Leftovers{OfDeploys: true})}
 	plain = slices.DeleteFunc(slices.Clone(plain), manifest.IsUnnamed)
 	for _, object := range slices.Backward(plain) {
 		if !isNamespace(object) {

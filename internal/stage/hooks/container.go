@@ -33,6 +33,8 @@ type InContainers struct {
 	// Application are the objects whose pods a hook may enter.
 	Application []objects.Ref
 	Visits      *Visits
+	// IsCatchingUp says that the hook has run already, so that the containers which have had it are not worth a mention.
+	IsCatchingUp bool
 }
 
 // container is one that is running.
@@ -54,7 +56,9 @@ func (in InContainers) Run(ctx context.Context, id string, hook config.Container
 		for _, c := range containersOf(pod, hook) {
 			this := visit{id, shell.Join(hook.Command...), c.id}
 			if _, isDone := in.Visits.done.Load(this); isDone {
-				in.Client.Sink.Progressf("%s has run in %s before", Describe(hook), c)
+				if !in.IsCatchingUp {
+					in.Client.Sink.Progressf("%s has run in %s before", Describe(hook), c)
+				}
 				continue
 			}
 			if err := in.exec(ctx, c, hook); err != nil {
