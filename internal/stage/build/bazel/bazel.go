@@ -87,10 +87,7 @@ func (b *bazelBuilder) Build(ctx context.Context) (string, error) {
 		}
 		variants = append(variants, store.Variant{Platform: platform, Image: image})
 	}
-	if b.job.Push {
-		return b.job.Registry.Push(ctx, variants, b.job.Name)
-	}
-	return b.job.Archives.Save(variants[0].Image, b.job.Name)
+	return b.job.Store(ctx, variants)
 }
 
 // buildFor copies the archive to the path kept, since the image is read later, and Bazel's next build may write over its own.

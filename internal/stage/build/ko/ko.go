@@ -79,10 +79,7 @@ func (k *koBuilder) Build(ctx context.Context) (string, error) {
 		}
 		variants = append(variants, store.Variant{Platform: platform, Image: image})
 	}
-	if k.job.Push {
-		return k.job.Registry.Push(ctx, variants, k.job.Name)
-	}
-	return k.job.Archives.Save(variants[0].Image, k.job.Name)
+	return k.job.Store(ctx, variants)
 }
 
 // buildFor compiles the program to the path binary. The image reads files beside that until it is stored.
