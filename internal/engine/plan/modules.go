@@ -37,11 +37,11 @@ func (p *planner) readModules(ctx context.Context) {
 		hasContent = hasContent || !module.IsEmpty() || err != nil
 	}
 	hasOwnConfig := slices.ContainsFunc(p.plan.Config.Modules, func(module config.Module) bool { return !module.IsSkaffolds() })
-	onlyBuilds := len(p.plan.values.artifacts) > 0
+	hasArtifacts := len(p.plan.values.artifacts) > 0
 	switch {
 	case hasContent:
 		p.plan.Requires.Cluster = true
-	case wanted == RenderApplication && onlyBuilds && !hasOwnConfig:
+	case wanted == RenderApplication && hasArtifacts && !hasOwnConfig:
 		// Skaffold renders such a config to nothing, and scripts rely on that.
 		p.warnf("%s", noManifests(p.plan.Config))
 	case wanted == RenderApplication, wanted == DeployToStay, wanted == Undeploy:

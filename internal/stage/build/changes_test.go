@@ -103,14 +103,14 @@ func TestWhichChangesReachADockerBuild(t *testing.T) {
 }
 
 func TestWhichChangesReachACustomBuild(t *testing.T) {
-	const files = `mkdir -p src tools ../shared; ln -s ../../shared src/link; touch build.sh 'my build.sh' tools/b.sh log ../shared/a`
+	const files = `mkdir -p src tools ../outside; ln -s ../../outside src/link; touch build.sh 'my build.sh' tools/b.sh log ../outside/a`
 	for command, c := range map[string]changeCase{
 		`sh "build.sh"`:                {edit: "echo x >build.sh", counts: true},
 		`sh 'my build.sh'`:             {edit: "echo x >'my build.sh'", counts: true},
 		`true&&./build.sh;true`:        {edit: "echo x >build.sh", counts: true},
 		`cd tools && sh b.sh`:          {edit: "echo x >tools/b.sh", counts: true},
 		`sh "$BUILD_CONTEXT/build.sh"`: {edit: "echo x >build.sh", counts: true},
-		`make`:                         {edit: "echo x >../shared/a", counts: true},
+		`make`:                         {edit: "echo x >../outside/a", counts: true},
 		`make > log`:                   {edit: "echo x >log", counts: false},
 	} {
 		c.before = files

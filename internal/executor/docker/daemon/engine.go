@@ -67,7 +67,8 @@ func (e *Engine) Close() { _ = e.client.Close() }
 // Host is where the engine is.
 func (e *Engine) Host() string { return e.client.DaemonHost() }
 
-// NewClient follows DOCKER_HOST, else DOCKER_CONTEXT, else the current context. With none of them, Podman's socket may stand in for Docker's.
+// NewClient follows DOCKER_HOST, else DOCKER_CONTEXT, else the current context.
+// If none of them names an engine, it takes Podman's socket where Docker has none.
 func NewClient() (*client.Client, error) {
 	options := []client.Opt{client.FromEnv}
 	host := os.Getenv(client.EnvOverrideHost)

@@ -19,8 +19,8 @@ func TestTheProgramIsOnThePath(t *testing.T) {
 
 func TestLinksInTheDataAreFollowed(t *testing.T) {
 	t.Chdir(t.TempDir())
-	err := errors.Join(os.Mkdir("kodata", 0o755), os.Mkdir("shared", 0o755), os.WriteFile("shared/file", nil, 0o644),
-		os.Symlink("../shared", "kodata/folder"), os.Symlink("../shared/file", "kodata/single"))
+	err := errors.Join(os.Mkdir("kodata", 0o755), os.Mkdir("assets", 0o755), os.WriteFile("assets/file", nil, 0o644),
+		os.Symlink("../assets", "kodata/folder"), os.Symlink("../assets/file", "kodata/single"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,7 +33,7 @@ func TestLinksInTheDataAreFollowed(t *testing.T) {
 		t.Errorf("got %v and %v", names, err)
 	}
 
-	if err := os.Symlink("../kodata", filepath.Join("shared", "loop")); err != nil {
+	if err := os.Symlink("../kodata", filepath.Join("assets", "loop")); err != nil {
 		t.Fatal(err)
 	}
 	if err := walkData(".", visit); err == nil || !strings.Contains(err.Error(), "leads back") {
