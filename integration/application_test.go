@@ -142,6 +142,18 @@ func TestForeignStalePodsStopTheRun(t *testing.T) {
 		p.kubectl("label", "deployment/before-renaming", "verify/created-")
 		p.run(3, "run", "--patience=1s").says("of deployment/before-renaming, which service/web selects, runs")
 	})
+	t.Run("an earlier deploy is all that the Service selects", func(t *testing.T) {
+		p := newProject(t)
+		p.deploys(rawApp, asksWeb)
+		p.write("app.yaml", wordServer("Deployment", "before-renaming", "env: [{name: WORD, value: old}]"))
+		p.run(0, "deploy")
+
+		renamed := wordServer("Deployment", "web", "env: [{name: WORD, value: new}]")
+		p.write("app.yaml", strings.ReplaceAll(renamed, "app: web, name:", "app: misspelt, name:"))
+		p.start("run").exits(3).says("was left by an earlier `verify deploy`", "delete deployment/before-renaming").never(`\[check\] old`)
+
+		p.start("run", "--wait-for", "deployment/before-renaming").exits(0).says(`\[check\] old`)
+	})
 	t.Run("a tag that has moved", func(t *testing.T) {
 		p := newProject(t).withBuildTools()
 		image := "localhost:5000/" + p.namespace + "/shop:dev"

@@ -58,6 +58,8 @@ func (a *Application) Track(node graph.ID, r objects.Ref) {
 
 // NoteWritten adds an object that a node has sent to the cluster to that node's part.
 func (a *Application) NoteWritten(node graph.ID, written application.Written) {
+	written.ByDeployment = IsDeployment(node)
+
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.written = append(a.written, part[application.Written]{node, written})

@@ -38,6 +38,8 @@ type Written struct {
 	Ledger owner.Account
 	// RoundBegan is when the round that sent it did.
 	RoundBegan time.Time
+	// ByDeployment says that the object is from the config's manifests or charts, and not from a step.
+	ByDeployment bool
 }
 
 // lastWrite returns the run's latest write of an object, and its position among all writes. That is -1 if there was none.
@@ -53,6 +55,11 @@ func (s Subject) lastWrite(key owner.Key) (written Written, position int) {
 func (s Subject) hasWritten(key owner.Key) bool {
 	_, position := s.lastWrite(key)
 	return position >= 0
+}
+
+func (s Subject) hasDeployed(key owner.Key) bool {
+	written, _ := s.lastWrite(key)
+	return written.ByDeployment
 }
 
 func keyOf(object manifest.Object) owner.Key {

@@ -81,8 +81,10 @@ func (j *judging) judgeStranger(w *workload) *stalePod {
 	})
 	// It may be all that answers, as when the run's own pods have the wrong labels.
 	answersForRun := sharesService || slices.ContainsFunc(services, j.hasWritten)
+	// A step may well expose what was deployed before. A Service in the manifests is meant for the pods in the manifests.
+	standsInForOwnPods := sharesService || slices.ContainsFunc(services, j.hasDeployed)
 	switch {
-	case w.maker == earlierDeploy && (sharesService || j.hasWrittenInstanceLike(w)):
+	case w.maker == earlierDeploy && (standsInForOwnPods || j.hasWrittenInstanceLike(w)):
 		return &stalePod{reason: "was left by an earlier `verify deploy`, and this run does not deploy it", remedy: deleteWorkload}
 	case w.maker == endedRun && answersForRun:
 		return &stalePod{reason: "was left by an earlier run, and this one does not deploy it", remedy: deleteWorkload}
@@ -90,6 +92,8 @@ func (j *judging) judgeStranger(w *workload) *stalePod {
 		return &stalePod{reason: "belongs to another run of this project, which may not have ended", remedy: awaitOtherRun}
 	case sharesService:
 		addOnce(&j.found.warnings, "%s also selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
+	case standsInForOwnPods:
+		addOnce(&j.found.warnings, "%s selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
 	}
 	return nil
 }

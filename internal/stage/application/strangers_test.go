@@ -28,16 +28,21 @@ func TestStrangersBehindAService(t *testing.T) {
 		name  string
 		marks marks.Marks
 		// ownApp labels the run's own pod, and prefix is the generateName of both.
-		ownApp, prefix, want string
+		ownApp, prefix string
+		// serviceFrom is "manifest" or "step".
+		serviceFrom, want string
 	}{
-		{"someone else's", marks.Marks{}, "web", "", "warn"},
-		{"another project's", marks.Marks{Lifetime: marks.ForRun, Project: "theirs"}, "web", "web-", "warn"},
-		{"deployed", deployed, "web", "", "delete"},
-		{"deployed, and the Service's only pod", deployed, "other", "", "pass"},
-		{"the same, from the run's own generateName", deployed, "other", "web-", "delete"},
-		{"kept", kept, "web", "", "delete"},
-		{"kept, and the Service's only pod", kept, "other", "", "delete"},
-		{"of a run that may be live", held, "web", "web-", "await"},
+		{"someone else's", marks.Marks{}, "web", "", "manifest", "warn"},
+		{"someone else's, and the Service's only pod", marks.Marks{}, "other", "", "manifest", "warn"},
+		{"someone else's, exposed by a step", marks.Marks{}, "other", "", "step", "pass"},
+		{"another project's", marks.Marks{Lifetime: marks.ForRun, Project: "theirs"}, "web", "web-", "manifest", "warn"},
+		{"deployed", deployed, "web", "", "step", "delete"},
+		{"deployed, and the Service's only pod", deployed, "other", "", "manifest", "delete"},
+		{"deployed, and exposed by a step", deployed, "other", "", "step", "pass"},
+		{"the same, from the run's own generateName", deployed, "other", "web-", "step", "delete"},
+		{"kept", kept, "web", "", "manifest", "delete"},
+		{"kept, and the Service's only pod", kept, "other", "", "step", "delete"},
+		{"of a run that may be live", held, "web", "web-", "manifest", "await"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			web := untyped(&corev1.Service{
@@ -46,7 +51,10 @@ func TestStrangersBehindAService(t *testing.T) {
 			})
 			own, stranger := podWorkload("new", c.prefix, c.ownApp), podWorkload("old", c.prefix, "web")
 			stranger.behind, stranger.maker = keyOf(web), makerOf(owner.Identity{Project: "ours"}, c.marks)
-			subject := Subject{Written: []Written{{Key: keyOf(web), Object: web}, {Key: own.key, Object: own.object}}}
+			subject := Subject{Written: []Written{
+				{Key: keyOf(web), Object: web, ByDeployment: c.serviceFrom == "manifest"},
+				{Key: own.key, Object: own.object},
+			}}
 			seen := &snapshot{workloads: []*workload{own, stranger}, objects: map[owner.Key]manifest.Object{keyOf(web): web}}
 
 			found, got := judge(subject, seen, nil), "pass"
