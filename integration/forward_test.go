@@ -100,3 +100,28 @@ func TestDeployStaysAttachedOnlyWhenAsked(t *testing.T) {
 	p.env = []string{"SKAFFOLD_TAIL=true", "SKAFFOLD_PORT_FORWARD=services"}
 	p.start("deploy").exits(0).never("Ctrl-C|forwarding")
 }
+
+func TestTailFollowsACronJob(t *testing.T) {
+	p := newProject(t)
+	p.write("app.yaml", `
+apiVersion: batch/v1
+kind: CronJob
+metadata: {name: report}
+spec:
+  schedule: "0 0 1 1 *"
+  jobTemplate:
+    spec:
+      template:
+        spec:
+          restartPolicy: Never
+          containers: [{name: report, image: "busybox:1.35", command: [echo, reported]}]
+`)
+	p.config(rawApp)
+	r := p.start("deploy", "--tail").awaits("Ctrl-C ends")
+
+	// The Job gets the kind of name that the controller gives, which spares the wait for a full minute.
+	p.kubectl("create", "job", "report-29975040", "--from=cronjob/report")
+	r.awaits(`\[pod/report-29975040-\S+\] reported`)
+	r.signal(interrupt).exits(0)
+	p.kubectl("delete", "job", "report-29975040", "--cascade=foreground")
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -18,6 +19,11 @@ import (
 // IsWorkload reports whether the kind is a built-in one that is or runs pods.
 func (r Ref) IsWorkload() bool {
 	return r.GroupVersionKind.Group == "apps" && r.Kind() != "ControllerRevision" || r.Is("batch", "Job") || r.Is("", "ReplicationController") || r.Is("", "Pod")
+}
+
+// IsCustomGroup reports whether an API group is not Kubernetes' own. A CustomResourceDefinition's group must hold a dot.
+func IsCustomGroup(group string) bool {
+	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
 }
 
 // SelectorOf gives the selector of a workload or Service, or a pod's labels. It is nil if there is none.

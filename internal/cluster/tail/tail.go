@@ -38,8 +38,6 @@ type Tail struct {
 	pods  map[types.UID]*pod
 }
 
-type selection struct{ namespace, labels, fields string }
-
 type pod struct {
 	from       selection
 	containers map[string]*podlog.Follower
@@ -63,17 +61,13 @@ func (t *Tail) Close() {
 
 // Follow adds the pods of a workload, present and future.
 func (t *Tail) Follow(r objects.Ref) {
-	if !r.IsWorkload() {
+	if !mayRunPods(r) {
 		return
 	}
 	found, _ := t.client.Find(t.ctx, r) // whoever waits for it explains
 	for _, object := range found {
-		s := selection{namespace: r.Namespace}
-		if r.Is("", "Pod") {
-			s.fields = "metadata.name=" + object.GetName()
-		} else if selector, _ := objects.SelectorOf(r, object); selector != nil {
-			s.labels = metav1.FormatLabelSelector(selector)
-		} else {
+		s, runsPods := selectionOf(r, object)
+		if !runsPods {
 			continue
 		}
 		t.mu.Lock()
@@ -118,6 +112,9 @@ func (t *Tail) forget(uid types.UID) {
 }
 
 func (t *Tail) see(s selection, p *corev1.Pod, deleted bool) {
+	if !s.keeps(p) {
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.pods[p.UID] == nil {

@@ -1,8 +1,6 @@
 package application
 
 import (
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -43,8 +41,7 @@ var classes = map[schema.GroupKind]class{
 }
 
 func classOf(key owner.Key) class {
-	// A CustomResourceDefinition's group must hold a dot.
-	if strings.Contains(key.Group, ".") && !strings.HasSuffix(key.Group, ".k8s.io") {
+	if objects.IsCustomGroup(key.Group) {
 		return custom
 	}
 	return classes[schema.GroupKind{Group: key.Group, Kind: key.Kind}]
