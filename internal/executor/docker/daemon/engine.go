@@ -70,25 +70,43 @@ func (e *Engine) Host() string { return e.client.DaemonHost() }
 // NewClient follows DOCKER_HOST, else DOCKER_CONTEXT, else the current context.
 // If none of them names an engine, it takes Podman's socket where Docker has none.
 func NewClient() (*client.Client, error) {
-	options := []client.Opt{client.FromEnv}
-	host := os.Getenv(client.EnvOverrideHost)
-	name := cmp.Or(os.Getenv("DOCKER_CONTEXT"), dockerconfig.LoadDefaultConfigFile(io.Discard).CurrentContext, "default")
-	if podman := podmanHost(os.Getenv("XDG_RUNTIME_DIR"), fileExists); host == "" && name == "default" && podman != "" {
-		options = append(options, client.WithHost(podman))
-	}
-	if host == "" && name != "default" {
-		var err error
-		if options, err = contextOptions(name); err != nil {
-			return nil, fmt.Errorf("cannot use Docker context %q: %w", name, err)
-		}
-	} else if ssh, err := connhelper.GetConnectionHelper(host); host != "" && err == nil && ssh != nil {
-		options = append(options, client.WithHost(ssh.Host), client.WithDialContext(ssh.Dialer))
+	options, err := clientOptions()
+	if err != nil {
+		return nil, err
 	}
 	c, err := client.New(options...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot use the Docker engine: %w", err)
 	}
 	return c, nil
+}
+
+func clientOptions() ([]client.Opt, error) {
+	host := os.Getenv(client.EnvOverrideHost)
+	contextName := cmp.Or(os.Getenv("DOCKER_CONTEXT"), dockerconfig.LoadDefaultConfigFile(io.Discard).CurrentContext, "default")
+	podman := podmanHost(os.Getenv("XDG_RUNTIME_DIR"), fileExists)
+	switch {
+	case host != "":
+		return hostOptions(host), nil
+	case contextName != "default":
+		options, err := contextOptions(contextName)
+		if err != nil {
+			return nil, fmt.Errorf("cannot use Docker context %q: %w", contextName, err)
+		}
+		return options, nil
+	case podman != "":
+		return []client.Opt{client.FromEnv, client.WithHost(podman)}, nil
+	}
+	return []client.Opt{client.FromEnv}, nil
+}
+
+// hostOptions adds the dialer that an ssh:// host needs. The client explains a host that cannot be parsed.
+func hostOptions(host string) []client.Opt {
+	ssh, err := connhelper.GetConnectionHelper(host)
+	if err != nil || ssh == nil {
+		return []client.Opt{client.FromEnv}
+	}
+	return []client.Opt{client.FromEnv, client.WithHost(ssh.Host), client.WithDialContext(ssh.Dialer)}
 }
 
 func contextOptions(name string) ([]client.Opt, error) {

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/build/builder"
+	"github.com/verify/verify/internal/sys/home"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -78,7 +78,10 @@ func expandSettings(job builder.Job) (settings config.DockerBuild, args map[stri
 	settings.Network = normalNetwork(settings.Network)
 	settings.Secrets = slices.Clone(settings.Secrets)
 	for i, secret := range settings.Secrets {
-		settings.Secrets[i].Source = expandHome(secret.Source)
+		settings.Secrets[i].Source, err = home.Expand(secret.Source)
+		if err != nil {
+			return settings, nil, fmt.Errorf("secrets: %w", err)
+		}
 	}
 	return settings, args, nil
 }
@@ -90,15 +93,6 @@ func normalNetwork(network string) string {
 		return lower + network[len(mode):]
 	}
 	return network
-}
-
-func expandHome(path string) string {
-	rest, isInHome := strings.CutPrefix(filepath.ToSlash(path), "~/")
-	home, err := os.UserHomeDir()
-	if !isInHome || err != nil {
-		return path
-	}
-	return filepath.Join(home, rest)
 }
 
 // withImpliedArgs adds the arguments that the config need not name.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/sys/home"
 )
 
 // valueArgs are in the order in which they override each other.
@@ -72,25 +73,19 @@ func (r reader) path(key, text string) string {
 }
 
 func (r reader) localPath(key, written string) string {
-	path := r.module.Resolve(r.entry.Key, r.withHome(key, written))
+	expanded, err := home.Expand(written)
+	if err != nil {
+		r.refuse(key, "%v", err)
+		return written
+	}
+	path := r.module.Resolve(r.entry.Key, expanded)
 	if template.In(path) {
 		return path // its variables do not exist yet
 	}
-	_, err := os.Stat(path)
+	_, err = os.Stat(path)
 	if err != nil && !r.options.HooksComeFirst {
 		r.refuse(key, "there is no %s", path)
 	}
 	r.files.local = append(r.files.local, path)
 	return path
-}
-
-func (r reader) withHome(key, path string) string {
-	if path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return path
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		r.refuse(key, "%v", err)
-	}
-	return filepath.Join(home, path[1:])
 }
