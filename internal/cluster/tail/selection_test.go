@@ -5,6 +5,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -36,8 +37,7 @@ func TestWhichPodsAreFollowed(t *testing.T) {
 			if err := yaml.Unmarshal([]byte(c.object+"\nmetadata: {name: a}"), &object.Object); err != nil {
 				t.Fatal(err)
 			}
-			var r objects.Ref
-			r.GroupVersionKind = object.GroupVersionKind()
+			r := objects.Ref{RESTMapping: &meta.RESTMapping{GroupVersionKind: object.GroupVersionKind()}}
 
 			got, runsPods := selectionOf(r, object)
 			if !mayRunPods(r) || got != c.want || runsPods != (c.want != selection{}) {
