@@ -9,9 +9,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/verify/verify/internal/cluster/apischema"
+	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/mesh"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/observe"
 	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/executor"
@@ -137,6 +140,7 @@ func (e *Env) clients(requires plan.Requirements) (executor.Clients, error) {
 			return clients, err
 		}
 		clients.Objects, clients.Jobs = e.objects, e.jobs
+		clients.Observer, clients.Schemas, clients.Dialer = &observe.Observer{}, &apischema.Library{}, &forward.Dialer{}
 		clients.Mesh = &mesh.Gate{Client: e.cluster.Client, Patience: e.options.Patience}
 	}
 	if requires.Docker {

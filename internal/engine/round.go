@@ -156,6 +156,7 @@ func (r *round) run(ctx context.Context) (result.Run, error) {
 			r.noteEnd(*event.Result)
 		}
 	}
+	defer r.shared.Clients.EndRound()
 	if r.isLast {
 		defer r.releaseHoldings(ctx)
 	}

@@ -6,8 +6,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/cluster/apischema"
+	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/mesh"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/observe"
+	"github.com/verify/verify/internal/cluster/rights"
 	"github.com/verify/verify/internal/executor/docker/daemon"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -17,8 +21,8 @@ import (
 
 // Executor runs one kind of test.
 type Executor interface {
-	// Place is where its tests run.
-	Place() Place
+	// Place is where a test of its kind runs.
+	Place(Test) Place
 	// Accepts reports whether the test is of its kind.
 	Accepts(Test) bool
 	// Check finds the mistakes that can be found before the run, and says what the test requires. It uses no cluster.
@@ -44,6 +48,10 @@ type Requirements struct {
 	PortForwards bool
 	// Jobs are what it creates. The rights that it needs follow from them.
 	Jobs []*k8sjob.Plan
+	// Rights are those that it needs beside that.
+	Rights []rights.Need
+	// TakesArgs says that it has a command for --args to go to.
+	TakesArgs bool
 	// LogSources name where its lines come from.
 	LogSources []string
 	Warnings   []string
@@ -55,6 +63,18 @@ type Clients struct {
 	Jobs    *k8sjob.Runner
 	Mesh    *mesh.Gate
 	Docker  *daemon.Engine
+	// These are what the checks of one round share.
+	Observer *observe.Observer
+	Schemas  *apischema.Library
+	Dialer   *forward.Dialer
+}
+
+// EndRound closes the watches and tunnels that the round's checks have opened.
+func (c Clients) EndRound() {
+	if c.HasCluster() {
+		c.Observer.Close()
+		c.Dialer.Close()
+	}
 }
 
 // HasCluster reports whether the run uses a cluster.

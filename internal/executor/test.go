@@ -10,6 +10,7 @@ import (
 
 	"github.com/verify/verify/internal/source/jobfile"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
@@ -71,6 +72,12 @@ type Test struct {
 	Secrets   map[string]string
 	Shipments []k8sjob.Shipment
 	Shard     k8sjob.Shard
+	// Args go to the end of its command.
+	Args []string
+	// Templates begins a pass over the templates in its files.
+	Templates func() template.Expander
+	// IsPlanned says that the templates whose variables do not exist before the run are still as they were written.
+	IsPlanned bool
 	// OutputsDir is where the attempt's outputs are copied to. If it is empty, they are not.
 	OutputsDir string
 }
@@ -82,6 +89,9 @@ func (t Test) Errorf(key, format string, args ...any) error {
 	}
 	return t.Source.Errorf(key, format, args...)
 }
+
+// IsUnfinished reports whether a text of the test waits for a variable, and so cannot be checked yet.
+func (t Test) IsUnfinished(text string) bool { return t.IsPlanned && template.In(text) }
 
 // IsWrittenForCluster reports whether the config makes the test a Job, whatever the mode says.
 func (t Test) IsWrittenForCluster() bool { return t.ExecutionMode.KubernetesCluster != nil }

@@ -63,6 +63,7 @@ func (l *loader) addModules(visits []*visit) {
 		selector := decodeResourceSelector(&l.Checker, v.node.Get("resourceSelector"))
 		l.pipeline.ResourceSelector.Allow = append(l.pipeline.ResourceSelector.Allow, selector.Allow...)
 		l.pipeline.ResourceSelector.Deny = append(l.pipeline.ResourceSelector.Deny, selector.Deny...)
+		l.addApplicationRules(v)
 		l.pipeline.Setup = append(l.pipeline.Setup, l.readSteps(v, "setup")...)
 		l.pipeline.Teardown = append(l.readSteps(v, "teardown"), l.pipeline.Teardown...)
 	}

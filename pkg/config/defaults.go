@@ -6,20 +6,35 @@ import (
 	"github.com/verify/verify/internal/source/yamldoc"
 )
 
-// overlay lays one test's keys over another's. Maps merge and lists are replaced,
-// with the same exceptions as when a container is merged into a manifest's.
+// overlay lays a test's keys over those of the defaults, or of another test.
 func overlay(base, over *yamldoc.Node) *yamldoc.Node {
 	if base.Absent() {
 		return over
 	}
-	// A test runs either on the host or in a container.
+	return overlayKeys(inheritedBy(over, base), over)
+}
+
+// overlayDefaults lays a profile's defaults over the config's. They may hold keys for several kinds of test.
+func overlayDefaults(base, over *yamldoc.Node) *yamldoc.Node {
+	if base.Absent() {
+		return over
+	}
+	// A test that has no kind of its own runs either on the host or in a container.
 	if !over.Get("host").Absent() {
 		base = base.Without(containerKeys()...)
 	} else if !over.Get("container").Absent() {
 		base = base.Without("host")
 	}
+	if mode := modeOf(over.Get("in")); mode != "" {
+		base = base.With("executionMode", only(base.Get("executionMode"), mode))
+	}
+	return overlayKeys(base, over)
+}
+
+// overlayKeys merges maps and replaces lists, with the same exceptions as when a container is merged into a manifest's.
+func overlayKeys(base, over *yamldoc.Node) *yamldoc.Node {
 	if modes := over.Get("executionMode").Entries(); len(modes) == 1 {
-		base = base.With("executionMode", only(base.Get("executionMode"), modes[0].Key))
+		base = base.Without("in").With("executionMode", only(base.Get("executionMode"), modes[0].Key))
 	}
 	if cluster := base.Get("executionMode", "kubernetesCluster"); cluster != nil {
 		// Patches of different kinds cannot be merged.
@@ -32,10 +47,6 @@ func overlay(base, over *yamldoc.Node) *yamldoc.Node {
 		return yamldoc.Merge(base, over).With("container", overlayContainer(container, over.Get("container")))
 	}
 	return yamldoc.Merge(base, over)
-}
-
-func containerKeys() []string {
-	return []string{"container", "executionMode", "pod", "podSecurity", "sidecars", "mesh", "files", "outputs"}
 }
 
 func only(n *yamldoc.Node, key string) *yamldoc.Node {

@@ -23,6 +23,7 @@ type sections struct {
 	Stages
 	Defaults         *Test             `json:"defaults" doc:"Keys that every test starts from, those of required configs too."`
 	Verify           []Test            `json:"verify" doc:"The tests."`
+	Application      *ApplicationRules `json:"application" doc:"Rules for the application's pods while the tests run. A broken one fails the test named application."`
 	Setup            []Step            `json:"setup" doc:"Steps to take, in order, before the tests."`
 	Teardown         []Step            `json:"teardown" doc:"Steps to take after them, whatever has happened. They have the keys of setup's."`
 	CustomActions    []Action          `json:"customActions" doc:"Groups of containers for verify exec."`

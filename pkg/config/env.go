@@ -38,19 +38,22 @@ func (e *Env) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// withEnvValues changes the env values of a container or a host command.
+func withEnvValues(owner *yamldoc.Node, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
+	if env := owner.Get("env"); env.Is(yamldoc.Map) {
+		return owner.With("env", env.MapStrings(change))
+	}
+	return eachItem(owner, []string{"env"}, func(variable *yamldoc.Node) *yamldoc.Node {
+		if value := variable.Get("value"); value != nil {
+			return variable.With("value", change(value))
+		}
+		return variable
+	})
+}
+
 // eachEnvValue changes the env values of a test or action.
 func eachEnvValue(n *yamldoc.Node, change func(*yamldoc.Node) *yamldoc.Node) *yamldoc.Node {
-	inOwner := func(owner *yamldoc.Node) *yamldoc.Node {
-		if env := owner.Get("env"); env.Is(yamldoc.Map) {
-			return owner.With("env", env.MapStrings(change))
-		}
-		return eachItem(owner, []string{"env"}, func(variable *yamldoc.Node) *yamldoc.Node {
-			if value := variable.Get("value"); value != nil {
-				return variable.With("value", change(value))
-			}
-			return variable
-		})
-	}
+	inOwner := func(owner *yamldoc.Node) *yamldoc.Node { return withEnvValues(owner, change) }
 	for _, key := range []string{"container", "host"} {
 		if owner := n.Get(key); owner.Is(yamldoc.Map) {
 			n = n.With(key, inOwner(owner))
@@ -72,40 +75,6 @@ func (l *loader) markTemplates(document *yamldoc.Node) {
 	}
 }
 
-// expandEnv reports false, and returns no T, if there is no template.
-func expandEnv[T any](s Source, expand template.Expander) (expanded T, changed bool, err error) {
-	if len(s.templates) == 0 {
-		return expanded, false, nil
-	}
-	var problems textfile.Problems
-	node := eachEnvValue(s.node, func(value *yamldoc.Node) *yamldoc.Node {
-		if !s.templates[value.Pos] {
-			return value
-		}
-		text, err := expand(value.Text)
-		if changed = true; err != nil {
-			problems.Add(value.Pos.Errorf("%v", err))
-		}
-		return yamldoc.NewString(text, value.Pos)
-	})
-	if changed {
-		problems.Add(json.Unmarshal(node.JSON(), &expanded))
-	}
-	return expanded, changed, problems.Err()
-}
-
-// Expand fills in the templates of the test's env values.
-func (t Test) Expand(vars map[string]string) (Test, error) { return t.ExpandWith(template.With(vars)) }
-
-// ExpandWith is Expand for a caller that evaluates templates itself. expand gets each template, always in the same order.
-func (t Test) ExpandWith(expand func(text string) (string, error)) (Test, error) {
-	expanded, changed, err := expandEnv[Test](t.Source, expand)
-	if changed {
-		t.Container, t.Host = expanded.Container, expanded.Host
-	}
-	return t, err
-}
-
 // Expand fills in the templates of the action's env values.
 func (a Action) Expand(vars map[string]string) (Action, error) {
 	return a.ExpandWith(template.With(vars))
@@ -113,9 +82,23 @@ func (a Action) Expand(vars map[string]string) (Action, error) {
 
 // ExpandWith is Expand for a caller that evaluates templates itself. expand gets each template, always in the same order.
 func (a Action) ExpandWith(expand func(text string) (string, error)) (Action, error) {
-	expanded, changed, err := expandEnv[Action](a.Source, expand)
-	if changed {
+	var problems textfile.Problems
+	hasTemplate := false
+	node := eachEnvValue(a.node, func(value *yamldoc.Node) *yamldoc.Node {
+		if !a.templates[value.Pos] {
+			return value
+		}
+		hasTemplate = true
+		text, err := expand(value.Text)
+		if err != nil {
+			problems.Add(value.Pos.Errorf("%v", err))
+		}
+		return yamldoc.NewString(text, value.Pos)
+	})
+	if hasTemplate {
+		var expanded Action
+		problems.Add(json.Unmarshal(node.JSON(), &expanded))
 		a.Containers = expanded.Containers
 	}
-	return a, err
+	return a, problems.Err()
 }

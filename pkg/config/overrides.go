@@ -16,6 +16,7 @@ func (l *loader) normalizeMode(n *yamldoc.Node) *yamldoc.Node {
 			n = n.WithPath([]string{"executionMode", mode.Key}, &yamldoc.Node{Kind: yamldoc.Map, Pos: mode.Pos})
 		}
 	}
+	n = l.spellOutPlace(n)
 	overrides := n.Get(overridesPath()...)
 	if !overrides.Is(yamldoc.String) {
 		return n

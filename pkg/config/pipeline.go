@@ -6,6 +6,7 @@ package config
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 )
@@ -24,6 +25,8 @@ type Pipeline struct {
 	Modules []Module
 	// ResourceSelector has the rules of all the modules.
 	ResourceSelector ResourceSelector
+	// Application has the rules of all the modules.
+	Application ApplicationRules
 	// Profiles names every profile, active or not.
 	Profiles []string
 	// KubeContext is empty unless the config names one.
@@ -46,6 +49,11 @@ func (p *Pipeline) NamespaceContext(ctx context.Context) (string, error) {
 	return p.namespace(ctx)
 }
 
+// HasTests also counts those of the charts that have `test: true`.
+func (p *Pipeline) HasTests() bool {
+	return len(p.Tests) > 0 || slices.ContainsFunc(p.Modules, Module.RunsChartTests)
+}
+
 // Test is an entry of the verify list.
 type Test struct {
 	Source `json:"-"`
@@ -58,6 +66,18 @@ type Test struct {
 	ContainerIsShared bool  `json:"-"`
 	Host              *Host `json:"host" doc:"A command to run on this machine, in place of a container."`
 	Placement
+
+	HTTP    *HTTPCheck  `json:"http" doc:"A request, and what its reply has to be. It needs no container."`
+	Assert  []Assertion `json:"assert" doc:"What has to be true of objects in the cluster, all at the same time. It needs no container."`
+	Refused *Refusal    `json:"refused" doc:"Objects that the cluster has to refuse in a dry run. It needs no container."`
+	Within  Duration    `json:"within" doc:"How long http, assert or refused may take to come true. The default is 30 seconds."`
+	GoTest  *GoTest     `json:"goTest" doc:"Go packages whose tests are compiled here, and run in a container."`
+
+	Services map[string]Service  `json:"services" doc:"Containers that are ready before the test starts, at their names. Each takes port, and any field of a Container."`
+	Matrix   map[string][]string `json:"matrix" doc:"Variables and their values. The test runs once for each combination, as NAME@VALUE+VALUE."`
+	// Family is the name as it is written, and Variant is the combination, if the test is one of those of a matrix.
+	Family  string `json:"-"`
+	Variant []Var  `json:"-"`
 
 	Tags      []string          `json:"tags" doc:"Words for --tags and --exclude to pick the test by."`
 	Retries   int               `json:"retries" doc:"How many more attempts a test that does not pass gets. A later pass is marked flaky."`
@@ -89,6 +109,7 @@ type Action struct {
 // Placement says where and how containers run.
 type Placement struct {
 	ExecutionMode ExecutionMode            `json:"executionMode" doc:"Where the containers run. The default is local Docker."`
+	In            Place                    `json:"in" doc:"cluster or docker: short for executionMode."`
 	Pod           *Partial[corev1.PodSpec] `json:"pod" doc:"Any field of a Kubernetes PodSpec, merged into the Job's."`
 	PodSecurity   PodSecurity              `json:"podSecurity" doc:"With restricted, fills in what that Pod Security Standard demands."`
 	Sidecars      []string                 `json:"sidecars" doc:"Containers of the Job that run, but do not decide the verdict."`

@@ -86,7 +86,7 @@ func (l *loader) holding(head profileHead, node *yamldoc.Node) (holding []activa
 // that the profile does not leave empty replaces the document's.
 func overlaySection(path string, base, over *yamldoc.Node) *yamldoc.Node {
 	if path == "/defaults" {
-		return overlay(base, over)
+		return overlayDefaults(base, over)
 	}
 	if !slices.Contains([]string{"", "/build", "/build/hooks", "/manifests", "/manifests/hooks", "/deploy"}, path) || over.Kind != yamldoc.Map {
 		return over

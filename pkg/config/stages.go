@@ -118,6 +118,7 @@ type Release struct {
 	Wait                  bool              `json:"wait" doc:"Also pass --wait."`
 	SkipBuildDependencies bool              `json:"skipBuildDependencies" doc:"Do not run helm dependency build."`
 	SkipTests             bool              `json:"skipTests" doc:"Leave the chart's tests out of verify render."`
+	Test                  *bool             `json:"test" doc:"With true, each of the chart's test hooks is a test. With false, a run does not mention them."`
 	UpgradeOnChange       *bool             `json:"upgradeOnChange" doc:"Whether to upgrade a release that exists. The default is true for a local chart."`
 	DependsOn             []string          `json:"dependsOn" doc:"Releases to install first."`
 	UseHelmSecrets        bool              `json:"useHelmSecrets" doc:"Run Helm through the helm-secrets plugin, and mask what that decrypts."`
@@ -125,6 +126,14 @@ type Release struct {
 	_                     *Packaging        `shapeOf:"packaged"`
 	RecreatePods          Opaque            `json:"recreatePods" doc:"Give the workloads new pods at every upgrade."`
 	_                     bool              `shapeOf:"recreatePods"`
+}
+
+// RunsTests reports whether the chart's test hooks are tests of the config.
+func (r Release) RunsTests() bool { return r.Test != nil && *r.Test }
+
+// RunsChartTests reports whether any of the module's releases has `test: true`.
+func (m Module) RunsChartTests() bool {
+	return slices.ContainsFunc(m.Releases(), ReleaseEntry.RunsTests)
 }
 
 // ReleaseEntry is a release with the section that holds it.

@@ -107,6 +107,8 @@ type WaitStep struct {
 	Condition string    `json:"condition" doc:"A condition's type, or TYPE=STATUS."`
 	JSONPath  string    `json:"jsonPath" doc:"A path that must have a value."`
 	Value     *string   `json:"value" doc:"The value that it must have."`
+	Image     *string   `json:"image" doc:"Wait until the rollout has put this image, or an artifact's build, into every pod that runs a version of it."`
+	Revision  *string   `json:"revision" doc:"Wait until Argo CD or Flux has rolled this commit or version out, down to the pods."`
 	Deleted   bool      `json:"deleted" doc:"Wait until the objects are gone."`
 	Istio     IstioPart `json:"istio" doc:"With injector, wait until Istio's sidecar injector is ready."`
 }

@@ -106,6 +106,12 @@ func (s Step) check() error {
 	if name := s.Yields(); name != "" && !variableName.MatchString(name) {
 		return s.Errorf(s.Kind()+".as", "%q is not a variable's name", name)
 	}
+	for _, key := range []string{"image", "revision"} {
+		// Left out, either would mean a wait for any version.
+		if s.node.Get("wait", key).Is(yamldoc.Null) {
+			return s.Errorf("wait."+key, "%s has no value", key)
+		}
+	}
 	if lack := s.lack(); lack != "" {
 		return s.Errorf(s.Kind(), "%s needs %s", s.Kind(), lack)
 	}
@@ -138,7 +144,9 @@ func (s Step) lack() string {
 	case s.Forward != nil:
 		return unless(s.Forward.valid(), target)
 	case s.Wait != nil && s.Wait.Istio != "":
-		return unless(!s.Wait.given(), "either istio or a resource")
+		return unless(!s.Wait.given() && !s.Wait.IsForRollout(), "either istio or a resource")
+	case s.Wait != nil && s.Wait.IsForRollout():
+		return s.Wait.lackForRollout()
 	case s.Wait != nil:
 		w := s.Wait
 		return unless(w.valid() && count(w.Condition != "", w.JSONPath != "", w.Deleted) <= 1 && (w.Value == nil || w.JSONPath != ""),
@@ -158,6 +166,23 @@ func (t Target) valid() bool {
 		return kind != "" && name != "" && t.Selector == ""
 	}
 	return strings.TrimSpace(t.Selector) != ""
+}
+
+// IsForRollout reports whether the step waits for an image or a revision.
+func (w WaitStep) IsForRollout() bool { return w.Image != nil || w.Revision != nil }
+
+func (w WaitStep) lackForRollout() string {
+	switch {
+	case !w.valid() || w.Selector != "":
+		return "a resource as KIND/NAME, to follow its rollout"
+	case w.Condition != "" || w.JSONPath != "" || w.Value != nil || w.Deleted:
+		return "to do without condition, jsonPath and deleted, to follow a rollout"
+	case w.Image != nil && *w.Image == "":
+		return "an image that is not empty"
+	case w.Revision != nil && *w.Revision == "":
+		return "a revision that is not empty"
+	}
+	return ""
 }
 
 func (r RunStep) lack() string {

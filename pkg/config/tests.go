@@ -22,23 +22,9 @@ func (l *loader) addTest(e *entry) {
 	l.checkName(test.Source, "test", test.Name)
 	l.checkPlacement(test.Source, test.Placement)
 	l.checkSuiteKeys(&test)
-	if test.Host != nil {
-		l.checkHost(test)
-	} else if !test.hasManifest() && test.Container == nil {
-		l.Problems.Add(test.Errorf("container", "test %q has nothing to run: give it a container, a host command or a jobManifestPath", test.Name))
-	}
-	l.pipeline.Tests = append(l.pipeline.Tests, test)
-}
-
-func (l *loader) checkHost(test Test) {
-	if len(test.Host.Command) == 0 {
-		l.Problems.Add(test.Errorf("host.command", "test %q needs a list with the program and its arguments", test.Name))
-	}
-	for _, key := range containerKeys() {
-		if !test.node.Get(key).Absent() {
-			l.Problems.Add(test.Errorf(key, "%s does not apply to a test that runs on the host", key))
-		}
-	}
+	l.checkKeysOfKind(test)
+	l.checkServices(test)
+	l.pipeline.Tests = append(l.pipeline.Tests, l.variantsOf(test)...)
 }
 
 func (l *loader) addAction(e *entry) {
@@ -83,23 +69,34 @@ func (l *loader) checkPlacement(source Source, p Placement) {
 
 // checkNeeds checks that the tests form a graph that can run.
 func (l *loader) checkNeeds() {
-	byName := make(map[string]Test, len(l.pipeline.Tests))
 	var names []string
-	for _, test := range l.pipeline.Tests {
-		if first, taken := byName[test.Name]; taken && test.Name != "" {
-			l.Problems.Add(test.Errorf("name", "a test named %q is already defined at %s", test.Name, first.node.PosOf("name")))
+	position, isFamily := make(map[string]int, len(l.pipeline.Tests)), map[string]bool{}
+	for i, test := range l.pipeline.Tests {
+		if first, taken := position[test.Name]; taken && test.Name != "" {
+			earlier := l.pipeline.Tests[first].node.PosOf("name")
+			l.Problems.Add(test.Errorf("name", "a test named %q is already defined at %s", test.Name, earlier))
 			continue
 		}
-		byName[test.Name], names = test, append(names, test.Name)
+		position[test.Name], names = i, append(names, test.Name)
+		if test.Family != "" {
+			isFamily[test.Family] = true
+		}
 	}
 	for _, test := range l.pipeline.Tests {
 		for i, need := range test.Needs {
-			if _, known := byName[need]; !known {
+			if _, known := position[need]; !known && !isFamily[need] {
 				l.Problems.Add(test.Errorf(fmt.Sprint("needs.", i), "there is no test %q%s", need, suggest.Hint(need, names)))
 			}
 		}
 	}
-	if loop := cycle.Find(names, func(name string) []string { return byName[name].Needs }); loop != nil {
-		l.Problems.Add(byName[loop[0]].Errorf("needs", "tests need each other: %s", strings.Join(loop, " -> ")))
+	l.spellOutNeeds()
+	needsOf := func(name string) []string {
+		if at, known := position[name]; known {
+			return l.pipeline.Tests[at].Needs
+		}
+		return nil
+	}
+	if loop := cycle.Find(names, needsOf); loop != nil {
+		l.Problems.Add(l.pipeline.Tests[position[loop[0]]].Errorf("needs", "tests need each other: %s", strings.Join(loop, " -> ")))
 	}
 }

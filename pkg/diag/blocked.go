@@ -45,6 +45,6 @@ func blockedContainer(s starting) *result.Diagnosis {
 func Routine(d *result.Diagnosis) bool {
 	return slices.Contains([]string{
 		"pod-awaited", "pod-not-created", "scheduler-silent", "kubelet-silent", "starting", codePulling, codePodHeldOpen,
-		"not-ready", "object-missing", "service-no-endpoints",
+		"not-ready", "object-missing", "service-no-endpoints", "check-pending",
 	}, d.Code)
 }

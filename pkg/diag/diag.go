@@ -40,6 +40,8 @@ func Catalogue() []Section {
 		{"Disruption", describe(disruptionRules())},
 		{"Exits", describe(exitRules())},
 		{"Verdicts", describe(verdictRules())},
+		{"Checks", describe(checkRules())},
+		{"Rules, services and cases", describe(breachRules())},
 		{"Applications", describe(applicationRules())},
 		{"The application under test", append(describe(staleRules()), describe(replacedRules())...)},
 		{"Stages", describe(stageRules())},

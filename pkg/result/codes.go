@@ -10,6 +10,8 @@ const (
 	CodeFailFast = "fail-fast"
 	// CodeRunTimeout stands for a task that the whole run's timeout cut short.
 	CodeRunTimeout = "run-timeout"
+	// CodeNoCases stands for a task that has to run a case, and ran none.
+	CodeNoCases = "no-cases"
 )
 
 // IsInternalError reports whether a bug in the program decided the verdict.

@@ -4,7 +4,6 @@ package forward
 import (
 	"context"
 	"errors"
-	"io"
 	"net"
 	"sync"
 
@@ -77,57 +76,15 @@ func (f *Forwarder) Close() {
 	f.idle.closeAll()
 }
 
-// connect opens a request to the pod that is the target now, in a tunnel that nothing else is using.
-func (f *Forwarder) connect(ctx context.Context) (request, error) {
-	pod, port, err := f.target.await(ctx, f.client)
-	if err != nil {
-		return request{}, err
-	}
-	if idle := f.idle.take(pod.UID); idle != nil {
-		// One that has died while it was idle is no news.
-		if opened, err := idle.open(ctx, port); err == nil {
-			return opened, nil
-		}
-	}
-	fresh, err := dial(ctx, f.client, pod)
-	if err != nil {
-		return request{}, err
-	}
-	return fresh.open(ctx, port)
-}
-
-// carry returns once the pod or the client has ended the connection.
+// carry takes a connection to the pod that is the target now.
 func (f *Forwarder) carry(ctx context.Context, local net.Conn) error {
-	r, err := f.connect(ctx)
+	pod, port, err := f.target.await(ctx, f.client)
 	if err != nil {
 		return err
 	}
-	stopWatching := context.AfterFunc(ctx, r.tunnel.close)
-	defer stopWatching()
-
-	sent := make(chan struct{})
-	// Close does not wait for this, since nothing can interrupt a write to a pod that does not read.
-	go safe.Func(ctx, func() {
-		defer close(sent)
-		_, _ = io.Copy(r.data, local)
-		_ = r.data.Close()
-	})()
-	received, copyErr := io.Copy(local, r.data)
-	_ = local.Close()
-	if copyErr != nil {
-		// The client has gone, and the tunnel is full of what it did not read.
-		r.tunnel.close()
-		return nil
+	r, err := f.idle.connect(ctx, f.client, Endpoint{Pod: pod, Port: port})
+	if err != nil {
+		return err
 	}
-	message, isReusable := r.finish(ctx, sent)
-	if isReusable {
-		f.idle.put(r.tunnel)
-	} else {
-		r.tunnel.close()
-	}
-	// Once data has flowed, a message is only about how the connection was closed.
-	if message != "" && received == 0 {
-		return errors.New(message)
-	}
-	return nil
+	return f.idle.carry(ctx, r, local)
 }

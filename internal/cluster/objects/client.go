@@ -88,6 +88,9 @@ func (c Client) resource(r Ref) dynamic.ResourceInterface {
 	return c.dynamic.Resource(r.Resource).Namespace(r.Namespace)
 }
 
+// Source is what a kube.Feed of the ref's kind and namespace reads.
+func (c Client) Source(r Ref) kube.Source[*unstructured.UnstructuredList] { return c.resource(r) }
+
 // Find returns what r picks, which may be nothing. With an error, it returns nothing.
 func (c Client) Find(ctx context.Context, r Ref) ([]manifest.Object, error) {
 	return Call(ctx, c, "read "+r.String(), func(ctx context.Context) (found []manifest.Object, err error) {

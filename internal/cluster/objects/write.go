@@ -79,6 +79,16 @@ func (c Client) Preview(ctx context.Context, r Ref, object manifest.Object) (man
 	})
 }
 
+// SendDryRun makes one request to create or update the object, which goes through admission and changes nothing.
+// It is for use inside a retry.
+func (c Client) SendDryRun(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	dryRun := []string{metav1.DryRunAll}
+	if r.Name == "" {
+		return c.resource(r).Create(ctx, object, metav1.CreateOptions{DryRun: dryRun, FieldValidation: metav1.FieldValidationStrict})
+	}
+	return c.resource(r).Apply(ctx, r.Name, object, metav1.ApplyOptions{FieldManager: "verify-dry-run", Force: true, DryRun: dryRun})
+}
+
 // Describe is the object as a user is told of it.
 func (c Client) Describe(r Ref) result.Resource {
 	kubectl := strings.TrimSpace("kubectl " + c.Connection.Flags)

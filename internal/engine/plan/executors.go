@@ -8,9 +8,12 @@ import (
 
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/executor/assert"
 	"github.com/verify/verify/internal/executor/docker"
 	"github.com/verify/verify/internal/executor/host"
+	"github.com/verify/verify/internal/executor/httpcheck"
 	"github.com/verify/verify/internal/executor/job"
+	"github.com/verify/verify/internal/executor/refused"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
@@ -19,6 +22,9 @@ import (
 // executors has one line for each kind of test. A test goes to the first that accepts it, and the last two take any test between them.
 var executors = []executor.Executor{
 	host.Executor{},
+	httpcheck.Executor{},
+	assert.Executor{},
+	refused.Executor{},
 	docker.Executor{},
 	job.Executor{},
 }

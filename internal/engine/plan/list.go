@@ -30,7 +30,8 @@ func entriesOf(pipeline *config.Pipeline) []entry {
 }
 
 func (e entry) place(mode executor.Place) executor.Place {
-	return executorFor(executor.Test{Test: e.Test, Settings: executor.Settings{Mode: mode}}).Place()
+	spec := executor.Test{Test: e.Test, Settings: executor.Settings{Mode: mode}}
+	return executorFor(spec).Place(spec)
 }
 
 // Uses reports whether any test or action of the config runs in that place, given --mode.

@@ -5,6 +5,7 @@ package plan
 import (
 	"context"
 
+	"github.com/verify/verify/internal/cluster/rights"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/output/mask"
@@ -44,6 +45,8 @@ type Requirements struct {
 	Cluster, Docker bool
 	// Jobs are those that its tests and actions would create.
 	Jobs []*k8sjob.Plan
+	// Rights are those that its tests need beside that.
+	Rights []rights.Need
 }
 
 // Node is a piece of work, and how to run it.

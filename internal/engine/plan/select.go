@@ -65,7 +65,7 @@ func (s Selection) picks(test config.Test) bool {
 	return isTagged && (s.Failed == nil || slices.Contains(s.Failed, test.Name))
 }
 
-// matching reads a pattern as a glob only if no test has that very name.
+// matching reads a pattern as a glob only if no test has that very name. The name of a test with a matrix stands for all its variants.
 func matching(pipeline *config.Pipeline, pattern string) (names []string) {
 	// Names are no paths, so a * goes past a slash.
 	flat := strings.NewReplacer("/", "\x00")
@@ -73,7 +73,8 @@ func matching(pipeline *config.Pipeline, pattern string) (names []string) {
 		if test.Name == pattern {
 			return []string{pattern}
 		}
-		if matches, _ := doublestar.Match(flat.Replace(pattern), flat.Replace(test.Name)); matches { // a broken glob matches nothing
+		matches, _ := doublestar.Match(flat.Replace(pattern), flat.Replace(test.Name)) // a broken glob matches nothing
+		if matches || test.Family != "" && test.Family == pattern {
 			names = append(names, test.Name)
 		}
 	}

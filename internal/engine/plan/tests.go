@@ -67,7 +67,7 @@ func (Everything) addTo(p *planner) {
 func (p *planner) addEntries(entries []config.Test) {
 	for _, written := range entries {
 		t := &test{written: written, expand: written.ExpandWith, templates: &template.Set{}}
-		expanded, err := written.ExpandWith(t.templates.Planning(p.vars))
+		expanded, err := written.ExpandWith(t.templates.Planning(withVariant(p.vars, written)))
 		if err != nil {
 			p.problems.Add(err)
 			continue
@@ -99,7 +99,9 @@ func (p *planner) testSettings() executor.Settings {
 func (p *planner) readTest(t *test) *test {
 	t.values, t.labels = p.plan.values, p.testInputs.labels
 	spec := &t.spec
-	spec.Settings, spec.Images, spec.Env = p.testSettings(), t.values.supplied, t.values.testEnv(nil)
+	spec.Settings, spec.Images, spec.Env = p.testSettings(), t.values.supplied, variantEnv(t.values.testEnv(nil), t.written)
+	vars := withVariant(p.vars, t.written)
+	spec.Templates, spec.IsPlanned = func() template.Expander { return t.templates.Planning(vars) }, true
 	spec.Shard.Total = spec.Shards
 	spec.Secrets = p.readSecrets(spec.Test)
 
@@ -123,6 +125,7 @@ func (p *planner) readTest(t *test) *test {
 	requires.Cluster = requires.Cluster || t.requires.Cluster
 	requires.Docker = requires.Docker || t.requires.Docker
 	requires.Jobs = append(requires.Jobs, t.requires.Jobs...)
+	requires.Rights = append(requires.Rights, t.requires.Rights...)
 	return t
 }
 
@@ -198,10 +201,12 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test, err error) {
 	now := t.values.now(task.State)
 	spec = t.spec
-	spec.Images, spec.Env = now.images, now.env
+	spec.Images, spec.Env = now.images, variantEnv(now.env, t.written)
+	vars := withVariant(template.Vars{Known: now.vars}, t.written).Known
+	spec.Templates, spec.IsPlanned = func() template.Expander { return t.templates.Running(vars, template.CommandsUnder(ctx)) }, false
 	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
 	if t.templates.Deferred() > 0 {
-		if spec.Test, err = t.expand(t.templates.Running(now.vars, template.CommandsUnder(ctx))); err != nil {
+		if spec.Test, err = t.expand(spec.Templates()); err != nil {
 			return spec, err
 		}
 		if spec.Test, err = t.escapeValues(spec); err != nil {

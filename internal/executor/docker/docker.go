@@ -26,7 +26,7 @@ import (
 type Executor struct{}
 
 // Place implements executor.Executor.
-func (Executor) Place() executor.Place { return executor.InDocker }
+func (Executor) Place(executor.Test) executor.Place { return executor.InDocker }
 
 // Accepts implements executor.Executor.
 func (Executor) Accepts(test executor.Test) bool { return test.ContainerPlace() == executor.InDocker }

@@ -16,7 +16,7 @@ import (
 type Executor struct{}
 
 // Place implements executor.Executor.
-func (Executor) Place() executor.Place { return executor.OnHost }
+func (Executor) Place(executor.Test) executor.Place { return executor.OnHost }
 
 // Accepts implements executor.Executor. --mode does not move a host command.
 func (Executor) Accepts(test executor.Test) bool { return test.Host != nil }

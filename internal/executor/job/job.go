@@ -15,7 +15,7 @@ import (
 type Executor struct{}
 
 // Place implements executor.Executor.
-func (Executor) Place() executor.Place { return executor.OnCluster }
+func (Executor) Place(executor.Test) executor.Place { return executor.OnCluster }
 
 // Accepts implements executor.Executor.
 func (Executor) Accepts(test executor.Test) bool { return test.ContainerPlace() == executor.OnCluster }

@@ -81,6 +81,18 @@ func ReadApplication(ctx context.Context, pattern string, setters Setters) ([]Ob
 	return read(ctx, pattern, setters.Apply, ParseApplication)
 }
 
+// ReadUnnamed is Read for objects that may have a generateName in place of a name, and that no setter changes.
+func ReadUnnamed(ctx context.Context, pattern string, edit func(string) (string, error)) ([]Object, error) {
+	return read(ctx, pattern, edit, ParseApplication)
+}
+
+// ReadPartial is Read for objects that are only compared with others. They need no name, and keep every field.
+func ReadPartial(ctx context.Context, pattern string, edit func(string) (string, error)) ([]Object, error) {
+	return read(ctx, pattern, edit, func(file *textfile.File) ([]Object, error) {
+		return parse(file, func(Object) error { return nil })
+	})
+}
+
 func read(
 	ctx context.Context, pattern string, edit func(string) (string, error), parse func(*textfile.File) ([]Object, error),
 ) ([]Object, error) {
@@ -109,13 +121,16 @@ func read(
 }
 
 // Parse reads values as kubectl does, and replaces each List by its items.
-func Parse(file *textfile.File) ([]Object, error) { return parse(file, Object.GetName) }
+func Parse(file *textfile.File) ([]Object, error) { return parse(file, toCreate(Object.GetName)) }
 
 // ParseApplication also takes objects that have only a generateName. A reference without a name means all the objects of a kind,
 // so they need GenerateNames before anything is done with them in a cluster.
-func ParseApplication(file *textfile.File) ([]Object, error) { return parse(file, NameOrPrefix) }
+func ParseApplication(file *textfile.File) ([]Object, error) {
+	return parse(file, toCreate(NameOrPrefix))
+}
 
-func parse(file *textfile.File, nameOf func(Object) string) ([]Object, error) {
+// parse has admit check each object, which it may also change.
+func parse(file *textfile.File, admit func(Object) error) ([]Object, error) {
 	if err := yamldoc.CheckLimits(file); err != nil {
 		return nil, err
 	}
@@ -135,7 +150,7 @@ func parse(file *textfile.File, nameOf func(Object) string) ([]Object, error) {
 			err = object.UnmarshalJSON(raw.Raw)
 		}
 		if err == nil {
-			objects, err = appendObject(objects, object, nameOf)
+			objects, err = appendObject(objects, object, admit)
 		}
 		if err != nil {
 			return nil, place(file, index, err)
@@ -143,24 +158,34 @@ func parse(file *textfile.File, nameOf func(Object) string) ([]Object, error) {
 	}
 }
 
-func appendObject(objects []Object, object Object, nameOf func(Object) string) ([]Object, error) {
+func appendObject(objects []Object, object Object, admit func(Object) error) ([]Object, error) {
 	if object.IsList() {
 		err := object.EachListItem(func(item runtime.Object) (err error) {
 			if item, ok := item.(Object); ok {
-				objects, err = appendObject(objects, item, nameOf)
+				objects, err = appendObject(objects, item, admit)
 			}
 			return err
 		})
 		return objects, err
 	}
-	if object.GetAPIVersion() == "" || object.GetKind() == "" || nameOf(object) == "" {
+	if object.GetAPIVersion() == "" || object.GetKind() == "" {
 		return nil, errIncomplete
 	}
-	// What `kubectl get -o yaml` adds would keep the object from being created.
-	for _, field := range []string{"uid", "resourceVersion", "managedFields", "creationTimestamp", "generation"} {
-		unstructured.RemoveNestedField(object.Object, "metadata", field)
+	return append(objects, object), admit(object)
+}
+
+// toCreate admits the objects that a cluster could create.
+func toCreate(nameOf func(Object) string) func(Object) error {
+	return func(object Object) error {
+		if nameOf(object) == "" {
+			return errIncomplete
+		}
+		// What `kubectl get -o yaml` adds would keep the object from being created.
+		for _, field := range []string{"uid", "resourceVersion", "managedFields", "creationTimestamp", "generation"} {
+			unstructured.RemoveNestedField(object.Object, "metadata", field)
+		}
+		return nil
 	}
-	return append(objects, object), nil
 }
 
 var errIncomplete = errors.New("an object needs an apiVersion, a kind and a metadata.name")

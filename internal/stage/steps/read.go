@@ -209,14 +209,7 @@ func parseSource(ctx context.Context, step config.Step, source config.Objects, e
 		}
 		return manifest.Read(ctx, step.Beside(step.Kind(), source.File), expand)
 	}
-	text, isText := inlineText(source)
-	if !isText {
-		text = string(*source.Inline)
-	}
-	if !isText && text[0] == '[' {
-		text = `{"apiVersion": "v1", "kind": "List", "items": ` + text + `}`
-	}
-	return manifest.Parse(&textfile.File{Text: text})
+	return manifest.Parse(manifest.Inline(*source.Inline))
 }
 
 // objects reads those that the step names, and is empty for a step that names none.
