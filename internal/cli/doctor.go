@@ -1,17 +1,19 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/verify/verify/internal/app/doctor"
+	"github.com/verify/verify/internal/cli/supervise"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/exit"
 )
 
 func newDoctorCommand(o *options) *cobra.Command {
-	var printRole bool
+	var printRole, testsOnly bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that the cluster is fit to run this config",
@@ -20,15 +22,10 @@ user's rights, and changes nothing. Exits 3 if a check fails. Without a config i
 checks what a plain test needs.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			loaded, err := o.loadOptionalConfig(cmd)
+			needs, err := o.needsOfConfig(cmd, testsOnly)
 			if err != nil {
 				return err
 			}
-			planned, err := o.planFor(cmd, loaded, plan.Request{Steps: true, Tests: plan.Everything{}})
-			if err != nil {
-				return err
-			}
-			needs := doctor.Needs{Namespace: planned.Target.Namespace, Jobs: planned.Requires.Jobs, Events: o.settings.Events}
 			if printRole {
 				return doctor.PrintRoles(mask.Bypass(cmd.OutOrStdout()), needs)
 			}
@@ -39,8 +36,36 @@ checks what a plain test needs.`,
 			return err
 		},
 	}
-	cmd.Flags().BoolVar(&printRole, "print-role", false, "print the least Role that this config needs; needs no cluster")
-	cmd.Flags().BoolVar(&o.settings.Events, "events", false, "include what running with --events needs")
-	o.addPlanFlags(cmd.Flags())
+	flags := cmd.Flags()
+	flags.BoolVar(&printRole, "print-role", false, "print the Role that this config needs; needs no cluster")
+	flags.BoolVar(&testsOnly, "tests-only", false, "leave out what deploying needs, as for a plain verify")
+	flags.BoolVar(&o.settings.Events, "events", false, "include what running with --events needs")
+	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "include what running with --ephemeral-namespace needs")
+	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "include what waiting for these `resources` needs")
+	o.addPlanFlags(flags)
+	o.manifests.addTo(flags)
 	return cmd
+}
+
+func (o *options) needsOfConfig(cmd *cobra.Command, testsOnly bool) (doctor.Needs, error) {
+	loaded, err := o.loadOptionalConfig(cmd)
+	if err != nil {
+		return doctor.Needs{}, err
+	}
+	request := plan.Request{Steps: true, Tests: plan.Everything{}}
+	if !testsOnly {
+		request.Application = plan.CheckApplication
+	}
+	planned, err := o.planFor(cmd, loaded, request)
+	if err != nil {
+		return doctor.Needs{}, err
+	}
+	needs := doctor.Needs{
+		Namespace: planned.Target.Namespace, IsEphemeral: planned.Target.IsEphemeral, Jobs: planned.Requires.Jobs, Events: o.settings.Events,
+	}
+	err = supervise.Interruptibly(cmd.Context(), func(ctx context.Context) (err error) {
+		needs.Grants, err = planned.Rights(ctx, o.noteSink(cmd))
+		return exit.With(exit.Trouble, err)
+	})
+	return needs, err
 }

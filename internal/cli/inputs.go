@@ -76,7 +76,7 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 	settings.Build.Command = cmd.Name()
 	settings.PortForward = o.forwardModes(cmd)
 	if cmd.Name() == "dev" && !cmd.Flags().Changed("tail") {
-		settings.Tail = len(loaded.Tests) == 0
+		settings.Tail = !loaded.HasTests()
 	}
 	if settings.Env, err = o.readEnv(); err != nil {
 		return settings, err

@@ -14,23 +14,24 @@ import (
 
 type jobOptions struct {
 	plan.JobOptions
-	image, name string
-	helmTests   bool
+	image, name, from string
+	helmTests         bool
 }
 
 func newJobCommand(o *options) *cobra.Command {
 	var job jobOptions
 	cmd := &cobra.Command{
-		Use:   "job (FILE | - | --image IMAGE [-- COMMAND...])",
+		Use:   "job (FILE | - | --from cronjob/NAME | --image IMAGE [-- COMMAND...])",
 		Short: "Run Jobs as tests, with no config",
 		Long: `Runs every Job and Pod in a manifest side by side, or one Job from an image. The manifest's
 other objects are created first, and removed afterwards. No config is read.`,
 		Example: `  verify job --image busybox -- wget -qO- http://shop
   verify job k8s/migrate.yaml --timeout 5m
+  verify job --from cronjob/report
   helm get hooks shop | verify job - --helm-tests`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return o.run(cmd, func() (*plan.Plan, error) {
-				tests, err := job.tests(cmd, args)
+				tests, err := job.tests(o, cmd, args)
 				if err != nil {
 					return nil, err
 				}
@@ -40,6 +41,7 @@ other objects are created first, and removed afterwards. No config is read.`,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&job.image, "image", "", "the `image` to run, in place of a manifest")
+	flags.StringVar(&job.from, "from", "", "run the template of a CronJob, given as `cronjob/NAME`, once")
 	flags.StringVar(&job.name, "name", "", "the test's `name`, with --image (default the image's)")
 	flags.BoolVar(&job.helmTests, "helm-tests", false, "take only Helm's test hooks, in order of weight")
 	flags.StringVar(&job.Overrides, "overrides", "", "a `patch` on each Job, as JSON or YAML")
@@ -55,14 +57,19 @@ other objects are created first, and removed afterwards. No config is read.`,
 	return cmd
 }
 
-func (j jobOptions) tests(cmd *cobra.Command, args []string) (plan.Tests, error) {
+func (j jobOptions) tests(o *options, cmd *cobra.Command, args []string) (plan.Tests, error) {
 	switch {
+	case j.from != "" && (len(args) > 0 || j.image+j.name != "" || j.helmTests):
+		return nil, errors.New("--from takes no manifest, --image, --name or --helm-tests")
+	case j.from != "":
+		job, err := o.jobOfCronJob(cmd, j.from)
+		return plan.ManifestJobs{Input: jobfile.Input{Jobs: []jobfile.Job{job}}, Options: j.JobOptions}, err
 	case j.image != "" && (j.helmTests || len(args) > 0 && cmd.ArgsLenAtDash() != 0):
 		return nil, errors.New("--image takes no manifest; put the command after --")
 	case j.image != "":
 		return plan.ImageJob{Name: j.name, Image: j.image, Command: args, Options: j.JobOptions}, nil
 	case len(args) != 1:
-		return nil, errors.New("give one manifest, - for stdin, or --image; see `verify job --help`")
+		return nil, errors.New("give one manifest, - for stdin, --from or --image; see `verify job --help`")
 	case j.name != "":
 		return nil, errors.New("--name goes with --image; a manifest's Jobs have their own")
 	}

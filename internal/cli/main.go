@@ -37,6 +37,7 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 	// Every message passes these. Only data and the console, whose events are masked earlier, bypass them.
 	root.SetOut(o.masker.Writer(stdout))
 	root.SetErr(o.masker.Writer(stderr))
+	args, o.settings.Args = cutArgs(args)
 	cmd, err := execute(ctx, root, withLogLevel(args))
 	// A panic may have cut a recording short.
 	unrecorded := !o.recording || safe.As(err) != nil
@@ -48,6 +49,9 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 		if ci.Detect(os.Getenv) == ci.GitHub {
 			_, _ = io.WriteString(stderr, ci.ProblemAnnotations(err, os.Getenv("GITHUB_WORKSPACE"), o.masker.Text))
 		}
+	}
+	if err != nil {
+		o.writeTermination(err)
 	}
 	return exit.Of(err)
 }

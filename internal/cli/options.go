@@ -4,9 +4,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/verify/verify/internal/engine/plan"
-	"github.com/verify/verify/internal/executor"
-
 	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/app/record"
@@ -14,11 +11,14 @@ import (
 	"github.com/verify/verify/internal/cluster/kube/kubeflags"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/sys/archive"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/k8sjob"
+	"github.com/verify/verify/pkg/result"
 )
 
 // options holds the flags that several commands share.
@@ -42,6 +42,9 @@ type options struct {
 	output      string
 	logs        console.Logs
 	rerunFailed bool
+	// terminationLog gets the causes of ended, which is nil until a run has.
+	terminationLog string
+	ended          *result.Run
 
 	// typed has the flags that are on the command line, and not just in the environment.
 	typed map[string]bool
@@ -119,6 +122,7 @@ func (o *options) addTestFlags(flags *pflag.FlagSet) {
 	o.addSelectionFlags(flags)
 	o.addSuiteFlags(flags)
 	o.addTailFlag(flags)
+	addArgsFlag(flags)
 }
 
 func (o *options) addTailFlag(flags *pflag.FlagSet) {
@@ -141,7 +145,10 @@ func (o *options) addSuiteFlags(flags *pflag.FlagSet) {
 	o.settings.OutputsLimit = archive.DefaultLimit
 	flags.Var((*sizeFlag)(&o.settings.OutputsLimit), "outputs-limit", "how much is copied out of one pod or container")
 	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "run in a new namespace, and delete it afterwards")
-	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "resources, as `KIND/NAME`, that must be ready before setup and the tests")
+	flags.StringVar(&o.where.EphemeralPrefix, "ephemeral-prefix", "", "the `text` that such a namespace's name begins with (default verify)")
+	flags.StringToStringVar(&o.where.EphemeralLabels, "ephemeral-labels", nil, "its labels, as `NAME=VALUE`")
+	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil,
+		"resources that must be ready before setup and the tests, as `KIND/NAME`; with =IMAGE, once all their pods run that")
 }
 
 func (o *options) addModeFlag(flags *pflag.FlagSet) {
@@ -158,6 +165,7 @@ func (o *options) addRunFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.record.ReportDir, "report-dir", "", "a `folder` for report.json, junit.xml, report.html, logs and outputs")
 	flags.StringVar(&o.record.JUnit, "junit", "", "a `file` for the JUnit report")
 	flags.StringVar(&o.record.EventLog, "event-log-file", "", "a `file` for the run's events, as JSON lines")
+	flags.StringVar(&o.terminationLog, "termination-log", "", "a `file` for the cause of a failure (default that of the pod, inside one)")
 	o.output, o.logs = "text", console.AllLogs
 	flags.VarP(choice(&o.output, "text", "json"), "output", "o", "what stdout carries: lines and a summary, or one event a line")
 	flags.Var(choice(&o.logs, console.AllLogs, console.FailedLogs, console.NoLogs), "logs", "whose output to print; reports get all of it")

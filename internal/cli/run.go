@@ -45,6 +45,9 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 		defer o.env.Close()
 		defer o.session.Detach(ctx)
 		run, err := recording.Run(ctx, planned, o.session.Run, sink)
+		if err == nil {
+			o.ended = &run
+		}
 		if err == nil && ctx.Err() == nil && run.Outcome() == result.Passed && o.session.IsAttached() {
 			close(wasAttached)
 			sink.Progressf("deployed; Ctrl-C ends this command, and the application stays until `verify delete`")

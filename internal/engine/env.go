@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
+	metavalidation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/verify/verify/internal/cluster/apischema"
 	"github.com/verify/verify/internal/cluster/forward"
@@ -29,11 +32,14 @@ type EnvOptions struct {
 	Target    kube.Target
 	Namespace string
 	// Ephemeral gives the run a namespace of its own.
-	Ephemeral     bool
-	RunID         string
-	Patience      time.Duration
-	RouteDelay    time.Duration
-	DockerNetwork string
+	Ephemeral bool
+	// EphemeralPrefix begins its name, and EphemeralLabels are its labels. Both may be empty.
+	EphemeralPrefix string
+	EphemeralLabels map[string]string
+	RunID           string
+	Patience        time.Duration
+	RouteDelay      time.Duration
+	DockerNetwork   string
 }
 
 // Env holds a command's clients for its whole life. Each is opened when a plan first requires it.
@@ -60,11 +66,22 @@ func NewEnv(options EnvOptions) (*Env, error) {
 		return nil, fmt.Errorf("--run-id %q is not a valid label value: use up to 63 letters, digits and inner dashes, dots or underscores",
 			options.RunID)
 	}
-	if options.Ephemeral {
-		if options.Namespace != "" {
-			return nil, errors.New("--ephemeral-namespace and -n exclude each other")
-		}
-		options.Namespace = "verify-" + k8sjob.NewID()
+	if !options.Ephemeral && (options.EphemeralPrefix != "" || len(options.EphemeralLabels) > 0) {
+		return nil, errors.New("--ephemeral-prefix and --ephemeral-labels go with --ephemeral-namespace")
+	}
+	if !options.Ephemeral {
+		return &Env{options: options}, nil
+	}
+	if options.Namespace != "" {
+		return nil, errors.New("--ephemeral-namespace and -n exclude each other")
+	}
+	options.Namespace = strings.TrimSuffix(cmp.Or(options.EphemeralPrefix, "verify"), "-") + "-" + k8sjob.NewID()
+	if len(validation.IsDNS1123Label(options.Namespace)) > 0 {
+		return nil, fmt.Errorf("--ephemeral-prefix %q cannot begin a namespace's name: use up to 54 lower-case letters, digits and dashes",
+			options.EphemeralPrefix)
+	}
+	if problems := metavalidation.ValidateLabels(options.EphemeralLabels, field.NewPath("--ephemeral-labels")); len(problems) > 0 {
+		return nil, problems[0]
 	}
 	return &Env{options: options}, nil
 }
@@ -80,6 +97,7 @@ func (e *Env) Target(ctx context.Context, pipeline *config.Pipeline) (plan.Targe
 
 	target := plan.Target{
 		RunID: e.options.RunID, Context: wanted.Context, NamespaceIsChosen: e.options.Namespace != "", IsEphemeral: e.options.Ephemeral,
+		NamespaceLabels: e.options.EphemeralLabels,
 	}
 	target.Namespace, target.NamespaceErr = e.namespaceFor(ctx, pipeline, cluster)
 	if target.NamespaceErr != nil && ctx.Err() != nil {

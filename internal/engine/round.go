@@ -135,7 +135,7 @@ func (r *round) addTeardown() {
 func (r *round) taskOf(node plan.Node, needs []string) runner.Task {
 	return runner.Task{
 		Name: r.names.of(node.ID), Role: node.Role, Origin: node.Origin, Needs: needs, Finally: node.Lifetime == graph.Final,
-		Shards: node.Shards, Repeats: node.Repeats, Retries: node.Retries,
+		Shards: node.Shards, Repeats: node.Repeats, Retries: node.Retries, NeedsCases: node.NeedsCases,
 		Run: func(ctx context.Context, scope *runner.Scope) result.Verdict {
 			if r.isLast {
 				// Deferred, so that not even a panic leaves anything behind.
@@ -148,7 +148,7 @@ func (r *round) taskOf(node plan.Node, needs []string) runner.Task {
 }
 
 func (r *round) run(ctx context.Context) (result.Run, error) {
-	r.stopped = ctx.Done()
+	r.stopped, r.shared.IsStopped = ctx.Done(), func() bool { return ctx.Err() != nil }
 	r.options.Sink = func(event result.Event) {
 		r.shared.Output.Sink(event)
 		r.headStart.note(event)

@@ -50,6 +50,8 @@ type Requirements struct {
 	Jobs []*k8sjob.Plan
 	// Rights are those that it needs beside that.
 	Rights []rights.Need
+	// NeedsCases is as in runner.Task.
+	NeedsCases bool
 	// TakesArgs says that it has a command for --args to go to.
 	TakesArgs bool
 	// LogSources name where its lines come from.

@@ -72,6 +72,8 @@ type Test struct {
 	Secrets   map[string]string
 	Shipments []k8sjob.Shipment
 	Shard     k8sjob.Shard
+	// CompiledImage is the name, among Images, of the one that a goTest has been compiled into.
+	CompiledImage string
 	// Args go to the end of its command.
 	Args []string
 	// Templates begins a pass over the templates in its files.

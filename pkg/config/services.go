@@ -35,7 +35,7 @@ func (t Test) serviceNames() []string {
 	var names []string
 	for _, written := range t.node.Get("services").Entries() {
 		// null removes a service of the defaults.
-		if !written.Value.Absent() {
+		if _, isThere := t.Services[written.Key]; isThere && !written.Value.Absent() {
 			names = append(names, written.Key)
 		}
 	}

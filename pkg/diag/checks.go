@@ -84,6 +84,13 @@ type Breach struct {
 	Evidence       []string
 }
 
+// ServiceStarting explains the wait for one of a test's services.
+func ServiceStarting(name string) *result.Diagnosis {
+	d := NotReady(Unready{Name: "service " + name, Status: "it is not ready yet"})
+	d.State, d.Fix = result.MayHeal, "Check its port and its output, or raise --patience."
+	return d
+}
+
 // Breached explains a Breach. Its zero value is a goTest that ran no test.
 func Breached(b Breach) *result.Diagnosis { return apply(breachRules(), b) }
 

@@ -111,6 +111,17 @@ func TestEveryRule(t *testing.T) {
 	} {
 		check(code, code, diag.StalePod(pod))
 	}
+	for code, trouble := range map[string]diag.CheckTrouble{
+		"check-pending": diag.CheckPending, "check-unmet": diag.CheckUnmet, "check-broken": diag.CheckBroken,
+		"check-invalid": diag.CheckInvalid, "check-not-made": diag.CheckNotMade,
+	} {
+		check(code, code, diag.Checked(diag.Check{Trouble: trouble, Finding: "it differs"}).Diagnosis)
+	}
+	for code, breach := range map[string]diag.Breach{
+		"application-rule": {Rule: "it crashed"}, "service-not-ready": {Service: "db"}, "cases-failed": {HasFailedCases: true}, "no-cases": {},
+	} {
+		check(code, code, diag.Breached(breach))
+	}
 	check("a rival", "application-replaced", diag.ApplicationReplaced("it was changed"))
 	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
 	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))

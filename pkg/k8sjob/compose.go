@@ -21,15 +21,18 @@ import (
 func Compose(spec Spec) (*Plan, error) {
 	c := &composer{Spec: spec, job: base(spec)}
 	container, pod, overrides := step{PartContainer, c.mergeContainer}, step{PartPod, c.mergePod}, step{PartOverrides, c.override}
-	steps := []step{container, pod, overrides}
+	services := step{PartServices, c.addServices}
+	steps := []step{container, services, pod, overrides}
 	if spec.Action {
-		steps = []step{overrides, container, pod}
+		steps = []step{overrides, container, services, pod}
 	}
+	steps = append(steps, step{PartServices, c.nameServices})
 	steps = append(steps, step{PartSidecars, c.checkSidecars}, step{c.lastToSetContainers(), c.checkContainers}, step{PartIdentity, c.identify})
 	if err := inOrder(steps); err != nil {
 		return nil, err
 	}
 	c.substituteImages()
+	c.addArgs()
 	c.setEnv()
 	c.addSecrets()
 	c.addShard()
@@ -39,7 +42,7 @@ func Compose(spec Spec) (*Plan, error) {
 		return nil, err
 	}
 	plan := &Plan{Job: c.job, Warnings: c.warnings, deciding: deciding, timeout: spec.Timeout, keep: spec.Keep, configMaps: c.configMaps, secret: c.secret}
-	plan.filledUsers = c.filledUsers
+	plan.filledUsers, plan.services = c.filledUsers, spec.serviceNames()
 	if len(spec.Outputs) > 0 {
 		plan.outputs = outputs{dir: spec.OutputsDir, limit: cmp.Or(spec.OutputsLimit, archive.DefaultLimit)}
 	}

@@ -106,12 +106,17 @@ func (run *jobRun) checkBlocker(v view, blind error) (blocker *result.Diagnosis,
 	if blocker = run.tracker.abandoned(); blocker != nil {
 		return blocker, true
 	}
-	busy := false
 	if blind != nil {
 		blocker = diag.Refused("follow the run's Jobs and pods", blind, diag.Siblings{})
-	} else {
-		blocker, busy = run.diagnose(v)
+		return blocker, run.wait.Check(time.Now(), blocker, false)
 	}
+	for _, p := range v.pods {
+		if service := awaitedService(p.latest, run.plan.services, v.deciding); service != "" && !p.gone && !isDisturbed(p.latest) {
+			giveUp = run.wait.Check(time.Now(), serviceTrouble(v.facts(p.latest), service, false), false)
+			return serviceTrouble(v.facts(p.latest), service, giveUp), giveUp
+		}
+	}
+	blocker, busy := run.diagnose(v)
 	return blocker, run.wait.Check(time.Now(), blocker, busy)
 }
 

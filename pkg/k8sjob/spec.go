@@ -25,6 +25,11 @@ type Spec struct {
 	EachContainer bool
 	// Sidecars names containers that are kept, but do not decide the verdict.
 	Sidecars []string
+	// Services start in this order before any other container, which reach them by their names. One that has a ReadinessProbe
+	// holds up the rest until that passes. They need Kubernetes 1.29.
+	Services []corev1.Container
+	// Args are added, literally, to the arguments of the deciding containers.
+	Args []string
 	// Restricted fills in what the restricted Pod Security Standard demands.
 	Restricted bool
 	// NoMesh opts out of Istio's and Linkerd's proxies.
@@ -101,6 +106,7 @@ type Plan struct {
 
 	// deciding names the containers whose exit is the verdict.
 	deciding    []string
+	services    []string
 	timeout     time.Duration
 	keep        Keep
 	filledUsers filledUsers
@@ -134,6 +140,7 @@ const (
 	PartContainer Part = "container"
 	PartPod       Part = "pod"
 	PartSidecars  Part = "sidecars"
+	PartServices  Part = "services"
 	PartOverrides Part = "overrides"
 	PartIdentity  Part = "identity"
 	PartFiles     Part = "files"

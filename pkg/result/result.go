@@ -93,6 +93,8 @@ type Verdict struct {
 	Leftovers []Leftover `json:"leftovers,omitempty"`
 	// Losses say which outputs could not be copied, and why.
 	Losses []string `json:"losses,omitempty"`
+	// Cases are those of a test that yields Go tests or JUnit files.
+	Cases Cases `json:"cases,omitzero"`
 	// Tested is set on the one task that has watched the application.
 	Tested *Tested `json:"tested,omitempty"`
 }

@@ -27,6 +27,10 @@ func (r *run) runShards(ctx context.Context, i int, ended *result.Task) {
 		})
 	}
 	ended.Verdict, ended.Attempts = all.verdict, all.attempts
+	ended.Cases = casesOf(all.attempts)
+	if counts := ended.Cases.Counts; task.NeedsCases && ended.Outcome == result.Passed && counts.Total == counts.Skipped {
+		refuseEmpty(ended)
+	}
 	if r.FailOnFlaky && task.Role == result.Test && ended.Outcome == result.Passed && ended.Flaky {
 		refuseFlaky(ended)
 	}

@@ -67,3 +67,24 @@ func refuseFlaky(task *result.Task) {
 		}
 	}
 }
+
+// casesOf leaves out the attempts that a retry has taken the place of.
+func casesOf(attempts []result.Attempt) (cases result.Cases) {
+	for _, attempt := range attempts {
+		if !attempt.Retried {
+			cases.Add(attempt.Cases)
+		}
+	}
+	return cases
+}
+
+func refuseEmpty(task *result.Task) {
+	task.Outcome = result.Error
+	task.Diagnosis = &result.Diagnosis{
+		Code: result.CodeNoCases, State: result.Hopeless, Cause: "it ran no test, and so proves nothing",
+		Fix: "Check its packages, tags and flags, and why its tests skip themselves.",
+	}
+	if skipped := task.Cases.Counts.Skipped; skipped > 0 {
+		task.Diagnosis.Evidence = []string{fmt.Sprintf("tests that were skipped: %d", skipped)}
+	}
+}

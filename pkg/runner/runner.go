@@ -28,6 +28,8 @@ type Task struct {
 	// Shards is how many copies run side by side. Each is run Repeats times in turn, and
 	// each time gets Retries more attempts if it does not pass.
 	Shards, Repeats, Retries int
+	// NeedsCases makes it an error if no case of any shard has run, since an empty selection proves nothing.
+	NeedsCases bool
 	// Run makes one attempt. When ctx ends it must clean up and return promptly.
 	Run func(ctx context.Context, scope *Scope) result.Verdict
 }

@@ -16,6 +16,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/rights"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
@@ -25,7 +26,11 @@ import (
 type Needs struct {
 	// Namespace is checked if there are no Jobs.
 	Namespace string
-	Jobs      []*k8sjob.Plan
+	// IsEphemeral says that each run makes that namespace.
+	IsEphemeral bool
+	Jobs        []*k8sjob.Plan
+	// Grants are the rights that all but the Jobs need.
+	Grants []rights.Grant
 	// Events says that the run records Events.
 	Events bool
 }
@@ -69,6 +74,9 @@ func Examine(ctx context.Context, cluster *kube.Connection, needs Needs, out io.
 		return false
 	}
 	for _, namespace := range needs.namespaces() {
+		if needs.IsEphemeral && namespace == needs.Namespace {
+			continue
+		}
 		var jobs []*batchv1.Job
 		for _, plan := range needs.Jobs {
 			if plan.Job.Namespace == namespace {
@@ -77,9 +85,9 @@ func Examine(ctx context.Context, cluster *kube.Connection, needs Needs, out io.
 		}
 		d.checkNamespace(ctx, namespace, jobs)
 	}
-	rights := needs.rights()
-	for _, namespace := range sortedKeys(rights) {
-		d.checkRights(ctx, namespace, rights[namespace])
+	grants := needs.grants()
+	for _, namespace := range sortedKeys(grants) {
+		d.checkRights(ctx, namespace, grants[namespace])
 	}
 	return !d.unfit
 }

@@ -110,10 +110,11 @@ func (r *Recording) Run(ctx context.Context, planned *plan.Plan, carryOut Runner
 	if r.events != nil {
 		r.sink = r.events.Tee(sink)
 	}
-	if _, runsConfigsTests := planned.Request.Tests.(plan.Selected); runsConfigsTests {
+	// With --args, a test may pass without the case that failed.
+	if _, runsConfigsTests := planned.Request.Tests.(plan.Selected); runsConfigsTests && len(planned.Settings.Args) == 0 {
 		r.noteLastRun = func(run result.Run) error { return lastrun.Note(planned.Config.File, run) }
 	}
-	output := work.Output{OutputsDir: r.reports.OutputsDir, KeepsLogs: r.options.ReportDir != ""}
+	output := work.Output{OutputsDir: r.reports.OutputsDir, CasesOf: r.reports.CasesOf, KeepsLogs: r.options.ReportDir != ""}
 	output.Sink = func(event result.Event) {
 		r.reports.Event(event)
 		// The run ends only once the reports are written.

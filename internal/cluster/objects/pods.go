@@ -60,8 +60,13 @@ func (c Client) Selected(ctx context.Context, r Ref, object manifest.Object) ([]
 	if selector == nil {
 		return nil, err
 	}
+	return c.PodsWith(ctx, r, selector.String())
+}
+
+// PodsWith lists the pods that a selector of that object picks.
+func (c Client) PodsWith(ctx context.Context, r Ref, selector string) ([]*corev1.Pod, error) {
 	list, err := Call(ctx, c, "list the pods of "+r.String(), func(ctx context.Context) (*corev1.PodList, error) {
-		return c.Typed.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector.String()})
+		return c.Typed.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
 	})
 	if err != nil {
 		return nil, err

@@ -75,6 +75,17 @@ func (c Client) RefOf(ctx context.Context, object manifest.Object) (Ref, error) 
 	return r, err
 }
 
+// RefOfKind picks every object of a kind, in the version that the cluster prefers.
+func (c Client) RefOfKind(ctx context.Context, kind schema.GroupKind, namespace string) (Ref, error) {
+	return c.ref(ctx, "the kind "+kind.Kind, namespace, func() (*meta.RESTMapping, error) { return c.mapper.RESTMapping(kind) })
+}
+
+// Serves is false only if the cluster is known to lack the kind.
+func (c Client) Serves(kind schema.GroupKind) bool {
+	_, err := c.mapper.RESTMapping(kind)
+	return !meta.IsNoMatchError(err)
+}
+
 // Resolve reads KIND/NAME, or KIND with a selector, as kubectl does. The kind defaults to pods.
 func (c Client) Resolve(ctx context.Context, resource, selector, namespace string) (Ref, error) {
 	kind, name, _ := strings.Cut(cmp.Or(resource, "pods"), "/")

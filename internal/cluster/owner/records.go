@@ -29,8 +29,8 @@ func ReleaseSubject(namespace, name string) Subject {
 	return Subject{Key: ReleaseKey(namespace, name), name: "release " + name, store: releaseStore{namespace, name}}
 }
 
-// recordResource is the resource in which Helm keeps its records. It is empty if they are outside the cluster.
-func recordResource() string {
+// RecordResource is the resource in which Helm keeps its records. It is empty if they are outside the cluster.
+func RecordResource() string {
 	switch os.Getenv("HELM_DRIVER") {
 	case "", "secret", "secrets":
 		return "secrets"
@@ -41,7 +41,7 @@ func recordResource() string {
 }
 
 // CanMarkReleases is false if Helm keeps its records outside the cluster. A ReleaseSubject is then never found.
-func CanMarkReleases() bool { return recordResource() != "" }
+func CanMarkReleases() bool { return RecordResource() != "" }
 
 // ReleaseOf returns the name of the release that the object is a record of, or else nothing.
 func ReleaseOf(object manifest.Object) string {
@@ -66,7 +66,7 @@ func (f *Found) IsPending() bool { return strings.HasPrefix(f.ReleaseStatus(), "
 type releaseStore struct{ namespace, name string }
 
 func (s releaseStore) ref(ctx context.Context, c objects.Client) (objects.Ref, error) {
-	return c.Resolve(ctx, recordResource(), "owner=helm,name="+s.name, s.namespace)
+	return c.Resolve(ctx, RecordResource(), "owner=helm,name="+s.name, s.namespace)
 }
 
 func (s releaseStore) read(ctx context.Context, c objects.Client) (*Found, error) {

@@ -18,7 +18,9 @@ import (
 )
 
 const (
-	recentLines = 40
+	// recentLines is how many of each container's are shown. Many containers share allLines, down to fewestLines each,
+	// so that the output of the test that failed stays close by.
+	recentLines, allLines, fewestLines = 40, 60, 5
 	// shownPods is how many of a workload's pods have their output shown.
 	shownPods = 5
 	// The same for reports, which take what the node has of each log.
@@ -73,9 +75,13 @@ func podsBehind(ctx context.Context, c objects.Client, refs []objects.Ref, most 
 func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
 	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
 	pods, owners := podsBehind(ctx, c, refs, shownPods)
+	containers := 0
+	for _, pod := range pods {
+		containers += len(pod.Status.ContainerStatuses)
+	}
 	for _, pod := range pods {
 		subjects[pod.UID] = true
-		showPod(ctx, c, pod)
+		showPod(ctx, c, pod, int64(min(max(allLines/max(containers, 1), fewestLines), recentLines)))
 	}
 	for _, owner := range owners {
 		subjects[owner.GetUID()], namespaces[owner.GetNamespace()] = true, true
@@ -89,7 +95,7 @@ func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
 	}
 }
 
-func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
+func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod, count int64) {
 	for _, status := range pod.Status.ContainerStatuses {
 		label := "pod/" + pod.Name
 		if len(pod.Status.ContainerStatuses) > 1 {
@@ -103,7 +109,7 @@ func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod) {
 			if previous {
 				source += " before its restart"
 			}
-			for _, line := range podlog.Tail(ctx, c.Typed, pod, status.Name, previous, recentLines) {
+			for _, line := range podlog.Tail(ctx, c.Typed, pod, status.Name, previous, count) {
 				c.Sink(result.Event{Kind: result.ApplicationLog, Source: source, Text: line})
 			}
 		}

@@ -57,27 +57,27 @@ func (n Need) Beside(resource string, verbs ...string) Need {
 	return Need{Resource: resource, Namespace: n.Namespace, Verbs: verbs}
 }
 
-// isAmong goes by the built-in resources alone.
-func (n Need) isAmong(resources ...string) bool {
+// IsAmong reports whether it is on one of those resources. It knows only the built-in ones, and those of Argo and Flux.
+func (n Need) IsAmong(resources ...string) bool {
 	resolved, _ := Resolver{}.Resolve(n) // an unknown one is none of them
 	return slices.Contains(resources, resolved.Resource)
 }
 
 func (n Need) isWorkload() bool {
-	return n.isAmong("pods", "deployments", "statefulsets", "daemonsets", "replicasets", "replicationcontrollers", "jobs", "rollouts")
+	return n.IsAmong("pods", "deployments", "statefulsets", "daemonsets", "replicasets", "replicationcontrollers", "jobs", "rollouts")
 }
 
 // ToExplain is what it takes to say why an object of that kind is not ready.
 func ToExplain(n Need) []Need {
-	if !n.isWorkload() && !n.isAmong("services") {
+	if !n.isWorkload() && !n.IsAmong("services") {
 		return nil
 	}
 	const loss = "diagnoses are poorer"
 	needs := []Need{n.Beside("pods", "list").Lest(loss), n.Beside("pods/log", "get").Lest(loss), n.Beside("events", "list").Lest(loss)}
-	if n.isAmong("deployments") {
+	if n.IsAmong("deployments") {
 		needs = append(needs, n.Beside("replicasets", "list").Lest(loss))
 	}
-	if n.isAmong("services") {
+	if n.IsAmong("services") {
 		needs = append(needs, n.Beside("endpointslices", "list").Lest(loss))
 	}
 	return needs
@@ -87,12 +87,12 @@ func ToExplain(n Need) []Need {
 func ToAwait(n Need) []Need {
 	needs := append(ToExplain(n), n.To("get", "list"))
 	switch {
-	case n.isAmong("services"):
+	case n.IsAmong("services"):
 		needs = append(needs, n.Beside("endpointslices", "list"))
-	case n.isAmong("jobs"):
+	case n.IsAmong("jobs"):
 		// A Job with a TTL may be gone before the next look.
 		needs = append(needs, n.To("watch"), n.Beside("pods", "list", "watch"))
-	case n.isAmong("deployments"):
+	case n.IsAmong("deployments"):
 		needs = append(needs, n.Beside("pods", "list"), n.Beside("replicasets", "list"))
 	case n.isWorkload():
 		needs = append(needs, n.Beside("pods", "list"))
@@ -107,12 +107,21 @@ func ToPut(n Need) []Need {
 		// Stale pods are replaced, and those of what is removed are not left to take their time.
 		needs = append(needs, n.Beside("pods", "delete"), n.Beside("replicasets", "list"))
 	}
-	if n.isAmong("cronjobs") {
+	if n.IsAmong("cronjobs") {
 		needs = append(needs, n.Beside("jobs", "list"), n.Beside("pods", "list", "delete"))
 	}
 	// Kubernetes lets nobody grant rights that they lack, unless they have these.
-	if n.isAmong("roles", "clusterroles") {
+	if n.IsAmong("roles", "clusterroles") {
 		needs = append(needs, n.To("escalate", "bind").Lest("only roles with rights that you have yourself can be deployed"))
+	}
+	return needs
+}
+
+// ToDelete is what it takes to delete objects of that kind, and to see that they and their pods are gone.
+func ToDelete(n Need) []Need {
+	needs := []Need{n.To("get", "list", "delete")}
+	if n.isWorkload() || n.IsAmong("cronjobs") {
+		needs = append(needs, n.Beside("pods", "list"), n.Beside("replicasets", "list"), n.Beside("jobs", "list"))
 	}
 	return needs
 }
@@ -122,12 +131,14 @@ func ToForward(n Need) []Need {
 	return []Need{n.To("get"), n.Beside("pods", "list"), n.Beside("pods/portforward", "get", "create")}
 }
 
-// ToCheckApplication is what it takes to see what the pods of a namespace run, and which config they have read.
+// Unchecked is the loss without the rights that the check of the application needs.
+const Unchecked = "a run says what it could not check"
+
+// ToCheckApplication is what it takes to see what the pods of a namespace run, and which ConfigMaps they have read.
 func ToCheckApplication(namespace string) []Need {
-	const loss = "a run says what it could not check"
 	n := Need{Namespace: namespace}
 	return []Need{
-		n.Beside("pods", "list").Lest(loss), n.Beside("replicasets", "get", "list").Lest(loss),
-		n.Beside("deployments", "get").Lest(loss), n.Beside("configmaps", "get").Lest(loss),
+		n.Beside("pods", "list").Lest(Unchecked), n.Beside("replicasets", "get", "list").Lest(Unchecked),
+		n.Beside("deployments", "get").Lest(Unchecked), n.Beside("configmaps", "get").Lest(Unchecked),
 	}
 }

@@ -12,6 +12,8 @@ const (
 	BeforeBuild Kind = "before-build"
 	Build       Kind = "build"
 	AfterBuild  Kind = "after-build"
+	// Compile builds the image of a goTest.
+	Compile Kind = "compile"
 	// ImageCheck is one of the checks under a config's `test:` key.
 	ImageCheck Kind = "test"
 	Namespace  Kind = "namespace"
@@ -24,7 +26,7 @@ const (
 	Setup Kind = "setup"
 	// Forward forwards the ports that --port-forward finds in the application.
 	Forward Kind = "forward"
-	// Create makes the objects beside the Jobs of `verify job`.
+	// Create makes the objects beside the Jobs of `verify job`, or beside the tests of a chart.
 	Create Kind = "create"
 	Test   Kind = "verify"
 	// Application looks at the application under test.

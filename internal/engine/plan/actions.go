@@ -24,7 +24,7 @@ type action struct {
 	failsFast  bool
 }
 
-func (a Action) addTo(p *planner) {
+func (a Action) addTo(_ context.Context, p *planner) {
 	if read := p.readAction(a.Name, 0); read != nil {
 		p.plan.Settings.Suite.FailFast = read.failsFast
 		p.plan.tests = append(p.plan.tests, read.containers...)

@@ -14,27 +14,6 @@ import (
 	"github.com/verify/verify/pkg/diag"
 )
 
-// addWaitForNode adds none without --wait-for.
-func (p *planner) addWaitForNode(gate []graph.ID) []graph.ID {
-	resources := p.plan.Settings.WaitFor
-	if len(resources) == 0 {
-		return gate
-	}
-	node := graph.Node{ID: graph.ID{Kind: graph.Wait, Name: "resources"}, Needs: gate, Fingerprint: fingerprint(resources)}
-	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		var refs []objects.Ref
-		for _, resource := range resources {
-			r, err := task.Objects().Resolve(ctx, resource, "", "")
-			if err != nil {
-				return err
-			}
-			task.Track(r)
-			refs = append(refs, r)
-		}
-		return ready.Wait(ctx, task.Objects(), refs, ready.Options{})
-	}))}
-}
-
 func (p *planner) hasManifests() bool {
 	return slices.ContainsFunc(p.plan.modules, func(module *deploy.Module) bool { return !module.IsEmpty() })
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -63,7 +64,10 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		watch, err := values.checker(task, wait).Check(ctx)
 		if err == nil {
-			err = catchUpHooks(ctx, task, work.AnyNode)
+			err = cmp.Or(catchUpHooks(ctx, task, work.AnyNode), confirmRevisions(ctx, task))
+		}
+		if err == nil {
+			err = watch.Enforce(ctx, task.Objects(), values.rules)
 		}
 		if err != nil {
 			if ctx.Err() == nil {
@@ -75,6 +79,16 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 		task.Watch.Store(watch)
 		return nil
 	}))}
+}
+
+// confirmRevisions comes after the watch's first look, so that no change can fall between the two.
+func confirmRevisions(ctx context.Context, task work.Task) error {
+	for _, reached := range task.Application.Rollouts() {
+		if err := reached.ConfirmRevision(ctx, task.Objects()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // buildsToKnow are the builds that the check waits for, beyond those that the application is deployed with.
@@ -121,11 +135,11 @@ func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result
 }
 
 // addWatchNode ends the watch once the tests have ended, and holds the record of what they ran against.
-func (p *planner) addWatchNode() {
+func (p *planner) addWatchNode(after []graph.ID) {
 	if !p.hasApplication() {
 		return
 	}
-	node := graph.Node{ID: graph.ID{Kind: graph.Application, Name: "watch"}, After: []graph.ID{checkID}, Lifetime: graph.Final}
+	node := graph.Node{ID: graph.ID{Kind: graph.Application, Name: "watch"}, After: append(after, checkID), Lifetime: graph.Final}
 	for _, t := range p.plan.tests {
 		node.After = append(node.After, testID(t.spec.Name))
 	}

@@ -205,6 +205,10 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		if isGoal {
 			task.Sink().Progressf("%s", built.Reference)
 		}
+		if artifact.GoTests != nil {
+			task.CompiledImages.Set(artifact.Image, built.Reference)
+			return nil
+		}
 		task.Tags.Set(artifact.Image, built.Tag)
 		task.Images.Set(artifact.Image, built.Reference)
 		return nil

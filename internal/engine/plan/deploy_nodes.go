@@ -17,13 +17,13 @@ import (
 
 // addNamespaceNode adds none unless the namespace is the run's own.
 func (p *planner) addNamespaceNode() []graph.ID {
-	name := p.plan.Target.Namespace
+	name, labels := p.plan.Target.Namespace, p.plan.Target.NamespaceLabels
 	if !p.plan.Target.IsEphemeral {
 		return nil
 	}
 	node := graph.Node{ID: graph.ID{Kind: graph.Namespace, Name: name}}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		return deploy.CreateNamespace(ctx, task.Owner(), name)
+		return deploy.CreateNamespace(ctx, task.Owner(), name, labels)
 	}))}
 }
 

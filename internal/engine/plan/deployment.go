@@ -30,6 +30,8 @@ type deployment struct {
 	// before are the deployments that are certain to have ended when this one begins.
 	before []graph.ID
 	waits  bool
+	// isTested says that tests follow.
+	isTested bool
 	// stays says that the deployment outlives the run.
 	stays bool
 	// unseen are the deployments whose images planning could not see. The last of them to be rendered calls unusedImageWarnings.
@@ -46,6 +48,7 @@ func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deploy
 	d := deployment{
 		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
 		waits: !p.skipsWait(module), stays: p.plan.Request.Application == DeployToStay, origin: p.originOf(module),
+		isTested: p.plan.Request.Tests != nil,
 	}
 	for i, each := range p.plan.modules {
 		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
@@ -171,7 +174,7 @@ func (d deployment) newEditor(ctx context.Context, task work.Task, rendered depl
 	}
 	return &deploy.Editor{
 		Owner: task.Owner(), Images: images, Mover: d.values.mover, Releases: rendered.Releases, OnReleasesSeen: noteImages,
-		Selector: d.values.selector, Warnings: d.values.unreplacedWarnings,
+		Selector: d.values.selector, Warnings: d.values.unreplacedWarnings, RunsTests: d.isTested,
 		Declared: declared,
 		Earlier:  task.Rendered.Configs(func(id graph.ID) bool { return slices.Contains(d.before, id) }),
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/assert"
 	"github.com/verify/verify/internal/executor/docker"
+	"github.com/verify/verify/internal/executor/gotest"
 	"github.com/verify/verify/internal/executor/host"
 	"github.com/verify/verify/internal/executor/httpcheck"
 	"github.com/verify/verify/internal/executor/job"
@@ -25,6 +26,7 @@ var executors = []executor.Executor{
 	httpcheck.Executor{},
 	assert.Executor{},
 	refused.Executor{},
+	gotest.Executor{},
 	docker.Executor{},
 	job.Executor{},
 }

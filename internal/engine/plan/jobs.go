@@ -13,7 +13,6 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
@@ -53,7 +52,7 @@ type ManifestJobs struct {
 	Options JobOptions
 }
 
-func (j ImageJob) addTo(p *planner) {
+func (j ImageJob) addTo(_ context.Context, p *planner) {
 	repository, _, _ := image.Split(j.Image) // the pull reports a bad name
 	name := cmp.Or(j.Name, path.Base(cmp.Or(repository, "job")))
 	container, err := job.Literal(corev1.Container{Image: j.Image, Command: j.Command})
@@ -61,7 +60,7 @@ func (j ImageJob) addTo(p *planner) {
 	p.addJob(jobfile.Job{Name: name, Manifest: &batchv1.Job{}}, container, j.Options)
 }
 
-func (j ManifestJobs) addTo(p *planner) {
+func (j ManifestJobs) addTo(_ context.Context, p *planner) {
 	p.companions = manifest.InApplyOrder(j.Input.Companions)
 	p.problems.Add(p.plan.values.mover.Move(p.companions))
 	for _, each := range j.Input.Jobs {
@@ -126,26 +125,17 @@ func (p *planner) addCompanionsNode(gate []graph.ID) []graph.ID {
 	}))}
 }
 
-// createCompanions waits for workloads alone: a Service, say, may select the Jobs' own pods.
 func createCompanions(ctx context.Context, task work.Task, companions []manifest.Object) error {
-	var workloads []objects.Ref
-	hasService := false
+	var refs []objects.Ref
 	for _, object := range companions {
 		r, err := task.Owner().CreateOrBorrow(ctx, object)
 		if err != nil {
 			return err
 		}
-		hasService = hasService || isService(r)
 		if r.IsWorkload() {
-			workloads = append(workloads, r)
 			task.Track(r)
 		}
+		refs = append(refs, r)
 	}
-	if err := ready.Wait(ctx, task.Objects(), workloads, ready.Options{AsDeployed: true}); err != nil {
-		return err
-	}
-	if hasService && len(workloads) > 0 {
-		return ready.AwaitRoutes(ctx, task.Objects())
-	}
-	return nil
+	return awaitCompanions(ctx, task, refs)
 }

@@ -18,10 +18,20 @@ type entry struct {
 	kind string
 }
 
+// chartKind is that of the entry for all of a release's tests, whose names only Helm can tell.
+const chartKind = "chart tests"
+
 func entriesOf(pipeline *config.Pipeline) []entry {
 	var entries []entry
 	for _, test := range pipeline.Tests {
 		entries = append(entries, entry{test, "test"})
+	}
+	for _, module := range pipeline.Modules {
+		for _, release := range module.Releases() {
+			if release.RunsTests() {
+				entries = append(entries, entry{config.Test{Name: release.Name + "/*", Tags: []string{chartTag}, Timeout: chartTestTimeout}, chartKind})
+			}
+		}
 	}
 	for _, action := range pipeline.Actions {
 		entries = append(entries, entry{config.Test{Name: action.Name, Timeout: action.Timeout, Placement: action.Placement}, "action"})
@@ -30,6 +40,9 @@ func entriesOf(pipeline *config.Pipeline) []entry {
 }
 
 func (e entry) place(mode executor.Place) executor.Place {
+	if e.kind == chartKind {
+		return executor.OnCluster
+	}
 	spec := executor.Test{Test: e.Test, Settings: executor.Settings{Mode: mode}}
 	return executorFor(spec).Place(spec)
 }

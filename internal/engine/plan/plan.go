@@ -36,6 +36,8 @@ type Plan struct {
 
 	values  *values
 	modules []*deploy.Module
+	awaited []awaited
+	steps   []*step
 	tests   []*test
 	usage   usage
 }
@@ -54,8 +56,9 @@ type Node struct {
 	graph.Node
 	Role   result.Role
 	Origin result.Origin
-	// Shards, Repeats and Retries are as in runner.Task.
+	// These four are as in runner.Task.
 	Shards, Repeats, Retries int
+	NeedsCases               bool
 	// Run makes one attempt.
 	Run func(context.Context, work.Task) result.Verdict
 	// Work is set for a stage. It is what Run judges.
@@ -76,12 +79,14 @@ func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings
 	p.vars.Commands = template.CommandsUnder(process.WithUserEnv(ctx, target.UserEnv))
 	// Each stage is read first, since what they use decides which images are built.
 	p.readModules(ctx)
+	p.readWaitFor()
 	p.readSteps(ctx)
 	if request.Tests != nil {
-		request.Tests.addTo(p)
+		request.Tests.addTo(ctx, p)
 	}
 	p.readPortForwards(ctx)
 	p.chooseBuilds()
+	p.chooseGoTests()
 	if err := p.problems.Err(); err != nil {
 		return nil, err
 	}

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
@@ -42,16 +41,16 @@ type planner struct {
 	// imageNodes has, for each artifact that is built, the nodes after which its image can be used.
 	imageNodes map[string]imageNodes
 	testInputs testInputs
+	// goTests are the images that Go tests are compiled into.
+	goTests []build.Artifact
+	// chartTests has the charts' by name, and chosen names the tests that were asked for.
+	chartTests map[string]*chartTest
+	chosen     map[string]bool
 }
 
 func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, request Request) (*planner, error) {
 	settings.Masker = cmp.Or(settings.Masker, mask.New())
 	settings.HideSecrets(pipeline)
-	for _, resource := range settings.WaitFor {
-		if kind, name, _ := strings.Cut(resource, "/"); kind == "" || name == "" {
-			return nil, fmt.Errorf("--wait-for %q is not of the form KIND/NAME", resource)
-		}
-	}
 	values, err := newValues(pipeline, target, settings)
 	if err != nil {
 		return nil, err
@@ -64,7 +63,9 @@ func newPlanner(pipeline *config.Pipeline, target Target, settings Settings, req
 		values:   values,
 	}
 	plan.Requires.Cluster = target.IsEphemeral || len(settings.WaitFor) > 0
-	return &planner{plan: plan, vars: values.beforeRun(), used: map[string]bool{}, testInputs: newTestInputs()}, nil
+	return &planner{
+		plan: plan, vars: values.beforeRun(), used: map[string]bool{}, testInputs: newTestInputs(), chartTests: map[string]*chartTest{},
+	}, nil
 }
 
 func (p *planner) warnf(format string, args ...any) {
@@ -74,6 +75,7 @@ func (p *planner) warnf(format string, args ...any) {
 // layOut makes the nodes. Each stage needs the gate, which is the last nodes of the stage before it.
 func (p *planner) layOut() {
 	p.addBuildNodes()
+	p.addCompileNodes()
 	gate := p.addNamespaceNode()
 	if p.plan.Request.Application == Undeploy {
 		p.addUndeployNodes()
@@ -88,7 +90,7 @@ func (p *planner) layOut() {
 	gate = p.addCompanionsNode(gate)
 	p.addTestNodes(gate, p.addCheckNode(gate))
 	if len(p.plan.tests) > 0 {
-		p.addWatchNode()
+		p.addWatchNode(p.addRulesNode())
 		p.addApplicationLogsNode()
 	}
 	if len(p.plan.tests) > 0 || p.plan.Request.AllowsNoTests {

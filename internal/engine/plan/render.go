@@ -22,8 +22,9 @@ import (
 // RenderJobs writes the plan's Jobs as YAML documents. A template whose variable a step or a build sets is left as it is written.
 func (p *Plan) RenderJobs(out io.Writer, sink result.Sink) error {
 	for _, t := range p.tests {
-		composer, isJob := executorFor(t.spec).(executor.JobComposer)
-		if !isJob {
+		kind := executorFor(t.spec)
+		composer, isComposer := kind.(executor.JobComposer)
+		if !isComposer || kind.Place(t.spec) != executor.OnCluster {
 			sink.Warnf("%s: it does not run as a Job, and is left out", t.spec.Name)
 			continue
 		}

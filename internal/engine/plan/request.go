@@ -1,5 +1,9 @@
 package plan
 
+import (
+	"context"
+)
+
 // Request is what a command wants done. Its zero value is nothing.
 type Request struct {
 	Builds      Builds
@@ -48,7 +52,7 @@ const (
 
 // Tests is where a plan's tests come from: Selected, Action, Everything, ImageJob or ManifestJobs.
 type Tests interface {
-	addTo(*planner)
+	addTo(context.Context, *planner)
 }
 
 // Selected are the tests that the Names, if any, and the settings select, and those that they need.

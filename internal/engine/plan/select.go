@@ -22,41 +22,54 @@ type Selection struct {
 	Failed []string
 }
 
+// selected are the tests that run.
+type selected struct {
+	tests []config.Test
+	// chosen names those that were asked for. The others are only needed.
+	chosen   map[string]bool
+	warnings []string
+}
+
 // selectTests keeps the config's order. An empty selection is an error, since it would otherwise pass.
-func selectTests(pipeline *config.Pipeline, patterns []string, choice Selection) (tests []config.Test, warnings []string, err error) {
+func selectTests(pipeline *config.Pipeline, patterns []string, choice Selection) (selected, error) {
 	named, err := namedTests(pipeline, patterns)
 	if err = cmp.Or(err, checkTags(pipeline, choice.Tags)); err != nil {
-		return nil, nil, err
+		return selected{}, err
+	}
+	// Any test may have made the application break its rules.
+	if !pipeline.Application.IsEmpty() && slices.Contains(choice.Failed, config.ApplicationTest) {
+		choice.Failed = nil
 	}
 	excluded, warnings := excludedTests(pipeline, choice.Exclude)
 
 	needs := make(map[string][]string, len(pipeline.Tests))
 	var queue []string
+	chosen := map[string]bool{}
 	for _, test := range pipeline.Tests {
 		needs[test.Name] = test.Needs
 		isNamed := len(patterns) == 0 || named[test.Name]
 		if isNamed && !excluded[test.Name] && choice.picks(test) {
-			queue = append(queue, test.Name)
+			queue, chosen[test.Name] = append(queue, test.Name), true
 		}
 	}
 	if len(queue) == 0 {
-		return nil, nil, fmt.Errorf("no test of %s is left by this selection; `verify list` shows them", pipeline.File)
+		return selected{}, fmt.Errorf("no test of %s is left by this selection; `verify list` shows them", pipeline.File)
 	}
 
-	selected := map[string]bool{}
+	runs := map[string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		name := queue[0]
-		if selected[name] {
+		if runs[name] {
 			continue
 		}
-		selected[name] = true
+		runs[name] = true
 		queue = append(queue, needs[name]...)
 		if excluded[name] {
 			warnings = append(warnings, name+": it runs in spite of --exclude, since a selected test needs it")
 		}
 	}
-	tests = slices.DeleteFunc(slices.Clone(pipeline.Tests), func(test config.Test) bool { return !selected[test.Name] })
-	return tests, warnings, nil
+	tests := slices.DeleteFunc(slices.Clone(pipeline.Tests), func(test config.Test) bool { return !runs[test.Name] })
+	return selected{tests: tests, chosen: chosen, warnings: warnings}, nil
 }
 
 // picks goes by the test's tags and by its last run.

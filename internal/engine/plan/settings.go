@@ -30,6 +30,8 @@ type Target struct {
 	NamespaceErr error
 	// NamespaceIsChosen says that a flag gave it, and IsEphemeral that the run makes it.
 	NamespaceIsChosen, IsEphemeral bool
+	// NamespaceLabels are for an ephemeral one.
+	NamespaceLabels map[string]string
 	// UserEnv points the user's own commands at the context and the namespace. It may be nil.
 	UserEnv  process.UserEnv
 	Warnings []string
@@ -48,6 +50,9 @@ type Settings struct {
 	Keep   k8sjob.Keep
 	// Events records each test's start and outcome in the cluster.
 	Events bool
+
+	// Args go to the commands of the tests that are asked for.
+	Args []string
 
 	Selection Selection
 	Suite     Suite
@@ -78,7 +83,7 @@ type Settings struct {
 	// Files are those that these settings were read from.
 	Files []string
 
-	// WaitFor lists resources, as KIND/NAME, that must be ready before setup.
+	// WaitFor lists resources, as KIND/NAME or KIND/NAME=IMAGE, that must be ready before setup.
 	WaitFor []string
 	// PortForward says which ports to forward. A host test gets the config's own entries in any case.
 	PortForward forward.Modes

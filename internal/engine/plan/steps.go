@@ -32,6 +32,7 @@ func (p *planner) readSteps(ctx context.Context) {
 	afterSetup := p.vars
 	p.teardown = p.readStepList(ctx, withBoundedActions(p.plan.Config, p.plan.Config.Teardown))
 	p.vars = afterSetup
+	p.plan.steps = slices.Concat(p.setup, p.teardown)
 }
 
 func (p *planner) readStepList(ctx context.Context, list []config.Step) []*step {
@@ -44,6 +45,11 @@ func (p *planner) readStepList(ctx context.Context, list []config.Step) []*step 
 			p.plan.Requires.Cluster = true
 		} else {
 			s.action = p.readAction(written.Action, written.Timeout)
+		}
+		if wait := read.Config.Wait; wait != nil && wait.Image != nil && !template.In(*wait.Image) {
+			if err := p.plan.values.checkAwaitedImage(*wait.Image); err != nil {
+				p.problems.Add(written.Errorf("wait.image", "%v", err))
+			}
 		}
 		p.problems.Add(read.Claim(p.plan.values.mover))
 		p.use(s.images(), s.uses())
@@ -118,7 +124,7 @@ func (s *step) take(ctx context.Context, task work.Task, reads func(watch.Input)
 	editor := &deploy.Editor{Owner: task.Owner(), Mover: s.values.mover, Earlier: task.Rendered.Configs(work.AnyNode)}
 	taker := steps.Taker{
 		Owner: task.Owner(), Planned: s.Step, Step: expanded, Vars: now.vars, Images: now.images, Track: task.Track, Reads: reads,
-		AddSecrets: task.AddSecrets,
+		AddSecrets: task.AddSecrets, OnRolledOut: task.NoteRolledOut,
 		CheckBuilt: func(names []string) error { return s.values.checkBuilt(now.images, names) },
 		Mover:      s.values.mover, Edit: editor.EditPlain,
 		Forwards: &task.Forwards, MayMovePort: s.mayMovePort,

@@ -28,6 +28,8 @@ type test struct {
 	// expand fills in the others. It is nil for a test that can have none.
 	expand    func(template.Expander) (config.Test, error)
 	templates *template.Set
+	// chart is set for one of a chart's tests.
+	chart *chartTest
 
 	requires executor.Requirements
 	inputs   []watch.Input
@@ -46,33 +48,60 @@ func newTestInputs() testInputs {
 	return testInputs{manifests: &config.Manifests{}, shipments: shipments{}, labels: labels{}}
 }
 
-func (s Selected) addTo(p *planner) {
-	if len(p.plan.Config.Tests) == 0 {
+func (s Selected) addTo(ctx context.Context, p *planner) {
+	if !p.plan.Config.HasTests() {
 		p.problems.Add(p.checkWithoutTests(s.Names))
 		return
 	}
-	selected, warnings, err := selectTests(p.plan.Config, s.Names, p.plan.Settings.Selection)
+	pipeline := *p.plan.Config
+	// Naming a chart's tests takes Helm, which a run of only the config's own can do without.
+	isOwn := func(name string) bool {
+		return slices.ContainsFunc(pipeline.Tests, func(test config.Test) bool { return test.Name == name || test.Family == name })
+	}
+	if len(s.Names) == 0 || slices.ContainsFunc(s.Names, func(name string) bool { return !isOwn(name) }) {
+		known := len(p.problems)
+		if pipeline.Tests = p.withChartTests(ctx); len(p.problems) > known {
+			return
+		}
+	}
+	selected, err := selectTests(&pipeline, s.Names, p.plan.Settings.Selection)
 	p.problems.Add(err)
-	p.plan.Warnings = append(p.plan.Warnings, warnings...)
-	p.addEntries(selected)
+	p.plan.Warnings = append(p.plan.Warnings, selected.warnings...)
+	p.chosen = selected.chosen
+	p.addEntries(selected.tests)
+	p.problems.Add(p.checkArgs())
 }
 
-func (Everything) addTo(p *planner) {
-	p.addEntries(p.plan.Config.Tests)
+func (Everything) addTo(ctx context.Context, p *planner) {
+	p.addEntries(p.withChartTests(ctx))
+	p.addAllActions(ctx)
+}
+
+func (p *planner) addAllActions(ctx context.Context) {
 	for _, action := range p.plan.Config.Actions {
-		Action{action.Name}.addTo(p)
+		Action{action.Name}.addTo(ctx, p)
 	}
 }
 
 func (p *planner) addEntries(entries []config.Test) {
 	for _, written := range entries {
+		if of := p.chartTests[written.Name]; of != nil {
+			p.addChartTest(written, of)
+			continue
+		}
 		t := &test{written: written, expand: written.ExpandWith, templates: &template.Set{}}
 		expanded, err := written.ExpandWith(t.templates.Planning(withVariant(p.vars, written)))
 		if err != nil {
 			p.problems.Add(err)
 			continue
 		}
-		t.spec = executor.Test{Test: expanded, ContainerKey: "container"}
+		t.spec = executor.Test{Test: expanded, ContainerKey: "container", Args: p.argsFor(written), IsPlanned: true}
+		if written.GoTest != nil {
+			if t.spec.CompiledImage, err = p.readGoTest(t.spec); err != nil {
+				p.problems.Add(err)
+				continue
+			}
+		}
 		p.plan.tests = append(p.plan.tests, p.readTest(t))
 	}
 }
@@ -103,6 +132,9 @@ func (p *planner) readTest(t *test) *test {
 	vars := withVariant(p.vars, t.written)
 	spec.Templates, spec.IsPlanned = func() template.Expander { return t.templates.Planning(vars) }, true
 	spec.Shard.Total = spec.Shards
+	if t.chart != nil {
+		spec.Settings.Mode = executor.OnCluster // it is written to reach the release from inside
+	}
 	spec.Secrets = p.readSecrets(spec.Test)
 
 	var err error
@@ -134,7 +166,10 @@ func (t *test) escapeValues(spec executor.Test) (config.Test, error) {
 	if t.expand == nil || spec.Host != nil || !spec.IsWrittenForCluster() {
 		return spec.Test, nil
 	}
-	return t.expand(t.templates.ForKubelet())
+	escaped, err := t.expand(t.templates.ForKubelet())
+	// A goTest's flags are escaped as a whole.
+	escaped.GoTest = spec.GoTest
+	return escaped, err
 }
 
 func (p *planner) warnOfTest(t *test) {
@@ -167,7 +202,7 @@ func (t *test) origin() result.Origin {
 
 // fingerprint has the config's file, since the same words mean other files in another folder.
 func (t *test) fingerprint() string {
-	return fingerprint(t.written, t.origin().File, t.templates.Sources(), t.spec.Env, t.values.supplied)
+	return fingerprint(t.written, t.origin().File, t.templates.Sources(), t.spec.Env, t.values.supplied, t.values.rules)
 }
 
 func testID(name string) graph.ID { return graph.ID{Kind: graph.Test, Name: name} }
@@ -176,14 +211,15 @@ func testID(name string) graph.ID { return graph.ID{Kind: graph.Test, Name: name
 func (p *planner) addTestNodes(gate, check []graph.ID) {
 	for _, t := range p.plan.tests {
 		images := p.nodesFor(t.requires.Images, t.templates.Uses())
-		node := graph.Node{ID: testID(t.spec.Name), Needs: slices.Concat(gate, images.builds), Inputs: t.inputs, Fingerprint: t.fingerprint()}
+		needs := slices.Concat(gate, images.builds, p.compileNodesFor(t))
+		node := graph.Node{ID: testID(t.spec.Name), Needs: needs, Inputs: t.inputs, Fingerprint: t.fingerprint()}
 		for _, need := range t.spec.Needs {
 			node.After = append(node.After, testID(need))
 		}
-		node.After = slices.Concat(node.After, images.checks, check)
+		node.After = slices.Concat(node.After, images.checks, check, p.addCompanionNodeOf(t, gate))
 		p.add(Node{
 			Node: node, Role: result.Test, Origin: t.origin(), Run: t.run,
-			Shards: t.spec.Shards, Repeats: p.plan.Settings.Suite.Repeat, Retries: t.spec.Retries,
+			Shards: t.spec.Shards, Repeats: p.plan.Settings.Suite.Repeat, Retries: t.spec.Retries, NeedsCases: t.requires.NeedsCases,
 		})
 	}
 }
@@ -195,6 +231,9 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 		return fault.Verdict(ctx, diag.Step, err)
 	}
 	verdict := runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+	if spec.OutputsDir != "" && !t.requires.NeedsCases {
+		verdict.Cases = task.Output.CasesOf(spec.Name, task.Scope.Try, verdict.Outcome == result.Passed)
+	}
 	return confirm(ctx, task, verdict)
 }
 
@@ -204,6 +243,14 @@ func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test,
 	spec.Images, spec.Env = now.images, variantEnv(now.env, t.written)
 	vars := withVariant(template.Vars{Known: now.vars}, t.written).Known
 	spec.Templates, spec.IsPlanned = func() template.Expander { return t.templates.Running(vars, template.CommandsUnder(ctx)) }, false
+	if name := spec.CompiledImage; name != "" {
+		spec.Images[name] = task.CompiledImages.All()[name]
+	}
+	if t.chart != nil {
+		if spec.Manifest, err = t.chart.installedJob(ctx, task, t.values); err != nil {
+			return spec, err
+		}
+	}
 	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
 	if t.templates.Deferred() > 0 {
 		if spec.Test, err = t.expand(spec.Templates()); err != nil {

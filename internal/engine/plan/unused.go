@@ -109,7 +109,8 @@ func (p *Plan) usageOfTheRest(ctx context.Context) (rest usage, isCertain bool) 
 	reader.vars.DefersCommands = true
 	reader.readModules(ctx)
 	reader.readSteps(ctx)
-	Everything{}.addTo(reader)
+	reader.addEntries(p.Config.Tests)
+	reader.addAllActions(ctx)
 
 	isUnsupported := func(module config.Module) bool { return deploy.CheckSupported(module) != nil }
 	hasUnread := slices.ContainsFunc(p.Config.Modules, isUnsupported) ||

@@ -35,13 +35,15 @@ type values struct {
 	// selector and setters are for the application's manifests.
 	selector manifest.Selector
 	setters  manifest.Setters
+	// rules hold for the application while the tests run.
+	rules config.ApplicationRules
 }
 
 func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*values, error) {
 	v := &values{
 		target: target, environ: settings.Environ, overrides: settings.Env, artifacts: build.Artifacts(pipeline),
 		supplied: map[string]string{}, artifactOf: map[string]string{},
-		selector: newSelector(pipeline, settings.ResourceSelector), setters: settings.Set,
+		selector: newSelector(pipeline, settings.ResourceSelector), setters: settings.Set, rules: pipeline.Application,
 	}
 	if target.IsEphemeral {
 		v.mover = manifest.NewMover(target.Namespace)

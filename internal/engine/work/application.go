@@ -10,6 +10,7 @@ import (
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/stage/application"
 	"github.com/verify/verify/internal/stage/deploy"
+	"github.com/verify/verify/internal/stage/rollout"
 )
 
 // Application is what has been deployed, set up or waited for, and by which node. Its zero value is empty.
@@ -22,6 +23,8 @@ type Application struct {
 	releases []part[owner.Key]
 	written  []part[application.Written]
 	hooks    []part[deploy.AfterHook]
+	// rollouts are the latest that were waited for of each object.
+	rollouts []part[rollout.Reached]
 	settled  time.Time
 }
 
@@ -63,14 +66,48 @@ func (a *Application) NoteWritten(node graph.ID, written application.Written) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.written = append(a.written, part[application.Written]{node, written})
+	a.forgetRollout(written.Key)
+}
+
+// NoteRolledOut says that a node has waited for a rollout. Its version has to be there when the tests begin.
+func (a *Application) NoteRolledOut(node graph.ID, reached rollout.Reached) {
+	for _, r := range reached.Refs {
+		a.Track(node, r)
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.forgetRollout(owner.KeyOf(reached.Target))
+	a.rollouts = append(a.rollouts, part[rollout.Reached]{node, reached})
+}
+
+// forgetRollout is for an object that the run has since written, or waited for again, as an upgrade test does.
+func (a *Application) forgetRollout(key owner.Key) {
+	a.rollouts = slices.DeleteFunc(a.rollouts, func(p part[rollout.Reached]) bool { return owner.KeyOf(p.value.Target) == key })
+}
+
+// Rollouts lists those whose versions have to be there.
+func (a *Application) Rollouts() []rollout.Reached {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return partsOf(a.rollouts, AnyNode)
 }
 
 // Subject is the application as a check of it has to know it, but for the images and whose objects are whose.
 func (a *Application) Subject() application.Subject {
-	refs := a.Objects(AnyNode)
+	refs, awaited := a.Objects(AnyNode), map[owner.Key][]string{}
+	for _, reached := range a.Rollouts() {
+		for _, r := range reached.Refs {
+			key := owner.KeyOf(r)
+			images := awaited[key]
+			if reached.Image != "" {
+				images = append(images, reached.Image)
+			}
+			awaited[key] = images
+		}
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return application.Subject{Refs: refs, Written: partsOf(a.written, AnyNode)}
+	return application.Subject{Refs: refs, Awaited: awaited, Written: partsOf(a.written, AnyNode)}
 }
 
 // AnyObject matches every object.
@@ -118,6 +155,7 @@ func (a *Application) BeginRound(stands func(graph.ID) bool) {
 	a.releases = slices.DeleteFunc(a.releases, func(p part[owner.Key]) bool { return !stands(p.node) })
 	a.written = slices.DeleteFunc(a.written, func(p part[application.Written]) bool { return !stands(p.node) })
 	a.hooks = slices.DeleteFunc(a.hooks, func(p part[deploy.AfterHook]) bool { return !stands(p.node) })
+	a.rollouts = slices.DeleteFunc(a.rollouts, func(p part[rollout.Reached]) bool { return !stands(p.node) })
 	a.settled = time.Time{}
 }
 

@@ -14,7 +14,10 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/application"
+	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/internal/stage/hooks"
+	"github.com/verify/verify/internal/stage/rollout"
+	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 	"github.com/verify/verify/pkg/runner"
@@ -52,6 +55,10 @@ type Round struct {
 	RedoNextRound func(graph.ID)
 	// Watch follows the application, once that has been checked.
 	Watch atomic.Pointer[application.Watch]
+	// ChartHooks holds the test hooks of each release that has been asked for them.
+	ChartHooks memo.Map[owner.Key, []helm.TestHook]
+	// IsStopped reports whether the caller has stopped the round, which a Final node's context does not show.
+	IsStopped func() bool
 	// HasFailedTest reports whether a test of this round has failed or ended in error.
 	HasFailedTest func() bool
 }
@@ -61,6 +68,8 @@ type Output struct {
 	Sink result.Sink
 	// OutputsDir gives the folder for an attempt's outputs. If it is nil, none are copied.
 	OutputsDir func(test string, try result.Try) (string, error)
+	// CasesOf reads the JUnit files among those outputs. It is set if OutputsDir is.
+	CasesOf func(test string, try result.Try, passed bool) result.Cases
 	// KeepsLogs asks for the application's whole logs, as attachments.
 	KeepsLogs bool
 }
@@ -69,6 +78,8 @@ type Output struct {
 type State struct {
 	// Images maps the names of artifacts to their builds.
 	Images Values
+	// CompiledImages does the same for the images of goTests.
+	CompiledImages Values
 	// Tags are those that the tag policies gave them.
 	Tags Values
 	// Variables are those that steps have set.
@@ -102,6 +113,9 @@ func (t Task) Owner() owner.Owner {
 func (t Task) NoteInstalled(r objects.Ref, object manifest.Object) {
 	t.Application.NoteWritten(t.ID, application.Written{Key: owner.KeyOf(r), Object: object, RoundBegan: t.Began})
 }
+
+// NoteRolledOut makes what a rollout has brought a part of this task's application.
+func (t Task) NoteRolledOut(reached rollout.Reached) { t.Application.NoteRolledOut(t.ID, reached) }
 
 // Track adds an object to this task's part of the application.
 func (t Task) Track(r objects.Ref) { t.Application.Track(t.ID, r) }

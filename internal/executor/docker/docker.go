@@ -19,6 +19,7 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/docker/daemon"
 	"github.com/verify/verify/internal/source/image"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -41,9 +42,13 @@ func (Executor) Check(test executor.Test) (executor.Requirements, error) {
 	for _, mount := range c.Mounts {
 		inputs = append(inputs, test.GuessInputs(mount.Source)...)
 	}
-	return executor.Requirements{
-		Images: []string{c.Container.Image}, Inputs: inputs, Docker: true, LogSources: []string{test.Name}, Warnings: c.warnings,
-	}, nil
+	requires := executor.Requirements{
+		Images: []string{c.Container.Image}, Inputs: inputs, Docker: true, TakesArgs: true, LogSources: []string{test.Name}, Warnings: c.warnings,
+	}
+	for _, service := range c.Services {
+		requires.Images, requires.LogSources = append(requires.Images, service.Image), append(requires.LogSources, service.Name)
+	}
+	return requires, nil
 }
 
 // Run implements executor.Executor.
@@ -64,7 +69,8 @@ type composition struct {
 func compose(test executor.Test) (*composition, error) {
 	c := &composition{Spec: daemon.Spec{
 		Test: test.Name, Label: test.Name, Timeout: time.Duration(test.Timeout), Keep: test.Settings.Keep,
-		Files: test.Shipments, Outputs: test.Outputs, OutputsDir: test.OutputsDir, OutputsLimit: test.Settings.OutputsLimit,
+		HelperImage: test.Settings.HelperImage,
+		Files:       test.Shipments, Outputs: test.Outputs, OutputsDir: test.OutputsDir, OutputsLimit: test.Settings.OutputsLimit,
 	}}
 	setContainer := c.takeAsWritten
 	if test.IsWrittenForCluster() {
@@ -88,7 +94,7 @@ func compose(test executor.Test) (*composition, error) {
 		security.ReadOnlyRootFilesystem = nil
 		c.warnings = append(c.warnings, "in Docker, readOnlyRootFilesystem has no effect together with files or outputs")
 	}
-	return c, c.addMounts(test)
+	return c, cmp.Or(c.addServices(test), c.addMounts(test))
 }
 
 func (c *composition) takeAsWritten(test executor.Test) error {
@@ -102,6 +108,11 @@ func (c *composition) takeAsWritten(test executor.Test) error {
 	container.Name = cmp.Or(container.Name, test.Name)
 	container.Image = cmp.Or(image.Lookup(test.Images, container.Image), container.Image)
 	container.Env = withEnv(container.Env, test.Env)
+	added, isRead := shell.ArgsFor(slices.Concat(container.Command, container.Args), test.Args)
+	if !isRead {
+		c.warnings = append(c.warnings, shell.UnreadArgs)
+	}
+	container.Args = append(container.Args, added...)
 
 	isBuilt := slices.Contains(slices.Collect(maps.Values(test.Images)), container.Image)
 	local := test.ExecutionMode.Local

@@ -19,6 +19,7 @@ func (c *composition) takeFromJob(test executor.Test) error {
 	// Docker has its own ways to provide these.
 	bare := test
 	bare.Shard, bare.Secrets, bare.Shipments, bare.Outputs = k8sjob.Shard{}, nil, nil, nil
+	bare.Services = nil
 	plan, err := job.ComposeAsWritten(bare)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 )
@@ -25,7 +26,11 @@ func (Executor) Accepts(test executor.Test) bool { return test.Host != nil }
 func (Executor) Check(test executor.Test) (executor.Requirements, error) {
 	dir, err := folderOf(test)
 	inputs := append(watch.Scripts(dir, test.Host.Command...), test.GuessInputs(dir)...)
-	return executor.Requirements{Inputs: inputs, PortForwards: true, LogSources: []string{test.Name}}, err
+	requires := executor.Requirements{Inputs: inputs, PortForwards: true, TakesArgs: true, LogSources: []string{test.Name}}
+	if _, isRead := shell.ArgsFor(test.Host.Command, test.Args); !isRead {
+		requires.Warnings = []string{shell.UnreadArgs}
+	}
+	return requires, err
 }
 
 // Run implements executor.Executor.
@@ -34,7 +39,8 @@ func (Executor) Run(ctx context.Context, test executor.Test, attempt executor.At
 	if err != nil {
 		return result.Verdict{}, err
 	}
-	spec := command{Label: test.Name, Args: test.Host.Command, Dir: dir, Timeout: time.Duration(test.Timeout)}
+	added, _ := shell.ArgsFor(test.Host.Command, test.Args) // Check has warned
+	spec := command{Label: test.Name, Args: slices.Concat(test.Host.Command, added), Dir: dir, Timeout: time.Duration(test.Timeout)}
 	for _, variable := range test.Host.Env {
 		spec.Env = append(spec.Env, variable.Name+"="+variable.Value)
 	}

@@ -52,6 +52,8 @@ func specOf(test executor.Test) k8sjob.Spec {
 		Namespace:     settings.Namespace,
 		EachContainer: test.ContainerIsShared,
 		Sidecars:      test.Sidecars,
+		Services:      test.ServiceContainers(),
+		Args:          test.Args,
 		Restricted:    test.PodSecurity == config.Restricted,
 		NoMesh:        test.Mesh == config.MeshOff,
 		Action:        test.Action != nil,

@@ -27,6 +27,7 @@ func (e Executor) Check(test executor.Test) (executor.Requirements, error) {
 		return executor.Requirements{}, err
 	}
 	requires := executor.Requirements{Inputs: test.ManifestInputs(), Cluster: true, Jobs: []*k8sjob.Plan{plan}, Warnings: plan.Warnings}
+	requires.TakesArgs = true
 	pod := plan.Job.Spec.Template.Spec
 	for _, container := range slices.Concat(pod.Containers, pod.InitContainers) {
 		if len(test.Outputs) > 0 && container.Name == k8sjob.OutputsContainer {

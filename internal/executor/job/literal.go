@@ -2,6 +2,7 @@ package job
 
 import (
 	"encoding/json"
+	"maps"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -22,6 +23,11 @@ func movedFromDocker(test executor.Test) (executor.Test, error) {
 	if len(validation.IsDNS1123Label(container.Name)) > 0 {
 		container.Name = ""
 	}
+	test.Services = maps.Clone(test.Services)
+	for name, service := range test.Services {
+		service.Container = escaped(service.Container)
+		test.Services[name] = service
+	}
 	var err error
 	test.Container, err = Literal(container)
 	return test, err
@@ -29,6 +35,12 @@ func movedFromDocker(test executor.Test) (executor.Test, error) {
 
 // Literal keeps the kubelet from expanding $(NAME) and $$ in the container's command and variables.
 func Literal(container corev1.Container) (*config.Partial[corev1.Container], error) {
+	container = escaped(container)
+	text, err := json.Marshal(container)
+	return &config.Partial[corev1.Container]{Value: container, JSON: text}, err
+}
+
+func escaped(container corev1.Container) corev1.Container {
 	container = *container.DeepCopy()
 	escape := strings.NewReplacer("$", "$$").Replace
 	for i, variable := range container.Env {
@@ -39,6 +51,5 @@ func Literal(container corev1.Container) (*config.Partial[corev1.Container], err
 			words[i] = escape(word)
 		}
 	}
-	text, err := json.Marshal(container)
-	return &config.Partial[corev1.Container]{Value: container, JSON: text}, err
+	return container
 }

@@ -56,6 +56,9 @@ func Annotations(run result.Run, workspace string) string {
 
 func explanation(v result.Verdict) string {
 	lines := []string{shorten(cause(v), mostCause)}
+	if failures := caseLines(v.Cases); len(failures) > 0 {
+		lines = append(lines, "Cases: "+v.Cases.Counts.String(), shorten(strings.Join(failures, "\n"), mostEvidence))
+	}
 	if d := v.Diagnosis; d != nil {
 		if len(d.Evidence) > 0 {
 			lines = append(lines, shorten(strings.Join(d.Evidence, "\n"), mostEvidence))
@@ -65,6 +68,16 @@ func explanation(v result.Verdict) string {
 		}
 	}
 	return strings.Join(lines, "\n")
+}
+
+// caseLines has a line for each of the first cases that did not pass, with the start of its message.
+func caseLines(cases result.Cases) []string {
+	const mostCases = 10
+	var lines []string
+	for _, failure := range cases.Failures[:min(len(cases.Failures), mostCases)] {
+		lines = append(lines, shorten(strings.TrimSuffix(oneLine(failure.String()+": "+failure.Message), ":"), mostLine))
+	}
+	return lines
 }
 
 // ProblemAnnotations mark each problem that err holds. They are empty if it holds none.

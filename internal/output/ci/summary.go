@@ -83,7 +83,11 @@ func details(run result.Run) string {
 func failure(task result.Task) string {
 	d := cmp.Or(task.Diagnosis, &result.Diagnosis{})
 	lastLines := task.LastLines[max(len(task.LastLines)-mostLastLines, 0):]
-	text := heading(string(task.Outcome), task) + field("Cause", d.Cause) + block(d.Evidence) + field("Fix", d.Fix)
+	text := heading(string(task.Outcome), task) + field("Cause", d.Cause)
+	if failures := caseLines(task.Cases); len(failures) > 0 {
+		text += fmt.Sprintf("**Cases:** %s\n\n%s", task.Cases.Counts, block(failures))
+	}
+	text += block(d.Evidence) + field("Fix", d.Fix)
 	if len(lastLines) > 0 {
 		text += "**Last lines:**\n\n" + block(lastLines)
 	}
@@ -116,6 +120,8 @@ func table(run result.Run) string {
 			note = "flaky"
 		} else if task.Diagnosis != nil {
 			note = cell(task.Diagnosis.Code)
+		} else if task.Cases.Counts.Total > 0 {
+			note = "cases: " + task.Cases.Counts.String()
 		}
 		row := fmt.Sprintf("| %s | %s | %s | %s |\n", task.Outcome, cell(task.Name), took, note)
 		if task.Outcome == result.Passed && !task.Flaky {

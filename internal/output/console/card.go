@@ -25,7 +25,7 @@ func (l look) card(task result.Task) (title, details string) {
 		return "", ""
 	}
 	title = l.in(red, strings.ToUpper(string(task.Outcome))) + " " + l.in(bold, task.Name)
-	details = l.field("reason:", "", d.Cause)
+	details = l.field("reason:", "", d.Cause) + l.field("cases:", "", caseLines(task.Cases)...)
 	if task.ExitCode != nil {
 		details += l.field("exit code:", "", fmt.Sprint(*task.ExitCode))
 	}

@@ -105,6 +105,10 @@ func (l look) row(task result.Task) string {
 	switch {
 	case task.Flaky && task.Outcome == result.Passed:
 		line += "\tflaky: an earlier attempt failed"
+	case task.Diagnosis != nil && task.Cases.Counts.Total > 0:
+		line += fmt.Sprintf("\t%s; cases: %s", task.Diagnosis.Code, task.Cases.Counts)
+	case task.Cases.Counts.Total > 0:
+		line += "\tcases: " + task.Cases.Counts.String()
 	case task.Diagnosis != nil:
 		line += "\t" + task.Diagnosis.Code
 	case len(task.Shards) > 0:
@@ -136,4 +140,25 @@ func clock(d time.Duration) string {
 		return fmt.Sprintf("%.1fs", d.Seconds())
 	}
 	return d.Round(time.Second).String()
+}
+
+// Causes is the run in as few lines as say why it has not passed.
+func Causes(run result.Run) string {
+	var b strings.Builder
+	fmt.Fprintln(&b, tally.Of(run))
+	for _, task := range run.Tasks {
+		if task.Outcome.Bad() && task.Diagnosis != nil {
+			fmt.Fprintf(&b, "%s: %s: %s\n", task.Name, task.Outcome, task.Diagnosis.Cause)
+		}
+		for _, left := range task.Leftovers {
+			fmt.Fprintf(&b, "%s: %s was not removed: %s\n", task.Name, left.Resource, left.Cause)
+		}
+	}
+	// The details come after all the causes, since a reader may keep only the start.
+	for _, task := range run.Tasks {
+		if title, details := (look{}).card(task); title != "" {
+			b.WriteString("\n" + title + "\n" + details)
+		}
+	}
+	return b.String()
 }

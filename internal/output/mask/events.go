@@ -73,11 +73,15 @@ func (m *Masker) task(task result.Task) result.Task {
 	return task
 }
 
-// Verdict hides the secrets in a copy of the verdict.
+// Verdict hides the secrets in a copy of the verdict. The reports mask the printed cases, of which they keep only a part.
 func (m *Masker) Verdict(v result.Verdict) result.Verdict {
 	v.Diagnosis, v.LastLines, v.Losses = m.diagnosis(v.Diagnosis), each(v.LastLines, m.Text), each(v.Losses, m.Text)
 	v.Kept = each(v.Kept, m.resource)
 	v.Tested = m.tested(v.Tested)
+	v.Cases.Failures = each(v.Cases.Failures, func(c result.Case) result.Case {
+		c.Suite, c.Name, c.Message = m.Text(c.Suite), m.Text(c.Name), m.Text(c.Message)
+		return c
+	})
 	v.Leftovers = each(v.Leftovers, func(left result.Leftover) result.Leftover {
 		left.Resource, left.Cause = m.resource(left.Resource), m.Text(left.Cause)
 		return left

@@ -32,6 +32,8 @@ type document struct {
 	Tests       []*taskEntry `json:"tests"`
 	Stages      []*taskEntry `json:"stages"`
 	Application []string     `json:"application,omitempty"`
+	// Cases sums up those of all the tests.
+	Cases result.CaseCounts `json:"cases,omitzero"`
 	// Tested says what the tests ran against.
 	Tested *result.Tested `json:"tested,omitempty"`
 
@@ -68,9 +70,13 @@ type taskEntry struct {
 	Queued   time.Duration  `json:"queuedNanos"`
 	Shards   []result.Shard `json:"shards,omitempty"`
 	Attempts []attemptEntry `json:"attempts"`
-	// Cases sums up JUnitFiles.
-	Cases      caseCounts   `json:"cases,omitzero"`
-	JUnitFiles []mergedFile `json:"junitFiles,omitempty"`
+	// Cases sums up JUnitFiles and printed, which has the Go tests.
+	Cases      result.CaseCounts `json:"cases,omitzero"`
+	JUnitFiles []mergedFile      `json:"junitFiles,omitempty"`
+	// FailedCases are the first of those that did not pass.
+	FailedCases []result.Case `json:"failedCases,omitempty"`
+
+	printed []mergedFile
 }
 
 type attemptEntry struct {
@@ -107,6 +113,7 @@ func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *do
 	merging := newMerger(r.store, r.mask)
 	for _, task := range run.Tasks {
 		entry := r.taskEntry(task, merging)
+		doc.Cases = doc.Cases.Plus(entry.Cases)
 		if doc.Tasks = append(doc.Tasks, entry); task.Role == result.Test {
 			doc.Tests = append(doc.Tests, entry)
 		} else {
@@ -127,6 +134,7 @@ func (r *Writer) taskEntry(task result.Task, merging *merger) *taskEntry {
 	entry := &taskEntry{
 		Name: task.Name, Role: task.Role, verdict: verdictOf(task.Verdict), Origin: task.Origin,
 		Started: task.Started, Duration: task.Duration, Queued: task.Queued, Shards: task.Shards, Attempts: []attemptEntry{},
+		FailedCases: task.Cases.Failures,
 	}
 	if f := r.store.tasks[task.Name]; f != nil {
 		entry.Folder = f.path
@@ -139,14 +147,16 @@ func (r *Writer) taskEntry(task result.Task, merging *merger) *taskEntry {
 			Logs: record.files.paths(result.Log), Attachments: record.files.paths(result.Attachment), Outputs: record.outputs,
 			Tail: harmless(record.tail.text(false), r.mask),
 		})
-		if record.outputs != "" && !attempt.Retried {
+		if len(attempt.Cases.Printed) > 0 && !attempt.Retried {
+			entry.printed = append(entry.printed, merging.admitPrinted(attempt.Cases.Printed, attempt.Try))
+		} else if record.outputs != "" && !attempt.Retried {
 			entry.JUnitFiles = append(entry.JUnitFiles, merging.mergeFolder(record.outputs, attempt.Try, attempt.Outcome == result.Passed)...)
 		}
 	}
-	for _, file := range entry.JUnitFiles {
-		entry.Cases = entry.Cases.plus(file.Cases)
+	for _, file := range entry.caseFiles() {
+		entry.Cases = entry.Cases.Plus(file.Cases)
 	}
-	if bad := entry.Cases.Failed + entry.Cases.Errors; bad > 0 && task.Outcome == result.Passed && r.warn != nil {
+	if bad := entry.Cases.Bad(); bad > 0 && task.Outcome == result.Passed && r.warn != nil {
 		r.warn(task.Name, fmt.Sprintf("it exited 0, but its JUnit files hold cases that did not pass: %d", bad))
 	}
 	return entry

@@ -152,16 +152,16 @@ func junitCases(t *testing.T, parts ...string) (cases []string) {
 		} `xml:"testsuite"`
 	}
 	must(t, xml.Unmarshal([]byte(read(t, parts...)), &root))
-	var all caseCounts
+	var all result.CaseCounts
 	for _, suite := range root.Suites {
-		var own caseCounts
+		var own result.CaseCounts
 		for _, c := range suite.Cases {
 			outcome, _ := c.outcome()
-			own.count(outcome)
+			own.Count(outcome)
 			cases = append(cases, suite.Name+"|"+c.Name+"|"+string(outcome))
 		}
 		equal(t, suite.counts, counts{own.Total, own.Failed, own.Errors, own.Skipped})
-		all = all.plus(own)
+		all = all.Plus(own)
 	}
 	equal(t, root.counts, counts{all.Total, all.Failed, all.Errors, all.Skipped})
 	return cases

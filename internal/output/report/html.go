@@ -2,9 +2,7 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	_ "embed" // for the page
-	"fmt"
 	"html/template"
 	"io"
 	"net/url"
@@ -128,18 +126,11 @@ func viewOf(task *taskEntry, doc *document) taskView {
 		ShownFiles:    excerptOf(task.JUnitFiles, mostFilesShown, func(f mergedFile) bool { return f.Problem != "" }),
 	}
 	var bad []mergedCase
-	for _, file := range task.JUnitFiles {
+	for _, file := range task.caseFiles() {
 		if file.Problem != "" {
 			view.Unmerged++
 		}
-		for _, suite := range file.Suites {
-			for _, c := range suite.Cases {
-				if c.Outcome.Bad() {
-					c.Class = cmp.Or(c.Class, suite.Name)
-					bad = append(bad, c)
-				}
-			}
-		}
+		bad = append(bad, file.badCases()...)
 	}
 	view.BadCases = excerptOf(bad, mostCasesShown, func(mergedCase) bool { return true })
 	return view
@@ -157,18 +148,4 @@ func totalsOf(counts tally.Totals) []total {
 		{counts.Passed, "passed", "passed"},
 		{counts.Flaky, "flaky", "flaky"},
 	}, func(t total) bool { return t.Count == 0 })
-}
-
-// String reads like "40 passed, 2 failed".
-func (c caseCounts) String() string {
-	text := fmt.Sprint(c.Passed, " passed")
-	add := func(count int, word string) {
-		if count > 0 {
-			text += fmt.Sprint(", ", count, " ", word)
-		}
-	}
-	add(c.Failed, "failed")
-	add(c.Errors, "in error")
-	add(c.Skipped, "skipped")
-	return text
 }

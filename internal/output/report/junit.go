@@ -59,7 +59,7 @@ func junitOf(doc *document) *junitRoot {
 	root.add(testsSuite, doc.Duration, tests)
 	root.add(runSuite, totalTime(others), others)
 	for _, task := range doc.Tasks {
-		for _, file := range task.JUnitFiles {
+		for _, file := range task.caseFiles() {
 			addMerged(root, task.Name, file)
 		}
 	}

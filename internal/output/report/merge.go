@@ -31,8 +31,8 @@ const (
 
 // mergedFile is a JUnit file that was found among an attempt's outputs.
 type mergedFile struct {
-	Path  string     `json:"path"`
-	Cases caseCounts `json:"cases"`
+	Path  string            `json:"path"`
+	Cases result.CaseCounts `json:"cases"`
 	// Problem says why none of its cases were merged.
 	Problem string `json:"problem,omitempty"`
 
@@ -50,32 +50,6 @@ type mergedCase struct {
 	Outcome                        result.Outcome
 	Duration                       time.Duration
 	Type, Message, Details, Output string
-}
-
-type caseCounts struct {
-	Total   int `json:"total"`
-	Passed  int `json:"passed"`
-	Failed  int `json:"failed"`
-	Errors  int `json:"errors"`
-	Skipped int `json:"skipped"`
-}
-
-func (c caseCounts) plus(d caseCounts) caseCounts {
-	return caseCounts{c.Total + d.Total, c.Passed + d.Passed, c.Failed + d.Failed, c.Errors + d.Errors, c.Skipped + d.Skipped}
-}
-
-func (c *caseCounts) count(outcome result.Outcome) {
-	c.Total++
-	switch outcome {
-	case result.Passed:
-		c.Passed++
-	case result.Failed:
-		c.Failed++
-	case result.Skipped:
-		c.Skipped++
-	default:
-		c.Errors++
-	}
 }
 
 // merger reads the JUnit files of one run.
@@ -139,7 +113,7 @@ func (m *merger) admit(relative string, try result.Try, suites []mergedSuite, er
 		suite := &suites[i]
 		for j := range suite.Cases {
 			m.admitCase(&suite.Cases[j])
-			file.Cases.count(suite.Cases[j].Outcome)
+			file.Cases.Count(suite.Cases[j].Outcome)
 		}
 	}
 	file.Suites, m.casesLeft = suites, m.casesLeft-file.Cases.Total

@@ -14,6 +14,8 @@ type Totals struct {
 	Passed, Failed, Errors, Skipped, Cancelled int
 	// Flaky counts those of Passed that did not pass every time.
 	Flaky int
+	// Cases counts those of the tests that yield any.
+	Cases result.CaseCounts
 	// Stages counts the supporting tasks that went wrong.
 	Stages int
 	// OutputsLost counts the tasks whose outputs were not all copied.
@@ -35,6 +37,7 @@ func Of(run result.Run) Totals {
 
 // Add counts one more task.
 func (t *Totals) Add(task result.Task) {
+	t.Cases = t.Cases.Plus(task.Cases.Counts)
 	t.Leftovers += len(task.Leftovers)
 	if len(task.Losses) > 0 {
 		t.OutputsLost++
@@ -89,5 +92,8 @@ func (t Totals) String() string {
 	add(t.Stages, stageWords)
 	add(t.OutputsLost, "with outputs lost")
 	add(t.Leftovers, "not cleaned up")
+	if t.Cases.Total > 0 {
+		return fmt.Sprintf("%s (cases: %s)", strings.Join(parts, ", "), t.Cases)
+	}
 	return strings.Join(parts, ", ")
 }

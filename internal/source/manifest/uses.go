@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -10,18 +11,35 @@ import (
 // Uses reports whether the workload's pods refer, even optionally, to the ConfigMap, Secret, ServiceAccount or
 // PersistentVolumeClaim of that name in their namespace.
 func Uses(workload Object, kind, name string) bool {
+	spec, named := podSpecOf(workload), map[string]bool{}
+	noteReferences(spec, named)
+	noteOtherReferences(spec, named)
+	return named[kind+"/"+name]
+}
+
+// ReadsSecret reports whether the workload's pods take config from any Secret.
+func ReadsSecret(workload Object) bool {
+	named := map[string]bool{}
+	noteReferences(podSpecOf(workload), named)
+	for reference := range named {
+		if strings.HasPrefix(reference, "Secret/") {
+			return true
+		}
+	}
+	return false
+}
+
+// podSpecOf is nil for an object that has no pods.
+func podSpecOf(workload Object) any {
 	path, hasPod := podPath(workload)
 	if workload.GetKind() == "CronJob" {
 		path, hasPod = []string{"spec", "jobTemplate", "spec", "template"}, true
 	}
 	if !hasPod {
-		return false
+		return nil
 	}
 	spec, _, _ := unstructured.NestedFieldNoCopy(workload.Object, append(path, "spec")...)
-	named := map[string]bool{}
-	noteReferences(spec, named)
-	noteOtherReferences(spec, named)
-	return named[kind+"/"+name]
+	return spec
 }
 
 // noteOtherReferences finds what a pod needs without reading it as config.

@@ -22,6 +22,8 @@ type Subject struct {
 	Written []Written
 	// Images maps the names of the images that the run built or was given to their references.
 	Images map[string]string
+	// Awaited has the workloads and Services of the rollouts that the run has waited for, each with any images that it has to run.
+	Awaited map[owner.Key][]string
 	// Selector knows the fields whose images the config wants left as they are written.
 	Selector manifest.Selector
 	// IsDeployed reports whether this project's `verify deploy` created the object.

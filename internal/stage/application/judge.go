@@ -122,7 +122,7 @@ func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 
 func (j *judging) judgeImage(w *workload, c container) *stalePod {
 	written := parseImage(c.Image)
-	wanted, isOfTheRun := wantedFor(j.images, written)
+	wanted, isOfTheRun := wantedFor(j.imagesFor(w), written)
 	if !isOfTheRun {
 		return nil
 	}
@@ -150,6 +150,19 @@ func (j *judging) judgeImage(w *workload, c container) *stalePod {
 		stale.remedy = replacePod
 	}
 	return stale
+}
+
+// imagesFor has those that were waited for in place of the run's own of the same repository.
+func (j *judging) imagesFor(w *workload) []runImage {
+	var awaited []runImage
+	for _, text := range slices.Concat(j.Awaited[w.key], j.Awaited[w.behind]) {
+		reference := parseImage(text)
+		awaited = append(awaited, runImage{reference.repository, reference})
+	}
+	isAwaited := func(own runImage) bool {
+		return slices.ContainsFunc(awaited, func(other runImage) bool { return own.hasRepository(other.repository) })
+	}
+	return append(awaited, slices.DeleteFunc(slices.Clone(j.images), isAwaited)...)
 }
 
 // pins reports whether the run's own manifest for the workload asks for that very digest.

@@ -29,6 +29,9 @@ import (
 // mostReads is how many requests one look has under way at once.
 const mostReads = 16
 
+// podsIn begins what a snapshot says of a namespace whose pods it may not list.
+const podsIn = "the pods in namespace "
+
 // looker takes snapshots, one at a time.
 type looker struct {
 	refs []objects.Ref
@@ -123,7 +126,7 @@ func (k *look) firstReads() []read {
 	}
 	for namespace := range namespaces {
 		reads = append(reads,
-			read{"the pods in namespace " + namespace, func(ctx context.Context) error { return k.listPods(ctx, namespace) }},
+			read{podsIn + namespace, func(ctx context.Context) error { return k.listPods(ctx, namespace) }},
 			read{"the ReplicaSets in namespace " + namespace, func(ctx context.Context) error { return k.listReplicaSets(ctx, namespace) }},
 		)
 	}

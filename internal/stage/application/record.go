@@ -18,6 +18,8 @@ type record struct {
 	// exits has how often each container had stopped when it was last seen.
 	exits    map[containerID]int32
 	restarts map[owner.Key]int
+	// crashes describes them.
+	crashes []string
 	// warnings has one for each topic. A later one takes the earlier one's place.
 	warnings  []warning
 	unchecked []string
@@ -113,6 +115,7 @@ func (r *record) crashesOf(w *workload) []warning {
 			r.restarts[w.key] += int(count - r.exits[id])
 			r.exits[id] = count
 			text := fmt.Sprintf("%s: container %q of pod %s %s", nameOf(w.key), c.Name, pod.Name, describeExit(last))
+			addOnce(&r.crashes, "%s", text)
 			warnings = append(warnings, warning{fmt.Sprint(id), text})
 		}
 	}

@@ -83,6 +83,7 @@ func (j *judging) judgeStranger(w *workload) *stalePod {
 	answersForRun := sharesService || slices.ContainsFunc(services, j.hasWritten)
 	// A step may well expose what was deployed before. A Service in the manifests is meant for the pods in the manifests.
 	standsInForOwnPods := sharesService || slices.ContainsFunc(services, j.hasDeployed)
+	_, isOfRollout := j.Awaited[w.behind]
 	switch {
 	case w.maker == earlierDeploy && (standsInForOwnPods || j.hasWrittenInstanceLike(w)):
 		return &stalePod{reason: "was left by an earlier `verify deploy`, and this run does not deploy it", remedy: deleteWorkload}
@@ -92,6 +93,9 @@ func (j *judging) judgeStranger(w *workload) *stalePod {
 		return &stalePod{reason: "belongs to another run of this project, which may not have ended", remedy: awaitOtherRun}
 	case sharesService:
 		addOnce(&j.found.warnings, "%s also selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
+	case isOfRollout && len(j.Awaited[w.behind]) == 0 && w.isLasting() && w.livePods() > 0:
+		// Without pruning, a workload that a revision has renamed stays, and answers with the revision before.
+		return &stalePod{reason: "is no part of the revision that was waited for", remedy: awaitOtherRun}
 	case standsInForOwnPods:
 		addOnce(&j.found.warnings, "%s selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
 	}

@@ -70,3 +70,18 @@ func TestStrangersBehindAService(t *testing.T) {
 		})
 	}
 }
+
+func TestAWorkloadThatARolloutHasLeftBehindItsService(t *testing.T) {
+	web := untyped(&corev1.Service{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Service"}, ObjectMeta: metav1.ObjectMeta{Name: "web"},
+		Spec: corev1.ServiceSpec{Selector: map[string]string{"app": "web"}},
+	})
+	renamed := podWorkload("old", "", "web")
+	renamed.behind = keyOf(web)
+	seen := &snapshot{workloads: []*workload{renamed}, objects: map[owner.Key]manifest.Object{keyOf(web): web}}
+
+	found := judge(Subject{Awaited: map[owner.Key][]string{keyOf(web): nil}}, seen, nil)
+	if len(found.stale) != 1 || found.stale[0].reason != "is no part of the revision that was waited for" {
+		t.Errorf("got %+v", found.stale)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/safe"
+	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -22,8 +23,11 @@ const (
 
 // Watch follows the application while the tests run. Its methods may be called concurrently.
 type Watch struct {
-	sink result.Sink
-	stop context.CancelFunc
+	sink  result.Sink
+	stop  context.CancelFunc
+	rules config.ApplicationRules
+	// logs is nil unless a rule is about them.
+	logs *logScan
 	// turn is held by whoever uses the fields below it. Unlike a mutex, it can be waited for under a context.
 	turn chan struct{}
 
@@ -67,6 +71,9 @@ func (w *Watch) look(ctx context.Context, client objects.Client) error {
 		return err
 	}
 	w.began, w.took, w.err = began, time.Since(began), nil
+	if w.logs != nil {
+		w.logs.follow(client, seen)
+	}
 	for _, text := range w.record.add(seen) {
 		w.sink.Warnf("%s", text)
 	}
@@ -109,6 +116,9 @@ type Outcome struct {
 func (w *Watch) Stop() (outcome Outcome) {
 	w.stop()
 	w.inTurn(context.Background(), func() {
+		if w.logs != nil {
+			w.logs.close()
+		}
 		outcome = Outcome{Tested: w.record.tested(), Changed: w.record.changed}
 		if rival := w.record.rival; rival != nil {
 			outcome.Err = replaced(*rival)

@@ -22,6 +22,8 @@ type Artifact struct {
 	Key string
 	// BuiltOn names the artifacts that it seems to build on without requiring them.
 	BuiltOn []string
+	// GoTests, if set, makes it the image of the tests of the packages that these patterns pick.
+	GoTests []string
 }
 
 const supplyHint = "or build it elsewhere and pass it with -a or --images"

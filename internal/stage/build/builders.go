@@ -39,6 +39,9 @@ func (a Artifact) chosenKinds() []builder.Kind {
 }
 
 func (a Artifact) kind() builder.Kind {
+	if a.GoTests != nil {
+		return ko.TestsKind(a.GoTests)
+	}
 	if chosen := a.chosenKinds(); len(chosen) > 0 {
 		return chosen[0]
 	}

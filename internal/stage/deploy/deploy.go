@@ -96,8 +96,10 @@ func (d Deployer) ensureNamespace(ctx context.Context, name string) error {
 }
 
 // CreateNamespace returns once pods can be made in the new namespace.
-func CreateNamespace(ctx context.Context, o owner.Owner, name string) error {
-	if _, err := o.Create(ctx, namespaceObject(name)); err != nil {
+func CreateNamespace(ctx context.Context, o owner.Owner, name string, labels map[string]string) error {
+	namespace := namespaceObject(name)
+	namespace.SetLabels(labels)
+	if _, err := o.Create(ctx, namespace); err != nil {
 		return err
 	}
 	return awaitServiceAccount(ctx, o.Client, name)

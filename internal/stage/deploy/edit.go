@@ -27,6 +27,8 @@ type Editor struct {
 	Declared []manifest.Object
 	// Releases are the deployment's, in order.
 	Releases []helm.Release
+	// RunsTests says that the command is one that runs tests.
+	RunsTests bool
 	// OnReleasesSeen, if set, is given the images that the charts name, once all of them have been rendered.
 	OnReleasesSeen func(images []string)
 

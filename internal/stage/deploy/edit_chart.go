@@ -21,6 +21,7 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 		return fmt.Errorf("release %s: %w", release.Name, err)
 	}
 	e.noteRendered(all)
+	e.warnOfTests(release, all)
 	e.warnOfRepeats(all)
 	e.Selector.Substitute(all, e.Images)
 
@@ -206,10 +207,15 @@ func (e *Editor) CheckHooks(_ context.Context, release helm.Release, command str
 	e.chartImages = append(e.chartImages, e.Selector.References(hooks)...)
 	e.noteApplied(hooks, release.Namespace)
 	e.warnOfRepeats(hooks)
+	e.warnOfTests(release, hooks)
 	for _, hook := range hooks {
+		// A test gets its namespace and its images when it is run.
+		if helm.IsOnlyTestHook(hook) {
+			continue
+		}
 		name := fmt.Sprintf("%s %s, a hook of release %s,", hook.GetKind(), cmp.Or(hook.GetName(), hook.GetGenerateName()), release.Name)
 		events := helm.HookEvents(hook)
-		if err := e.checkHookNamespace(hook, name, events); err != nil {
+		if err := e.checkHookNamespace(hook, name); err != nil {
 			return err
 		}
 		runsNow := slices.Contains(events, "pre-"+command) || slices.Contains(events, "post-"+command)
@@ -220,11 +226,15 @@ func (e *Editor) CheckHooks(_ context.Context, release helm.Release, command str
 	return nil
 }
 
-func (e *Editor) checkHookNamespace(hook manifest.Object, name string, events []string) error {
-	// Nothing here runs a chart's tests.
-	if !slices.ContainsFunc(events, func(event string) bool { return !strings.HasPrefix(event, "test") }) {
-		return nil
+// warnOfTests keeps a pass from being taken for one of the chart's own tests.
+func (e *Editor) warnOfTests(release helm.Release, all []manifest.Object) {
+	isTest := func(object manifest.Object) bool { return helm.IsTestHook(object) && runsOnce(object) }
+	if e.RunsTests && !release.RunsTests && !release.IgnoresTests && slices.ContainsFunc(all, isTest) {
+		e.warnOnce(fmt.Sprintf("the chart of release %s has tests, which this run does not run; give the release `test: true`", release.Name))
 	}
+}
+
+func (e *Editor) checkHookNamespace(hook manifest.Object, name string) error {
 	if err := e.Mover.Move([]manifest.Object{hook.DeepCopy()}); err != nil {
 		return err
 	}

@@ -11,14 +11,18 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/util/jsonpath"
+	"k8s.io/utils/ptr"
 	"sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/mesh"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/ready"
+	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/rollout"
 	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/lines"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 )
@@ -79,14 +83,30 @@ func (t Taker) wait(ctx context.Context, step config.WaitStep) error {
 	if err != nil {
 		return err
 	}
+	t.Track(r)
+	if step.IsForRollout() {
+		return t.awaitRollout(ctx, r, step)
+	}
 	options := ready.Options{Gone: step.Deleted}
 	if step.Condition != "" {
 		options.Check = hasCondition(step.Condition)
 	} else if step.JSONPath != "" {
 		options.Check = hasValue(step.JSONPath, step.Value)
 	}
-	t.Track(r)
 	return t.await(ctx, options, r)
+}
+
+func (t Taker) awaitRollout(ctx context.Context, r objects.Ref, step config.WaitStep) error {
+	wanted := ptr.Deref(step.Image, "")
+	if err := t.CheckBuilt([]string{wanted}); err != nil {
+		return err
+	}
+	gate := rollout.Gate{Target: r, Image: cmp.Or(image.Lookup(t.Images, wanted), wanted), Revision: ptr.Deref(step.Revision, "")}
+	reached, err := gate.Await(ctx, t.Client, time.Duration(t.Step.Timeout))
+	if err == nil {
+		t.OnRolledOut(reached)
+	}
+	return err
 }
 
 func hasCondition(condition string) ready.Check {
@@ -97,27 +117,45 @@ func hasCondition(condition string) ready.Check {
 		if err != nil {
 			return nil, err
 		}
-		now := "not set"
+		now, why := "not set", ""
 		for _, candidate := range state.Status.Conditions {
 			if strings.EqualFold(candidate.Type, kind) {
-				now = string(candidate.Status)
+				now, why = string(candidate.Status), cmp.Or(candidate.Message, candidate.Reason)
 			}
 		}
-		if strings.EqualFold(now, wanted) && !objects.IsStale(object) {
-			return nil, nil
+		if !strings.EqualFold(now, wanted) {
+			difference := fmt.Sprintf("condition %s is %s, and %s is wanted: %s", kind, now, wanted, why)
+			return unlessFailed(ctx, c, r, object, strings.TrimSuffix(difference, ": "))
 		}
-		return unlessFailed(ctx, c, r, object, fmt.Sprintf("condition %s is %s", kind, now))
+		if lag := objects.StatusLag(object, func(conditionType string) bool { return strings.EqualFold(conditionType, kind) }); lag != "" {
+			return &diag.Unready{Status: lag}, nil
+		}
+		return nil, nil
 	}
 }
 
-// hasValue does not quote the value that it finds, which may be a secret.
+// hasValue does not quote a Secret's values.
 func hasValue(path string, wanted *string) ready.Check {
 	return func(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
 		value, err := extract(object, path, true)
-		if err != nil || wanted == nil && value != "" || wanted != nil && value == *wanted {
+		if err != nil {
 			return nil, err
 		}
-		return unlessFailed(ctx, c, r, object, path+" does not have the awaited value")
+		difference := ""
+		switch {
+		case wanted == nil && value == "":
+			difference = path + " has no value"
+		case wanted != nil && value != *wanted && r.Is("", "Secret"):
+			difference = path + " does not have the awaited value"
+		case wanted != nil && value != *wanted:
+			difference = fmt.Sprintf("%s: wanted %q, got %q", path, *wanted, lines.Shorten(value, 300))
+		case strings.HasPrefix(strings.TrimLeft(path, "{.$ "), "status"):
+			difference = objects.StatusLag(object, func(conditionType string) bool { return strings.Contains(path, conditionType) })
+		}
+		if difference == "" {
+			return nil, nil
+		}
+		return unlessFailed(ctx, c, r, object, difference)
 	}
 }
 

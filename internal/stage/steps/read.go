@@ -46,6 +46,9 @@ func Read(ctx context.Context, written config.Step, vars template.Vars) (*Step, 
 	if s.Config.Run != nil {
 		s.Images = append(s.Images, s.Config.Run.Image)
 	}
+	if wait := s.Config.Wait; wait != nil && wait.Image != nil {
+		s.Images = append(s.Images, *wait.Image)
+	}
 	err = s.readObjects(ctx, vars)
 	// A template that is evaluated only later may take an image's name from a variable.
 	for _, set := range s.Templates() {

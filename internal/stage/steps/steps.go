@@ -8,15 +8,15 @@ import (
 	"slices"
 	"time"
 
-	"github.com/verify/verify/internal/cluster/owner"
-	"github.com/verify/verify/internal/sys/watch"
-
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/internal/stage/rollout"
+	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 )
 
@@ -31,6 +31,8 @@ type Taker struct {
 	Images map[string]string
 	// Track is told of each object that the step creates or waits for.
 	Track func(objects.Ref)
+	// OnRolledOut is told of a rollout that the step has waited for.
+	OnRolledOut func(rollout.Reached)
 	// Reads is told of a file that planning could not know of.
 	Reads func(watch.Input)
 	// AddSecrets is told of what the step reads from a Secret, before anything is said of it.

@@ -23,6 +23,8 @@ import (
 type ending struct {
 	verdict result.Verdict
 	started bool
+	// lastLines is the end of its output, also where the verdict has no use for that.
+	lastLines []string
 }
 
 func failure(action string, err error) ending {
@@ -31,7 +33,7 @@ func failure(action string, err error) ending {
 
 // follow starts the container and reads its output. Attached before the start, it
 // misses no line, whatever the engine's log driver.
-func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.Sink) ending {
+func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.Sink) (ended ending) {
 	streams, closeStreams := context.WithCancel(context.WithoutCancel(ctx))
 	defer closeStreams()
 	// From the start of time, so that what happens before the subscription takes effect is replayed.
@@ -49,6 +51,7 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 	}
 	defer attached.Close()
 	output := lines.ToSink(spec.Label, sink)
+	defer func() { ended.lastLines = output.Tail() }()
 	copied := make(chan error, 1)
 	safe.Go(ctx, func() {
 		defer close(copied)
@@ -75,7 +78,7 @@ func (e *Engine) follow(ctx context.Context, spec Spec, id string, sink result.S
 	killed, err := e.awaitDeath(ctx, id, happenings, &exit)
 	if err != nil {
 		_ = finishOutput(200 * time.Millisecond)
-		ended := failure("follow the container", err)
+		ended = failure("follow the container", err)
 		if ctx.Err() != nil {
 			ended.verdict = result.Verdict{Outcome: result.Cancelled}
 		}

@@ -46,23 +46,21 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	if err != nil {
 		return stopped(false, refused("set up the Docker network", err))
 	}
-	name := strings.TrimLeft(notInName.ReplaceAllString(spec.Test, "-"), "_.-")
-	name = "verify-" + name[:min(len(name), 40)] + "-" + k8sjob.NewID()
-	resource := result.Resource{
-		Kind: "Docker container", Name: name,
-		Inspect: []string{"docker logs " + shell.Operand(name), "docker inspect " + shell.Operand(name)},
-		Remove:  "docker rm --force --volumes " + shell.Operand(name),
+	services := &serviceSet{Engine: e, test: spec, network: networkName, sink: sink}
+	defer services.dispose(ctx, &verdict)
+	if unready := services.startAll(limited); unready != nil {
+		verdict = stopped(false, unready.Diagnosis)
+		verdict.LastLines = unready.LastLines
+		return verdict
 	}
-	sink(result.Event{Kind: result.Creating, Resource: &resource})
-	id, err := e.create(ctx, spec, name, networkName)
-	if err != nil && !isUnreachable(err) {
-		sink(result.Event{Kind: result.Released, Resource: &resource})
-		return stopped(false, refused("create the container", err))
+	spec.hosts = services.hosts
+
+	id, resource, blocker := e.createAnnounced(ctx, spec, networkName, sink)
+	if resource != nil {
+		defer e.dispose(ctx, spec.Keep, *resource, networkName, &verdict, sink)
 	}
-	// By name, which is unique, since a create whose reply was lost gave no id.
-	defer func() { e.dispose(ctx, spec.Keep, resource, networkName, &verdict, sink) }()
-	if err != nil {
-		return stopped(false, refused("create the container", err))
+	if blocker != nil {
+		return stopped(false, blocker)
 	}
 	if err := e.copyIn(ctx, spec, id); err != nil {
 		return stopped(false, refused("copy the test's files into the container", err))
@@ -79,12 +77,35 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	return verdict
 }
 
+// createAnnounced gives a resource if the container may exist. That goes by name, since a create whose reply was lost gave no id.
+func (e *Engine) createAnnounced(
+	ctx context.Context, spec Spec, networkName string, sink result.Sink,
+) (id string, resource *result.Resource, blocker *result.Diagnosis) {
+	name := strings.TrimLeft(notInName.ReplaceAllString(spec.Test, "-"), "_.-")
+	name = "verify-" + name[:min(len(name), 40)] + "-" + k8sjob.NewID()
+	resource = &result.Resource{
+		Kind: "Docker container", Name: name,
+		Inspect: []string{"docker logs " + shell.Operand(name), "docker inspect " + shell.Operand(name)},
+		Remove:  "docker rm --force --volumes " + shell.Operand(name),
+	}
+	sink(result.Event{Kind: result.Creating, Resource: resource})
+	id, err := e.create(ctx, spec, name, networkName)
+	if err == nil {
+		return id, resource, nil
+	}
+	if !isUnreachable(err) {
+		sink(result.Event{Kind: result.Released, Resource: resource})
+		resource = nil
+	}
+	return "", resource, refused("create the container", err)
+}
+
 func (e *Engine) create(ctx context.Context, spec Spec, name, networkName string) (id string, err error) {
 	options := client.ContainerCreateOptions{Name: name}
 	options.Config, options.HostConfig = spec.config()
 	options.Config.Labels, options.HostConfig.NetworkMode = e.labels(), container.NetworkMode(networkName)
 	// As with Skaffold, containers reach each other by their names.
-	if options.HostConfig.NetworkMode.IsUserDefined() {
+	if options.HostConfig.NetworkMode.IsUserDefined() && !spec.isUnlisted {
 		options.NetworkingConfig = &network.NetworkingConfig{
 			EndpointsConfig: map[string]*network.EndpointSettings{networkName: {Aliases: []string{spec.Container.Name}}},
 		}

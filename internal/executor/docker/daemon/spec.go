@@ -21,6 +21,9 @@ type Spec struct {
 	// Container is taken literally: nothing expands $(NAME). Any pull policy but Always prefers an image that the engine has.
 	Container corev1.Container
 	Mounts    []Mount
+	// Services start in this order, before it. Each has a ReadinessProbe, which a container of HelperImage may have to make.
+	Services    []corev1.Container
+	HelperImage string
 	// Timeout includes the pull. Zero means none.
 	Timeout time.Duration
 	Keep    k8sjob.Keep
@@ -29,6 +32,11 @@ type Spec struct {
 	Outputs      []string
 	OutputsDir   string
 	OutputsLimit int64
+
+	// hosts has NAME:ADDRESS for each service that it can reach.
+	hosts []string
+	// isUnlisted keeps its name from the network's other containers.
+	isUnlisted bool
 }
 
 // Mount has an absolute Source.
@@ -80,6 +88,7 @@ func (s Spec) config() (*container.Config, *container.HostConfig) {
 	}
 	memory := c.Resources.Limits.Memory().Value()
 	host := &container.HostConfig{Resources: container.Resources{Memory: memory, MemorySwap: memory, NanoCPUs: c.Resources.Limits.Cpu().MilliValue() * 1e6}}
+	host.ExtraHosts = s.hosts
 	for _, m := range s.Mounts {
 		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly})
 	}

@@ -63,11 +63,15 @@ type goPackage struct {
 	Module                struct{ Sum, GoMod string }
 	DefaultGODEBUG        string
 	EmbedPatterns         []string
+	// ForTest is set on a package as it is compiled for the tests of that one.
+	ForTest                                                          string
+	TestGoFiles, XTestGoFiles, TestEmbedPatterns, XTestEmbedPatterns []string
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
 }
 
 const goPackageFields = "ImportPath,Name,Dir,Standard,DepOnly,Module,DefaultGODEBUG,EmbedPatterns," +
+	"ForTest,TestGoFiles,XTestGoFiles,TestEmbedPatterns,XTestEmbedPatterns," +
 	"GoFiles,CgoFiles,CFiles,CXXFiles,HFiles,SFiles,SysoFiles,EmbedFiles"
 
 func (p goPackage) files() []string {
@@ -80,25 +84,29 @@ func (p goPackage) isImmutable() bool {
 	return p.Standard || p.Module.Sum != "" && !isVendored
 }
 
+// listAll returns the packages that the arguments pick, and all that they are built from.
+func (c compiler) listAll(ctx context.Context, args []string) (all []goPackage, err error) {
+	out, err := c.runner.Output(ctx, slices.Concat([]string{"go", "list", "-deps", "-json=" + goPackageFields}, c.flags, args)...)
+	if err != nil {
+		return nil, err
+	}
+	for decoder := json.NewDecoder(strings.NewReader(out)); decoder.More(); {
+		var listed goPackage
+		if err := decoder.Decode(&listed); err != nil {
+			return nil, err
+		}
+		all = append(all, listed)
+	}
+	return all, nil
+}
+
 // list returns the main package, and all that it is built from.
 func (c compiler) list(ctx context.Context) (main goPackage, all []goPackage, err error) {
-	command := slices.Concat([]string{"go", "list", "-deps", "-json=" + goPackageFields}, c.flags, []string{c.pattern})
-	out, err := c.runner.Output(ctx, command...)
+	all, err = c.listAll(ctx, []string{c.pattern})
 	if err != nil {
 		return goPackage{}, nil, err
 	}
-	var mains []goPackage
-	decoder := json.NewDecoder(strings.NewReader(out))
-	for decoder.More() {
-		var listed goPackage
-		if err := decoder.Decode(&listed); err != nil {
-			return goPackage{}, nil, err
-		}
-		all = append(all, listed)
-		if listed.Name == "main" && !listed.DepOnly {
-			mains = append(mains, listed)
-		}
-	}
+	mains := slices.DeleteFunc(slices.Clone(all), func(p goPackage) bool { return p.Name != "main" || p.DepOnly })
 	if len(mains) != 1 {
 		return goPackage{}, nil, fmt.Errorf("%s in %s holds %d main packages; `main` must pick one", c.pattern, c.runner.Dir, len(mains))
 	}

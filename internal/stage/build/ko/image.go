@@ -49,13 +49,22 @@ func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error)
 
 // assemble gives the same image for the same inputs: nothing in it has a time.
 func (k *koBuilder) assemble(ctx context.Context, platform string, main goPackage, binary string) (v1.Image, error) {
-	base, err := k.base(ctx, platform)
+	program := path.Join(appDirInImage, path.Base(main.ImportPath))
+	layerPath := binary + ".tar"
+	err := writeLayer(layerPath, func(layer *tar.Writer) error {
+		add := func(name, source string) error { return addFile(layer, name, source) }
+		return errors.Join(add(program, binary), walkData(main.Dir, add))
+	})
 	if err != nil {
 		return nil, err
 	}
-	program := path.Join(appDirInImage, path.Base(main.ImportPath))
-	layerPath := binary + ".tar"
-	if err := writeLayer(layerPath, program, binary, main.Dir); err != nil {
+	return k.onBase(ctx, platform, layerPath, program)
+}
+
+// onBase lays a layer on the base image, and has that run one of its programs.
+func (k *koBuilder) onBase(ctx context.Context, platform, layerPath, program string) (v1.Image, error) {
+	base, err := k.base(ctx, platform)
+	if err != nil {
 		return nil, err
 	}
 	layer, err := tarball.LayerFromFile(layerPath, tarball.WithMediaType(layerTypeFor(base)), tarball.WithCompressedCaching)
@@ -110,11 +119,15 @@ func withAppOnPath(env []string) []string {
 
 // walkData visits the files of the program's kodata folder, with their names in the image. It follows links, as ko does.
 func walkData(mainDir string, visit func(name, path string) error) error {
-	root := filepath.Join(mainDir, dataFolder)
-	if _, err := os.Stat(root); errors.Is(err, fs.ErrNotExist) {
+	return walkFolder(dataDirInImage, filepath.Join(mainDir, dataFolder), visit)
+}
+
+// walkFolder finds no files in a folder that does not exist.
+func walkFolder(name, source string, visit func(name, path string) error) error {
+	if _, err := os.Stat(source); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
-	return walkPath(dataDirInImage, root, nil, visit)
+	return walkPath(name, source, nil, visit)
 }
 
 // walkPath is given the folders that the walk is in, since a link may lead back to one of them.
@@ -142,16 +155,13 @@ func walkPath(name, source string, above []fs.FileInfo, visit func(name, path st
 	return nil
 }
 
-func writeLayer(layerPath, program, binary, mainDir string) error {
+func writeLayer(layerPath string, fill func(*tar.Writer) error) error {
 	out, err := os.Create(layerPath)
 	if err != nil {
 		return err
 	}
 	layer := tar.NewWriter(out)
-	add := func(name, source string) error { return addFile(layer, name, source) }
-	programErr := add(program, binary)
-	dataErr := walkData(mainDir, add)
-	return errors.Join(programErr, dataErr, layer.Close(), out.Close())
+	return errors.Join(fill(layer), layer.Close(), out.Close())
 }
 
 func addFile(layer *tar.Writer, name, source string) error {

@@ -44,6 +44,10 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 	if err != nil {
 		return nil, err
 	}
+	return builderFor(job, settings), nil
+}
+
+func builderFor(job builder.Job, settings config.KoBuild) *koBuilder {
 	platforms := job.Platforms
 	if len(platforms) == 0 {
 		platforms = []string{defaultPlatform}
@@ -51,7 +55,7 @@ func newBuilder(job builder.Job) (builder.Builder, error) {
 	return &koBuilder{
 		job: job, settings: settings, platforms: platforms,
 		bases: map[string]v1.Image{}, mains: map[string]goPackage{},
-	}, nil
+	}
 }
 
 func (k *koBuilder) Location() builder.Location {
@@ -61,7 +65,12 @@ func (k *koBuilder) Location() builder.Location {
 	return builder.InArchive
 }
 
-func (k *koBuilder) Build(ctx context.Context) (string, error) {
+func (k *koBuilder) Build(ctx context.Context) (string, error) { return k.buildEach(ctx, k.buildFor) }
+
+// platformBuild makes one platform's image. scratch is a path that nothing has yet.
+type platformBuild func(ctx context.Context, platform, scratch string) (v1.Image, error)
+
+func (k *koBuilder) buildEach(ctx context.Context, build platformBuild) (string, error) {
 	if err := k.job.AnnounceBases(k.settings.FromImage); err != nil {
 		return "", err
 	}
@@ -73,7 +82,7 @@ func (k *koBuilder) Build(ctx context.Context) (string, error) {
 
 	var variants []store.Variant
 	for i, platform := range k.platforms {
-		image, err := k.buildFor(ctx, platform, filepath.Join(scratch, strconv.Itoa(i)))
+		image, err := build(ctx, platform, filepath.Join(scratch, strconv.Itoa(i)))
 		if err != nil {
 			return "", err
 		}

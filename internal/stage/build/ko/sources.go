@@ -48,19 +48,24 @@ func (k *koBuilder) hashProgram(ctx context.Context, h *inputs.Hasher, platform 
 	}
 	k.mains[platform] = main
 
-	toolchain, workspace, err := compiler.toolchain(ctx)
+	complete, err = hashPackages(ctx, h, compiler, packages, main.DefaultGODEBUG)
+	h.Text(path.Base(main.ImportPath))
+	h.Watch(watch.Path(filepath.Join(main.Dir, dataFolder)).Exactly())
+	return complete, errors.Join(err, h.File("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.Content))
+}
+
+// hashPackages also adds the toolchain that compiles them, and the defaults of GODEBUG.
+func hashPackages(ctx context.Context, h *inputs.Hasher, c compiler, packages []goPackage, godebug string) (complete bool, err error) {
+	toolchain, workspace, err := c.toolchain(ctx)
 	errs := []error{err}
-	h.Text(slices.Concat([]string{"ko", layoutVersion, toolchain, main.DefaultGODEBUG}, compiler.runner.Env, compiler.flags)...)
-	complete = !readsUnlistedFiles.MatchString(toolchain + " " + strings.Join(compiler.flags, " "))
+	h.Text(slices.Concat([]string{"ko", layoutVersion, toolchain, godebug}, c.runner.Env, c.flags)...)
+	complete = !readsUnlistedFiles.MatchString(toolchain + " " + strings.Join(c.flags, " "))
 	for _, p := range packages {
 		errs = append(errs, hashPackage(h, p))
 		// C code can include and link any file of the machine.
 		complete = complete && (p.Standard || len(p.CgoFiles) == 0)
 	}
-	h.Text(path.Base(main.ImportPath))
-	h.Watch(watch.Path(filepath.Join(main.Dir, dataFolder)).Exactly())
-	errs = append(errs, h.File("go.work", workspace), h.File("profile", filepath.Join(main.Dir, "default.pgo")), walkData(main.Dir, h.Content))
-	return complete, errors.Join(errs...)
+	return complete, errors.Join(append(errs, h.File("go.work", workspace))...)
 }
 
 func hashPackage(h *inputs.Hasher, p goPackage) error {
@@ -80,13 +85,17 @@ func hashPackage(h *inputs.Hasher, p goPackage) error {
 // watchPackage also covers files that the package does not have yet.
 func watchPackage(h *inputs.Hasher, p goPackage) {
 	h.Watch(watch.Under(p.Dir, "*.{go,c,cc,cpp,cxx,h,hh,hpp,s,S,syso}").Less(p.Dir, "*_test.go"))
-	for _, pattern := range p.EmbedPatterns {
-		// To go:embed, braces are plain characters.
-		glob := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(pattern, "all:"))
-		h.Watch(watch.Under(p.Dir, glob).Exactly())
-	}
+	watchEmbedded(h, p.Dir, p.EmbedPatterns)
 	if p.Module.GoMod != "" {
 		h.Watch(watch.Path(filepath.Join(filepath.Dir(p.Module.GoMod), "go.sum")))
+	}
+}
+
+func watchEmbedded(h *inputs.Hasher, dir string, patterns []string) {
+	for _, pattern := range patterns {
+		// To go:embed, braces are plain characters.
+		glob := strings.NewReplacer("{", `\{`, "}", `\}`).Replace(strings.TrimPrefix(pattern, "all:"))
+		h.Watch(watch.Under(dir, glob).Exactly())
 	}
 }
 

@@ -25,6 +25,10 @@ type Release struct {
 	Paths []string
 	// IsUnderManifests says that it is written under manifests.helm alone.
 	IsUnderManifests bool
+	// Key is where it is written.
+	Key string
+	// RunsTests says that its test hooks are tests of the config, and IgnoresTests that they are meant not to be.
+	RunsTests, IgnoresTests bool
 	// Filter, if set, replaces what the chart has rendered, before anything else looks at that.
 	Filter func(context.Context, []manifest.Object) ([]manifest.Object, error)
 
@@ -78,6 +82,8 @@ func Releases(module config.Module, options Options, expand template.Expander) (
 		r := reader{module: module, entry: entry, options: options, expander: expand, problems: &problems, files: &releaseFiles{}}
 		releases[i] = r.release()
 		releases[i].Paths, releases[i].secretFiles = r.files.local, r.files.secret
+		releases[i].Key, releases[i].RunsTests = entry.Key, entry.RunsTests()
+		releases[i].IgnoresTests = !entry.RunsTests() && (entry.Test != nil || entry.SkipTests)
 		releases[i].IsUnderManifests = entry.Helm == module.Manifests.Helm
 	}
 	return releases, problems.Err()
