@@ -53,8 +53,8 @@ lint: api-check
 	go vet -tags integration,soak ./...
 	$(GOLANGCI_LINT) fmt --diff
 	$(GOLANGCI_LINT) run
-	for module in integration/skaffold examples/shop; do \
-		(cd $$module && go mod tidy -diff && go vet ./... && $(GOLANGCI_LINT) run) || exit; \
+	for module in integration/skaffold examples/shop examples/orders; do \
+		(cd $$module && go mod tidy -diff && go vet -tags integration ./... && $(GOLANGCI_LINT) run) || exit; \
 	done
 
 api-check:

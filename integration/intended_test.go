@@ -110,7 +110,7 @@ func TestAnotherControllersFinalizerIsAWarning(t *testing.T) {
 // No such controller runs here, so the test writes the status that one would.
 func TestGitOpsObjectsAreJudgedByTheirStatus(t *testing.T) {
 	t.Parallel()
-	const fluxReady = `{"conditions": [{"type": "Ready", "observedGeneration": 1, "reason": "Installing", "status": `
+	const fluxCondition = `{"conditions": [{"type": "Ready", "observedGeneration": 1, "reason": "Installing", "status": `
 	for kind, c := range map[string]struct{ group, unready, cause, ready string }{
 		"Rollout": {
 			"argoproj.io", `{"observedGeneration": "1", "phase": "Progressing"}`, "it is Progressing", `{"phase": "Healthy"}`,
@@ -119,23 +119,12 @@ func TestGitOpsObjectsAreJudgedByTheirStatus(t *testing.T) {
 			"argoproj.io", `{"health": {"status": "Degraded"}, "sync": {"status": "Synced"}}`, "its health is Degraded",
 			`{"health": {"status": "Healthy"}}`,
 		},
-		"HelmRelease": {"helm.toolkit.fluxcd.io", fluxReady + `"False"}]}`, "Installing", fluxReady + `"True"}]}`},
+		"HelmRelease": {"helm.toolkit.fluxcd.io", fluxCondition + `"False"}]}`, "Installing", fluxCondition + `"True"}]}`},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			p := newProject(t)
-			plural := strings.ToLower(kind) + "s"
-			definition := plural + "." + c.group
-			if p.kubectl("get", "crd", definition, "--ignore-not-found", "-o", "name") != "" {
-				t.Skip("the cluster has a definition of its own, and perhaps the controller")
-			}
-			p.apply("{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: " + definition + "}, " +
-				"spec: {group: " + c.group + ", scope: Namespaced, names: {kind: " + kind + ", plural: " + plural + "}, " +
-				"versions: [{name: v1, served: true, storage: true, subresources: {status: {}}, " +
-				"schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}")
-			p.kubectl("wait", "--for=condition=Established", "crd/"+definition)
-			report := func(status string) {
-				p.kubectl("patch", definition+"/shop", "--subresource=status", "--type=merge", "-p", `{"status": `+status+`}`)
-			}
+			p.defineGitOpsKinds()
+			report := func(status string) { p.setStatus(kind+"/shop", status) }
 			p.write("app.yaml", "{apiVersion: "+c.group+"/v1, kind: "+kind+", metadata: {name: shop}}")
 			p.hosts(rawApp)
 			run := p.start("run").awaits("waiting: .*its controller has not seen it yet")

@@ -26,14 +26,18 @@ rules:
 // grant makes the binary a service account with that Role, named verify, and nothing else.
 func (p *project) grant(role string) {
 	p.apply(role)
+	rule := must(p.client.RbacV1().Roles(p.namespace).Get(p.Context(), "verify", metav1.GetOptions{})).Rules[0]
+	resource, subresource, _ := strings.Cut(rule.Resources[0], "/")
 	p.apply(`
 		{apiVersion: v1, kind: ServiceAccount, metadata: {name: ci}}
 		---
 		{apiVersion: rbac.authorization.k8s.io/v1, kind: RoleBinding, metadata: {name: ci},
 		 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: verify}, subjects: [{kind: ServiceAccount, name: ci}]}`)
 	question := &authorizationv1.SubjectAccessReview{Spec: authorizationv1.SubjectAccessReviewSpec{
-		User:               "system:serviceaccount:" + p.namespace + ":ci",
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: p.namespace, Verb: "get", Resource: "pods", Subresource: "log"},
+		User: "system:serviceaccount:" + p.namespace + ":ci",
+		ResourceAttributes: &authorizationv1.ResourceAttributes{
+			Namespace: p.namespace, Verb: rule.Verbs[0], Group: rule.APIGroups[0], Resource: resource, Subresource: subresource,
+		},
 	}}
 	p.await("the Role to take effect", func() bool {
 		return must(p.client.AuthorizationV1().SubjectAccessReviews().Create(p.Context(), question, metav1.CreateOptions{})).Status.Allowed

@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Nothing can be downloaded inside the cluster's network namespace.
 go mod download
+go -C examples/orders mod download
 go -C integration/skaffold mod download github.com/GoogleContainerTools/skaffold/v2
 tests=(go test -tags integration -count=1 -parallel 6 -timeout 40m ./integration "$@")
 if [[ -n ${VERIFY_TEST_KUBECONFIG:-} ]]; then

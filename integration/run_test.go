@@ -3,8 +3,6 @@
 package integration
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/verify/verify/integration/faultproxy"
@@ -118,30 +116,5 @@ func TestBadInputCreatesNothing(t *testing.T) {
 	p.run(2).says(`empty.yaml:1:1: the manifest is empty`)
 	if n := proxy.Count(faultproxy.Any); n > 0 {
 		t.Errorf("%d requests were sent", n)
-	}
-}
-
-func TestExamples(t *testing.T) {
-	t.Parallel()
-	for _, config := range must(filepath.Glob("../examples/*/*.yaml")) {
-		if name := filepath.Base(config); name != "verify.yaml" && name != "skaffold.yaml" {
-			continue
-		}
-		example := filepath.Base(filepath.Dir(config))
-		if example == "shop" {
-			continue // TestTheShop runs it
-		}
-		t.Run(example, func(t *testing.T) {
-			p := newProject(t)
-			p.env = []string{"PATH=" + os.Getenv("PATH")}
-			if example == "docker" {
-				p.withDocker().run(0, "exec", "greet", "-f", must(filepath.Abs(config)))
-			}
-			if example == "diagnosed-failure" {
-				p.run(3, "-f", must(filepath.Abs(config))).diagnoses("error", "image-not-found")
-				return
-			}
-			p.run(0, "-f", must(filepath.Abs(config))).never("warning")
-		})
 	}
 }

@@ -33,6 +33,8 @@ unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH DOCKER_BUILDKIT BUILDX_B
 source "$HERE/install.sh"
 # shellcheck source=integration/cluster/components.sh
 source "$HERE/components.sh"
+# shellcheck source=integration/cluster/postgres.sh
+source "$HERE/postgres.sh"
 if [[ $VARIANT == two-nodes ]]; then
   # shellcheck source=integration/cluster/two-nodes.sh
   source "$HERE/two-nodes.sh"
@@ -87,7 +89,10 @@ up() {
   lacks=$(missing)
   [[ -z $lacks ]] || { printf 'The test cluster needs:\n%s\n' "$lacks" >&2; exit 1; }
   install_clients
-  is_up && return
+  if is_up; then
+    publish_postgres
+    return
+  fi
   install_tools
   down
   trap down EXIT
@@ -97,6 +102,7 @@ up() {
   start_control_plane
   start_engines
   publish_images
+  publish_postgres
   start_node
   start_dns
   if [[ $VARIANT == two-nodes ]]; then add_second_node; fi

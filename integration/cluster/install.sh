@@ -10,6 +10,7 @@ CONDA=(kubernetes-server=1.34.3 kubernetes-client=1.34.3 coredns)
 HELMS=(3.19.0 4.2.0)
 DOCKER_CLI=(docker-cli=29.5.2 docker-buildx=0.34.1)
 PODMAN=(podman=5.8.2 aardvark-dns=1.16.0)
+POSTGRES=postgresql=17.10
 KIND=kubernetes-kind=0.31.0
 # The packaged etcds cannot report watch progress, which the API server's cache relies on.
 ETCD=go.etcd.io/etcd/server/v3@v3.6.17
@@ -48,6 +49,7 @@ install_clients() {
   for version in "${HELMS[@]}"; do provide "helm${version%%.*}" "kubernetes-helm=$version"; done
   provide podman "${PODMAN[@]}"
   provide kind "$KIND"
+  provide postgres "$POSTGRES"
   provide docker-cli "${DOCKER_CLI[@]}"
   mkdir -p "$DOCKER_CONFIG/cli-plugins"
   [[ -e $DOCKER_CONFIG/cli-plugins/docker-buildx ]] || ln -s ../../bin/docker-buildx "$DOCKER_CONFIG/cli-plugins/"

@@ -1,0 +1,41 @@
+# shellcheck shell=bash
+# Makes the image postgres:17 from a real PostgreSQL. Sourced by cluster.sh.
+
+# publish_postgres does nothing the second time. The programs keep their path, which is compiled into them.
+publish_postgres() {
+  [[ -e $STATE/postgres-published ]] && return
+  local root=$TOOLS/postgres-root prefix=$TOOLS/postgres
+  local files=("$prefix"/bin/{postgres,initdb,pg_ctl,pg_isready,psql,createdb} "$prefix"/lib/{plpgsql,dict_snowball}.so)
+  rm -rf "$root"
+  cp -a "$STATE/rootfs" "$root"
+  { printf '%s\n' "${files[@]}" && ldd "${files[@]}" | grep -o '/[^ ]* (0x' | cut -d' ' -f1; } | xargs realpath -s | sort -u |
+    xargs cp --dereference --parents --target-directory "$root"
+  cp -r --dereference --parents "$prefix/share" "$root"
+  ln -s "$prefix"/bin/{postgres,initdb,pg_ctl,pg_isready,psql,createdb} "$root/bin/"
+  postgres_entrypoint >"$root/bin/docker-entrypoint.sh"
+  chmod -R a+rX "$root"
+  chmod a+x "$root/bin/docker-entrypoint.sh"
+  echo 'postgres:x:999:999::/var/lib/postgresql:/bin/sh' >>"$root/etc/passwd"
+  install -d -o 999 -g 999 "$root/var/lib/postgresql"
+
+  tar -C "$root" -c . | inside docker import -c 'ENV PATH=/bin PGDATA=/var/lib/postgresql/data' -c 'USER 999' \
+    -c 'ENTRYPOINT ["docker-entrypoint.sh"]' -c 'CMD ["postgres"]' - "$REGISTRY/library/postgres:17" >/dev/null
+  inside docker push "$REGISTRY/library/postgres:17" >/dev/null
+  rm -rf "$root"
+  touch "$STATE/postgres-published"
+}
+
+# Like the usual image's, it takes POSTGRES_PASSWORD, and runs any other command as it is.
+postgres_entrypoint() {
+  cat <<'EOT'
+#!/bin/sh
+set -e
+[ "$1" = postgres ] || exec "$@"
+if [ ! -e "$PGDATA/PG_VERSION" ]; then
+  echo "${POSTGRES_PASSWORD:?the superuser needs a password}" >/tmp/password
+  initdb --no-sync --username postgres --pwfile /tmp/password --auth-host scram-sha-256 --auth-local trust >/dev/null
+  echo 'host all all all scram-sha-256' >>"$PGDATA/pg_hba.conf"
+fi
+exec "$@" -c listen_addresses='*' -c fsync=off
+EOT
+}
