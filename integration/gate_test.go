@@ -19,8 +19,8 @@ var (
 	gateSeed  = flag.Uint64("gate.seed", 1, "the seed of those races")
 )
 
-// witness is a test that passes on any version, and prints that of every pod that has not stopped.
-const witness = `
+// imagesTest is a test that passes on any version, and prints that of every pod that has not stopped.
+const imagesTest = `
 verify:
   - name: witness
     host:
@@ -48,7 +48,7 @@ func TestTheGateNeverPassesOnTheEarlierRevision(t *testing.T) {
 				if d.hasRevision && race%2 == 0 {
 					gate = "revision: '" + wanted.commit[:7+random.IntN(34)] + "'"
 				}
-				p.config("setup: [{wait: {resource: " + d.target + ", " + gate + "}}]" + witness)
+				p.config("setup: [{wait: {resource: " + d.target + ", " + gate + "}}]" + imagesTest)
 				run := p.start()
 				if random.IntN(3) > 0 {
 					pause()

@@ -20,7 +20,9 @@ func TestResolve(t *testing.T) {
 	}
 	var resolver Resolver
 	resolver.Learn([]manifest.Object{definition})
-	ofKind := func(group, kind string) Need { return Need{Kind: schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}} }
+	ofKind := func(group, kind string) Need {
+		return Need{Kind: schema.GroupVersionKind{Group: group, Version: "v1", Kind: kind}}
+	}
 	for _, c := range []struct {
 		need Need
 		want string

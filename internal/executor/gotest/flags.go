@@ -17,8 +17,10 @@ var (
 	buildSwitches = []string{"a", "cover", "trimpath"}
 	buildOptions  = []string{"asmflags", "covermode", "coverpkg", "gcflags", "ldflags", "mod", "modfile", "overlay", "p", "pgo"}
 	runSwitches   = []string{"benchmem", "failfast", "fullpath", "short"}
-	runOptions    = []string{"bench", "benchtime", "count", "coverprofile", "cpu", "cpuprofile", "memprofile", "outputdir", "parallel",
-		"run", "shuffle", "skip", "timeout", "trace"}
+	runOptions    = []string{
+		"bench", "benchtime", "count", "coverprofile", "cpu", "cpuprofile", "memprofile", "outputdir", "parallel",
+		"run", "shuffle", "skip", "timeout", "trace",
+	}
 	// Every test is verbose, and there is nothing to set apart with -args.
 	needless = []string{"v", "args"}
 	refusals = map[string]string{

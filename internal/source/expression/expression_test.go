@@ -33,15 +33,15 @@ func TestWhatCannotBeTrueOrFalseIsRefused(t *testing.T) {
 // A field that is missed here is not held against the schema, and so may be misspelt.
 func TestPaths(t *testing.T) {
 	for text, want := range map[string]string{
-		"object.a.b == 1 && object.a.b > object.c":    "[object.a.b object.c]",
-		"!has(object.a.b)":                            "[object.a.b]",
-		"!('b' in object.a)":                          "[object.a.b]",
-		"object['a'][0].b == 1":                       "[object.a[*].b]",
-		"object.?a.?b.orValue(0) == 0":                "[object.a.b]",
-		"object.a.all(x, x.b.exists(y, y.c == x.d))":  "[object.a[*].b[*].c object.a[*].d]",
-		"object.a.filter(x, x.b).all(x, !has(x.c))":   "[object.a[*].b object.a[*].c]",
-		"[1].all(object, object == 1)":                "[]",
-		"size([object.a, {'k': object.b}]) == 2":      "[object.a object.b]",
+		"object.a.b == 1 && object.a.b > object.c":      "[object.a.b object.c]",
+		"!has(object.a.b)":                              "[object.a.b]",
+		"!('b' in object.a)":                            "[object.a.b]",
+		"object['a'][0].b == 1":                         "[object.a[*].b]",
+		"object.?a.?b.orValue(0) == 0":                  "[object.a.b]",
+		"object.a.all(x, x.b.exists(y, y.c == x.d))":    "[object.a[*].b[*].c object.a[*].d]",
+		"object.a.filter(x, x.b).all(x, !has(x.c))":     "[object.a[*].b object.a[*].c]",
+		"[1].all(object, object == 1)":                  "[]",
+		"size([object.a, {'k': object.b}]) == 2":        "[object.a object.b]",
 		"object.a.map(x, x.b).all(z, z.startsWith(''))": "[object.a[*].b]",
 	} {
 		if got := fmt.Sprint(compiled(t, text).Paths); got != want {

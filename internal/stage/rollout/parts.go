@@ -20,8 +20,11 @@ var (
 
 	// servingKinds are those that can answer a test. A Job that has ended keeps its image for ever.
 	servingKinds = []schema.GroupKind{
-		{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "StatefulSet"}, {Group: "apps", Kind: "DaemonSet"},
-		{Kind: "Service"}, argoRollout,
+		{Group: "apps", Kind: "Deployment"},
+		{Group: "apps", Kind: "StatefulSet"},
+		{Group: "apps", Kind: "DaemonSet"},
+		{Kind: "Service"},
+		argoRollout,
 	}
 )
 
