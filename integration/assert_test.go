@@ -64,7 +64,8 @@ func TestAssertionsThatMustNotPass(t *testing.T) {
 		  - {name: one-among-bad, assert: [{resource: configmaps, selector: set=a, match: {data: {state: good}}}]}
 		  - {name: too-many, assert: [{resource: configmaps, selector: set=a, count: 1}]}
 		  - {name: being-deleted, assert: [{resource: configmap/going}]}
-		  - {name: secret, assert: [{resource: secret/key, match: {stringData: {word: x}}}, {resource: secret/key, cel: "object.data.word == ''"}]}
+		  - name: secret
+		    assert: [{resource: secret/key, match: {stringData: {word: x}}}, {resource: secret/key, cel: "object.data.word == ''"}]
 		  - {name: unready, assert: [{resource: deployment/web, match: {status: {readyReplicas: 1}}}]}
 		  - name: costly
 		    assert:
@@ -108,7 +109,8 @@ func TestAStatusFromBeforeTheChangeSatisfiesNothing(t *testing.T) {
 func TestAnAssertionWaitsForAllAtOnce(t *testing.T) {
 	p := newProject(t)
 	p.apply(configMap("a", "out") + configMap("b", "lit"))
-	p.config("verify: [{name: check, within: 3m, assert: [{resource: cm/a, match: {data: {a: lit}}}, {resource: cm/b, match: {data: {b: lit}}}]}]")
+	p.config("verify: [{name: check, within: 3m, assert: " +
+		"[{resource: cm/a, match: {data: {a: lit}}}, {resource: cm/b, match: {data: {b: lit}}}]}]")
 	run := p.start().awaits(`waiting: configmap/a: data.a: wanted "lit"`)
 	p.apply(configMap("b", "out"))
 	p.apply(configMap("a", "lit"))

@@ -70,7 +70,8 @@ func TestTheGateOnAnImage(t *testing.T) {
 	// That the earlier version is broken does not end the wait for the one that mends it.
 	broken := strings.Replace(versions[0].image, ":v0", ":nope", 1)
 	p.apply(version{image: broken}.deployment())
-	run := p.start("--wait-for", "deployment/web="+versions[1].image, "--patience=1s").awaits("waiting: deployment/web: wanted image .*:v1, got .*:nope")
+	run := p.start("--wait-for", "deployment/web="+versions[1].image, "--patience=1s").
+		awaits("waiting: deployment/web: wanted image .*:v1, got .*:nope")
 	p.apply(versions[1].deployment())
 	run.finishes(0)
 

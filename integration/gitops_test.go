@@ -32,7 +32,8 @@ func (p *project) defineGitOpsKinds() {
 		}
 		p.write("definition.yaml", fmt.Sprintf(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: %s.%s},
   spec: {group: %[2]s, scope: Namespaced, names: {kind: %s, plural: %[1]s}, versions: [{name: v1, served: true, storage: true,
-    subresources: {status: {}}, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`, plural, group, kind))
+    subresources: {status: {}},
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`, plural, group, kind))
 		p.kubectl("apply", "-f", p.dir+"/definition.yaml")
 		p.await("the kind to be served", func() bool { return strings.Contains(p.kubectl("api-resources", "--api-group", group), plural) })
 	}

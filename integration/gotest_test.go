@@ -65,9 +65,11 @@ func TestGoTests(t *testing.T) {
 func TestFailingCasesComeFirst(t *testing.T) {
 	p := buildProject(t)
 	p.goTests()
-	p.write("sly/sly_test.go", goTestFile("sly", "func TestMain(m *testing.M) { m.Run(); os.Exit(0) }\nfunc TestHidden(t *testing.T) { t.Fail() }"))
+	p.write("sly/sly_test.go", goTestFile("sly",
+		"func TestMain(m *testing.M) { m.Run(); os.Exit(0) }\nfunc TestHidden(t *testing.T) { t.Fail() }"))
 	p.write("idle/idle_test.go", goTestFile("idle", "func TestMain(m *testing.M) { os.Exit(0) }\nfunc TestNever(t *testing.T) {}"))
-	p.write("junit.xml", `<testsuite name="s"><testcase name="adds"/><testcase name="rounds" classname="till"><failure message="off by one"/></testcase></testsuite>`)
+	p.write("junit.xml", `<testsuite name="s"><testcase name="adds"/>
+		<testcase name="rounds" classname="till"><failure message="off by one"/></testcase></testsuite>`)
 	p.config(p.text(`
 		defaults: {in: docker}
 		verify:

@@ -96,7 +96,8 @@ func TestArgsGoToTheTestsThatWereAskedFor(t *testing.T) {
 func TestAJobFromACronJob(t *testing.T) {
 	p := newProject(t)
 	p.apply(`{apiVersion: batch/v1, kind: CronJob, metadata: {name: report}, spec: {schedule: "0 0 1 1 *", suspend: true, jobTemplate:
-  {spec: {template: {spec: {restartPolicy: Never, containers: [{name: c, image: "busybox:1.35", command: [sh, -c, "echo reported; exit $CODE"]}]}}}}}}`)
+  {spec: {template: {spec: {restartPolicy: Never,
+    containers: [{name: c, image: "busybox:1.35", command: [sh, -c, "echo reported; exit $CODE"]}]}}}}}}`)
 	p.run(0, "job", "--from", "cronjob/report", "--env", "CODE=0").prints("c", "reported")
 	p.run(1, "job", "--from", "cj/report", "--env", "CODE=5").says("exit code: +5")
 	p.run(2, "job", "--from", "cronjob/absent").says("there is no cronjob/absent")

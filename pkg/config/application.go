@@ -42,6 +42,7 @@ func (l *loader) addApplicationRules(v *visit) {
 	}
 	taken := slices.IndexFunc(l.pipeline.Tests, func(test Test) bool { return test.Name == ApplicationTest })
 	if taken >= 0 && !own.IsEmpty() {
-		l.Problems.Add(l.pipeline.Tests[taken].Errorf("name", "the name %s is needed for the verdict on the application's rules", ApplicationTest))
+		const mistake = "the name " + ApplicationTest + " is needed for the verdict on the application's rules"
+		l.Problems.Add(l.pipeline.Tests[taken].Errorf("name", mistake))
 	}
 }

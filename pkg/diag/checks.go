@@ -63,7 +63,10 @@ func checkRules() []rule[Check] {
 			is(CheckBroken),
 		},
 		{
-			Rule{"check-invalid", result.Hopeless, "A check names a field that cannot exist, or its expression cannot be evaluated.", "Correct the test."},
+			Rule{
+				"check-invalid", result.Hopeless, "A check names a field that cannot exist, or its expression cannot be evaluated.",
+				"Correct the test.",
+			},
 			is(CheckInvalid),
 		},
 		{
@@ -101,13 +104,19 @@ func breachRules() []rule[Breach] {
 			func(b Breach) *finding { return found("%s", b.Rule).citing(b.Evidence...).when(b.Rule != "") },
 		},
 		{
-			Rule{"service-not-ready", result.Hopeless, "One of a test's `services` did not start.", "Act on the service's output, and check its port."},
+			Rule{
+				"service-not-ready", result.Hopeless, "One of a test's `services` did not start.",
+				"Act on the service's output, and check its port.",
+			},
 			func(b Breach) *finding {
 				return found("service %s did not become ready: %s", b.Service, b.ServiceTrouble).citing(b.Evidence...).when(b.Service != "")
 			},
 		},
 		{
-			Rule{"cases-failed", result.Hopeless, "Go tests did not pass, but their program exited 0.", "Have TestMain exit with the code of m.Run."},
+			Rule{
+				"cases-failed", result.Hopeless, "Go tests did not pass, but their program exited 0.",
+				"Have TestMain exit with the code of m.Run.",
+			},
 			func(b Breach) *finding {
 				return found("Go tests did not pass, though they exited 0").when(b.HasFailedCases)
 			},

@@ -26,7 +26,7 @@ func buildID(image string) graph.ID { return graph.ID{Kind: graph.Build, Name: i
 
 // use notes that these images will be run, or that a template names them. Those that are artifacts have to be built.
 func (p *planner) use(images []string, uses template.Uses) {
-	p.usage = p.usage.with(images, uses)
+	p.usage.add(images, uses)
 	p.mayUse(images, uses)
 }
 

@@ -53,7 +53,8 @@ func (p *planner) goTestArtifact(test executor.Test) (build.Artifact, error) {
 		flags.Build = append(flags.Build, "-tags="+strings.Join(written.Tags, ","))
 	}
 	if slices.ContainsFunc(slices.Concat(written.Packages, flags.Build, []string{written.Dir, written.FromImage}), test.IsUnfinished) {
-		return build.Artifact{}, test.Errorf("goTest", "the tests are compiled before any step, so only flags for their run can use its variables")
+		const mistake = "the tests are compiled before any step, so only flags for their run can use its variables"
+		return build.Artifact{}, test.Errorf("goTest", mistake)
 	}
 	dir, err := filepath.Abs(test.Beside("goTest", cmp.Or(written.Dir, ".")))
 	artifact := build.Artifact{Key: "goTest", GoTests: written.Packages}

@@ -180,7 +180,9 @@ func (p *planner) warnOfTest(t *test) {
 		name := image.Repository(written)
 		_, isArtifact := t.values.artifact(name)
 		supplied := image.Lookup(t.values.supplied, name)
-		if (isArtifact || supplied != "") && written != name && !image.Same(written, supplied) {
+		// A chart's test gets the image whatever its tag, as the rest of the chart does.
+		keepsItsTag := t.chart == nil && written != name
+		if (isArtifact || supplied != "") && keepsItsTag && !image.Same(written, supplied) {
 			p.warnf("%s: %s is run as it is written; only the bare name %s stands for the artifact's build", t.spec.Name, written, name)
 		}
 	}

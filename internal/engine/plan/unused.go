@@ -21,6 +21,12 @@ type usage struct {
 	variables  template.Uses
 }
 
+// add works in place, since copying for each of thousands of tests would take quadratic time.
+func (u *usage) add(references []string, variables template.Uses) {
+	u.references = append(u.references, references...)
+	u.variables = u.variables.With(variables)
+}
+
 func (u usage) with(references []string, variables template.Uses) usage {
 	return usage{references: slices.Concat(u.references, references), variables: u.variables.With(variables)}
 }

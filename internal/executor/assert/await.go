@@ -139,7 +139,12 @@ func (w *waiting) decide(ctx context.Context, read reading) *result.Verdict {
 }
 
 func (w *waiting) mustHold(c *claim) bool {
-	return !w.heldSince.IsZero() && c.HoldsFor > 0 && (time.Duration(c.HoldsFor) == w.hold || time.Since(w.heldSince) <= time.Duration(c.HoldsFor))
+	hold := time.Duration(c.HoldsFor)
+	if hold == 0 || w.heldSince.IsZero() {
+		return false
+	}
+	// The longest lasts until the read that decides.
+	return hold == w.hold || time.Since(w.heldSince) <= hold
 }
 
 func (w *waiting) areHeldInView() bool {

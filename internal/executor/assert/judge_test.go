@@ -72,7 +72,7 @@ func TestHowManyObjectsMustBeAsWanted(t *testing.T) {
 		{"absent: true", []string{going}, "pod/going: it is being deleted"},
 		{"cel: has(object.metadata.deletionTimestamp)", []string{going}, "holds"},
 		{"cel: object.status.ip != ''", []string{good}, "pod/good: wanted `object.status.ip != ''`, but object.status.ip is not there"},
-		{"cel: object.status.phase > 1, absent: true", []string{good}, "pod/good: `object.status.phase > 1` cannot be evaluated: no such overload"},
+		{"cel: object.kind > 1, absent: true", []string{good}, "pod/good: `object.kind > 1` cannot be evaluated: no such overload"},
 	} {
 		if got := judged(t, "apiVersion: v1, kind: Pod", "{"+c.assertion+"}", c.picked...); got != c.want {
 			t.Errorf("%s of %q:\ngot  %s\nwant %s", c.assertion, c.picked, got, c.want)
@@ -110,7 +110,9 @@ func TestAStatusCountsOnlyForTheCurrentSpec(t *testing.T) {
 }
 
 func TestAFindingDoesNotShowASecret(t *testing.T) {
-	for _, assertion := range []string{"{match: {data: {key: eA==}}}", "{match: {data: []}}", "{cel: object.data.key == 'x'}", "{cel: size(object) == 0}"} {
+	for _, assertion := range []string{
+		"{match: {data: {key: eA==}}}", "{match: {data: []}}", "{cel: object.data.key == 'x'}", "{cel: size(object) == 0}",
+	} {
 		got := judged(t, "apiVersion: v1, kind: Secret", assertion, "metadata: {name: a}, data: {key: aHVudGVyMg==}")
 		if got == "holds" || strings.Contains(got, "aHVudGVyMg") {
 			t.Errorf("%s: got %s", assertion, got)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
@@ -77,7 +78,7 @@ func asContainer(test executor.Test) (executor.Test, error) {
 	if err != nil || len(added.Build) > 0 {
 		return test, fmt.Errorf("%s: --args takes only the flags of a test binary; those of the build go under goTest.flags", test.Name)
 	}
-	test.Args = append(own.Run, added.Run...)
+	test.Args = slices.Concat(own.Run, added.Run)
 
 	fields := []byte("{}")
 	if test.Container != nil {

@@ -63,7 +63,10 @@ func TestCasesInTheOutput(t *testing.T) {
 			[]string{"p › TestA failed half"},
 		},
 		"a package fails outside its tests": {
-			[]string{"^=== PACKAGE p", "no database", "^=== FAILED p: exit status 1", "^=== PACKAGE q", "^=== RUN   TestA", "^--- PASS: TestA (1.00s)"},
+			[]string{
+				"^=== PACKAGE p", "no database", "^=== FAILED p: exit status 1",
+				"^=== PACKAGE q", "^=== RUN   TestA", "^--- PASS: TestA (1.00s)",
+			},
 			[]string{"p › (package) error no database\np: exit status 1", "q › TestA passed"},
 		},
 	} {

@@ -12,7 +12,7 @@ import (
 )
 
 func TestOnlyARefusalForThatReasonPasses(t *testing.T) {
-	pods := schema.GroupResource{Resource: "pods"}
+	pods, namespaces := schema.GroupResource{Resource: "pods"}, schema.GroupResource{Resource: "namespaces"}
 	forbidden := func(reason string) error { return apierrors.NewForbidden(pods, "privileged", errors.New(reason)) }
 	rightly := forbidden("privileged containers are not allowed")
 	for name, c := range map[string]struct {
@@ -24,7 +24,7 @@ func TestOnlyARefusalForThatReasonPasses(t *testing.T) {
 		"only its name matches":    {[]error{forbidden("exceeded quota")}, diag.CheckUnmet},
 		"the user lacks the right": {[]error{forbidden(`User "privileged" cannot create resource "pods"`)}, diag.CheckNotMade},
 		"the webhook is down":      {[]error{apierrors.NewInternalError(errors.New(`failed calling webhook "privileged"`))}, diag.CheckNotMade},
-		"no such namespace":        {[]error{apierrors.NewNotFound(schema.GroupResource{Resource: "namespaces"}, "privileged")}, diag.CheckNotMade},
+		"no such namespace":        {[]error{apierrors.NewNotFound(namespaces, "privileged")}, diag.CheckNotMade},
 		"a misspelt field":         {[]error{apierrors.NewBadRequest(`strict decoding error: unknown field "privileged"`)}, diag.CheckNotMade},
 		"no answer":                {[]error{errors.New("privileged: connection reset")}, diag.CheckNotMade},
 	} {

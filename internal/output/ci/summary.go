@@ -116,11 +116,12 @@ func table(run result.Run) string {
 		if !task.Started.IsZero() {
 			took = clock(task.Duration)
 		}
-		if task.Flaky {
+		switch {
+		case task.Flaky:
 			note = "flaky"
-		} else if task.Diagnosis != nil {
+		case task.Diagnosis != nil:
 			note = cell(task.Diagnosis.Code)
-		} else if task.Cases.Counts.Total > 0 {
+		case task.Cases.Counts.Total > 0:
 			note = "cases: " + task.Cases.Counts.String()
 		}
 		row := fmt.Sprintf("| %s | %s | %s | %s |\n", task.Outcome, cell(task.Name), took, note)

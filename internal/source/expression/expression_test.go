@@ -78,7 +78,8 @@ func TestHolds(t *testing.T) {
 
 func TestExplainShowsWhatWasRead(t *testing.T) {
 	variables := Variables{"object": map[string]any{"items": []any{map[string]any{"n": 1}, map[string]any{"n": 2}}}}
-	got := compiled(t, "object.items.all(i,\n  i.n == object.n)").Explain(variables, func(_ Path, value any) string { return fmt.Sprint(value) })
+	show := func(_ Path, value any) string { return fmt.Sprint(value) }
+	got := compiled(t, "object.items.all(i,\n  i.n == object.n)").Explain(variables, show)
 	if want := "wanted `object.items.all(i, i.n == object.n)`, but object.items[*].n is 1, 2; object.n is not there"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

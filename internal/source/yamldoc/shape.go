@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Key is a key that a struct type takes.
@@ -20,6 +21,18 @@ type Key struct {
 // A blank field with the tag shapeOf:"KEY" gives an earlier key its own type. That lets a field of raw JSON, whose Go type
 // is public and so cannot change, be checked like any other.
 func Keys(t reflect.Type) []Key {
+	known, isKnown := keysByType.Load(t)
+	if !isKnown {
+		known, _ = keysByType.LoadOrStore(t, readKeys(t))
+	}
+	keys, _ := known.([]Key) // nothing else is stored
+	return slices.Clone(keys)
+}
+
+// keysByType spares reading the tags again for each of a config's tests.
+var keysByType sync.Map
+
+func readKeys(t reflect.Type) []Key {
 	var keys []Key
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

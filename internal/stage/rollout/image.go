@@ -98,7 +98,8 @@ func (wanted reference) runsIn(pod *corev1.Pod, container corev1.Container) bool
 	if wanted.digest == "" || written.digest != "" {
 		return wanted.isNamedBy(written)
 	}
-	return slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), func(s corev1.ContainerStatus) bool {
+	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
+	return slices.ContainsFunc(statuses, func(s corev1.ContainerStatus) bool {
 		return s.Name == container.Name && strings.HasSuffix(s.ImageID, "@"+wanted.digest)
 	})
 }

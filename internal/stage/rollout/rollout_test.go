@@ -62,9 +62,10 @@ func TestOnlyAnAppliedRevisionCounts(t *testing.T) {
 		application + "spec: {source: {targetRevision: 2.0.0}}":     "wanted revision 2.0.0, got none yet",
 		kustomization + "status: {lastAppliedRevision: 1.0.0, lastAttemptedRevision: 2.0.0}": "wanted revision 2.0.0, got 1.0.0; " +
 			"Flux is applying the wanted one, or has failed to",
-		helmRelease + "status: {history: [{chartVersion: 2.0.0, status: deployed}]}":                        "",
-		helmRelease + "status: {history: [{chartVersion: 2.0.0, status: failed}]}":                          "wanted revision 2.0.0, got none yet",
-		helmRelease + "status: {history: [{chartVersion: 1.0.0, status: deployed}, {chartVersion: 2.0.0}]}": "wanted revision 2.0.0, got 1.0.0",
+		helmRelease + "status: {history: [{chartVersion: 2.0.0, status: deployed}]}": "",
+		helmRelease + "status: {history: [{chartVersion: 2.0.0, status: failed}]}":   "wanted revision 2.0.0, got none yet",
+		helmRelease + "status: {history: [{chartVersion: 1.0.0, status: deployed},\n" +
+			"{chartVersion: 2.0.0}]}": "wanted revision 2.0.0, got 1.0.0",
 	} {
 		if got, err := otherRevision(objectOf(t, fields), "2.0.0"); got != want || err != nil {
 			t.Errorf("%s: got %q and %v, want %q", fields, got, err, want)
