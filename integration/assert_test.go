@@ -60,6 +60,8 @@ func TestAssertionsThatMustNotPass(t *testing.T) {
 		  - {name: unquoted, assert: [{resource: pods, absent: true, match: {status: {conditions: [{type: Ready, status: False}]}}}]}
 		  - {name: misspelt-kind, assert: [{resource: secrte/debug, absent: true}]}
 		  - {name: misspelt-namespace, assert: [{resource: secret/debug, namespace: nowhere, absent: true}]}
+		  - {name: impossible-name, assert: [{resource: secret/KEY, absent: true}]}
+		  - {name: left-out, assert: [{resource: deployments, absent: true, cel: object.status.readyReplicas < object.spec.replicas}]}
 		  - {name: matches-nothing, assert: [{selector: app=wbe, cel: "true"}]}
 		  - {name: one-among-bad, assert: [{resource: configmaps, selector: set=a, match: {data: {state: good}}}]}
 		  - {name: too-many, assert: [{resource: configmaps, selector: set=a, count: 1}]}
@@ -74,7 +76,7 @@ func TestAssertionsThatMustNotPass(t *testing.T) {
 	invalid, unmet := "error check-invalid", "failed check-unmet"
 	p.run(1).outcomes(map[string]string{
 		"misspelt": invalid, "misspelt-absent": invalid, "misspelt-has": invalid, "unquoted": invalid, "costly": invalid,
-		"misspelt-kind": "error step-failed", "misspelt-namespace": "error step-failed",
+		"impossible-name": invalid, "left-out": invalid, "misspelt-kind": "error step-failed", "misspelt-namespace": "error step-failed",
 		"matches-nothing": unmet, "one-among-bad": unmet, "too-many": unmet, "being-deleted": unmet, "secret": unmet, "unready": unmet,
 	}).says(`no field status.readyReplica; did you mean "readyReplicas"`, `did you mean "phase"`, `did you mean "securityContext"`,
 		"needs quotes", "no namespace nowhere", "there is no pod with app=wbe", `configmap/bad: data.state: wanted "good", got "bad"`,

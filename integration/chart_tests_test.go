@@ -48,6 +48,14 @@ func TestAChartsOwnTests(t *testing.T) {
 		p.run(3).says("release: not found")
 		p.run(0, "deploy").never("has tests")
 		p.run(0, "r/late").says("2 passed")
+
+		// What `helm test` has left is used only if it is the same.
+		p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: word}, data: {word: hello}}")
+		p.run(0, "r/late").says("using configmap/word, which existed before")
+		p.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: word}, data: {word: hello, dropped: since}}")
+		p.run(3, "r/late").says("configmap/word exists with other content")
+		p.kubectl("delete", "configmap/word")
+
 		p.write("chart/templates/tests/random.yaml", "")
 		p.run(3, "r").says("release r has the test r-")
 		p.run(0, "delete")

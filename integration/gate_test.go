@@ -179,3 +179,15 @@ func TestTheCauseIsWrittenToTheTerminationMessage(t *testing.T) {
 	p.run(2, "no-such-test", "--termination-log=message")
 	p.wantMatches(p.read("message"), `has no test "no-such-test"`)
 }
+
+func TestARollbackByHandVoidsTheGate(t *testing.T) {
+	p := newProject(t)
+	versions := p.publishVersions(2)
+	p.applyAs("helm", versions[1].deployment())
+	p.config(heldTest)
+	run := p.start("--wait-for", "deployment/web="+versions[1].image).awaits("started")
+	p.applyAs("helm", versions[0].deployment())
+	p.kubectl("rollout", "status", "deployment/web")
+	p.write("go", "")
+	run.exits(3).diagnoses("error", "application-replaced").says("has left the version that was waited for, and now runs .*:v0")
+}

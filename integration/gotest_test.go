@@ -57,6 +57,9 @@ func TestGoTests(t *testing.T) {
 		p.run(0, "--args", "-run", "Sum").says("is up to date", `cases: 1 passed\)`)
 		p.run(3, "--args", "-run=Skipped|Nothing").says("error +go .* no-cases", "it ran no test")
 
+		p.config(defaults + "verify: [{name: go, goTest: {fromImage: scratch}}]")
+		p.run(0, "--env=SHARD_TOTAL=4", "--env=SHARD_INDEX=0").says("cases: 5 passed, 1 skipped")
+
 		p.write("cart/testdata/own.txt", "edited")
 		p.run(1).says("building", `read "edited shared"`)
 	})

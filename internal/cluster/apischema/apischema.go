@@ -20,17 +20,18 @@ type Document struct {
 
 // definition has the little that we read of an OpenAPI schema. The document of Kubernetes' core group has megabytes.
 type definition struct {
-	Ref        string                    `json:"$ref"`
-	AllOf      []*definition             `json:"allOf"`
-	Type       string                    `json:"type"`
-	Properties map[string]*definition    `json:"properties"`
-	Values     *valuesDefinition         `json:"additionalProperties"`
-	Items      *definition               `json:"items"`
-	IsOpen     bool                      `json:"x-kubernetes-preserve-unknown-fields"`
-	ListType   string                    `json:"x-kubernetes-list-type"`
-	ListKeys   []string                  `json:"x-kubernetes-list-map-keys"`
-	MergeKey   string                    `json:"x-kubernetes-patch-merge-key"`
-	Kinds      []metav1.GroupVersionKind `json:"x-kubernetes-group-version-kind"`
+	Ref           string                    `json:"$ref"`
+	AllOf         []*definition             `json:"allOf"`
+	Type          string                    `json:"type"`
+	Properties    map[string]*definition    `json:"properties"`
+	Values        *valuesDefinition         `json:"additionalProperties"`
+	Items         *definition               `json:"items"`
+	IsOpen        bool                      `json:"x-kubernetes-preserve-unknown-fields"`
+	IsIntOrString bool                      `json:"x-kubernetes-int-or-string"`
+	ListType      string                    `json:"x-kubernetes-list-type"`
+	ListKeys      []string                  `json:"x-kubernetes-list-map-keys"`
+	MergeKey      string                    `json:"x-kubernetes-patch-merge-key"`
+	Kinds         []metav1.GroupVersionKind `json:"x-kubernetes-group-version-kind"`
 }
 
 // valuesDefinition may also be written as true, for values of any shape.
@@ -81,7 +82,7 @@ func (s Shape) IsKnown() bool { return s.definition != nil }
 
 // Type is object, array, string, integer, number or boolean. It is empty for a value that may be of several.
 func (s Shape) Type() string {
-	if !s.IsKnown() || s.IsQuantity() || strings.HasSuffix(s.name, ".IntOrString") {
+	if !s.IsKnown() || s.IsQuantity() || s.IsIntOrString() {
 		return ""
 	}
 	return s.definition.Type
@@ -89,6 +90,11 @@ func (s Shape) Type() string {
 
 // IsQuantity reports whether the value is one like 500m, which has many spellings.
 func (s Shape) IsQuantity() bool { return strings.HasSuffix(s.name, ".resource.Quantity") }
+
+// IsIntOrString reports whether the value is one like a port, which may be a number or a name.
+func (s Shape) IsIntOrString() bool {
+	return strings.HasSuffix(s.name, ".IntOrString") || s.IsKnown() && s.definition.IsIntOrString
+}
 
 // Field is the shape of a field. mayExist is false if no such value can have it.
 func (s Shape) Field(name string) (field Shape, mayExist bool) {

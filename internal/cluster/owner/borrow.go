@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 
 	"github.com/verify/verify/internal/cluster/objects"
@@ -45,10 +46,30 @@ func (o Owner) borrow(ctx context.Context, r objects.Ref, live, wanted manifest.
 		delete(version.Object, "metadata")
 		delete(version.Object, "status")
 	}
-	if !equality.Semantic.DeepEqual(applied, live) {
+	if !equality.Semantic.DeepEqual(applied, live) || hasMoreKeys(r, live, wanted) {
 		return fmt.Errorf("%s exists with other content, and is not this run's to replace; rename it here, or remove it: %s",
 			r, o.Describe(r).Remove)
 	}
 	o.Sink.Progressf("using %s, which existed before and will be left", r)
 	return nil
+}
+
+// hasMoreKeys finds what an apply would keep. A test could pass on a key that its own manifest has lost.
+func hasMoreKeys(r objects.Ref, live, wanted manifest.Object) bool {
+	isFilledByCluster := wanted.Object["type"] == string(corev1.SecretTypeServiceAccountToken)
+	if !r.Is("", "ConfigMap") && !r.Is("", "Secret") || isFilledByCluster {
+		return false
+	}
+	return len(dataKeysOf(live)) > len(dataKeysOf(wanted))
+}
+
+func dataKeysOf(object manifest.Object) map[string]bool {
+	keys := map[string]bool{}
+	for _, field := range []string{"data", "binaryData", "stringData"} {
+		values, _ := object.Object[field].(map[string]any) // most objects have only one of them
+		for key := range values {
+			keys[key] = true
+		}
+	}
+	return keys
 }

@@ -73,7 +73,7 @@ func (c *chartTest) createCompanions(ctx context.Context, task work.Task, values
 		return err
 	}
 	manifest.GenerateNames(companions)
-	return applyCompanions(ctx, task, manifest.InApplyOrder(companions))
+	return provideCompanions(ctx, task, manifest.InApplyOrder(companions))
 }
 
 func (c *chartTest) isTurnOf(companion helm.TestHook) bool {
@@ -83,13 +83,14 @@ func (c *chartTest) isTurnOf(companion helm.TestHook) bool {
 	return companion.Weight <= c.hook.Weight && !slices.ContainsFunc(c.hooks, isEarlierTest)
 }
 
-// applyCompanions updates one that exists, since `helm test` leaves its own behind. They are no part of the application.
-func applyCompanions(ctx context.Context, task work.Task, companions []manifest.Object) error {
+// provideCompanions uses one that exists with the same content, since `helm test` leaves its own behind.
+// They are no part of the application.
+func provideCompanions(ctx context.Context, task work.Task, companions []manifest.Object) error {
 	creator := task.Owner()
 	creator.OnPut = nil
 	var refs []objects.Ref
 	for _, object := range companions {
-		r, err := creator.Apply(ctx, object)
+		r, err := creator.CreateOrBorrow(ctx, object)
 		if err != nil {
 			return err
 		}

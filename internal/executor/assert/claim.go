@@ -9,6 +9,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/verify/verify/internal/cluster/apischema"
 	"github.com/verify/verify/internal/cluster/objects"
@@ -159,6 +160,9 @@ func (c *claim) conform(sink result.Sink) error {
 		}
 		sink.Warnf("the cluster publishes no schema of %s, so its fields cannot be checked for slips", c.ref)
 	}
+	if c.wantsNone() && c.ref.Name != "" && hasDNSNames(c.ref) && len(validation.IsDNS1123Subdomain(c.ref.Name)) > 0 {
+		return fmt.Errorf("%s: no such object can have that name, so it would always be absent", c.ref)
+	}
 	if c.match != nil {
 		if c.ref.Is("", "Secret") {
 			manifest.EncodeStringData(&unstructured.Unstructured{Object: c.match})
@@ -175,6 +179,12 @@ func (c *claim) conform(sink result.Sink) error {
 		}
 	}
 	return nil
+}
+
+// hasDNSNames knows the exceptions among the built-in kinds. A custom kind always has such names.
+func hasDNSNames(r objects.Ref) bool {
+	freer := []string{"rbac.authorization.k8s.io", "certificates.k8s.io", "apiregistration.k8s.io"}
+	return !slices.Contains(freer, r.GroupVersionKind.Group) && r.Kind() != "Event" && r.Kind() != "IPAddress"
 }
 
 func (c *claim) paths() []expression.Path {

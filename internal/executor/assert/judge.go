@@ -121,7 +121,13 @@ func (c *claim) compare(ctx context.Context, object manifest.Object) standing {
 		return s
 	}
 	if c.match != nil {
-		s.differences = c.differences(object)
+		differences := subset.Comparer{Shape: c.shape, OmitsEmpty: true}.Compare(c.match, object.Object)
+		s.differences = c.describe(differences)
+		isSurelyOther := slices.ContainsFunc(differences, func(d subset.Difference) bool { return !d.MayBeMeant })
+		if c.wantsNone() && len(differences) > 0 && !isSurelyOther {
+			s.doubt = "it may be one that must be absent, so say with cel which you mean: " + s.differences[0]
+			return s
+		}
 	}
 	if c.condition != nil && len(s.differences) == 0 {
 		s.differences, s.trouble = c.evaluate(ctx, object)
@@ -129,22 +135,32 @@ func (c *claim) compare(ctx context.Context, object manifest.Object) standing {
 	isAboutDeletion := c.reads("metadata", "deletionTimestamp") || c.reads("metadata", "finalizers")
 	switch {
 	case s.trouble != nil:
-		s.doubt = fmt.Sprintf("`%s` cannot be evaluated: %v", c.condition.Text, s.trouble)
+		s.doubt = fmt.Sprintf("`%s` cannot be evaluated: %s", c.condition.Text, c.describeTrouble(s.trouble))
 	case len(s.differences) == 0 && object.GetDeletionTimestamp() != nil && !isAboutDeletion:
 		s.doubt = "it is being deleted"
 	}
 	return s
 }
 
-func (c *claim) differences(object manifest.Object) []string {
+func (c *claim) describeTrouble(trouble error) string {
+	text := trouble.Error()
+	if c.ref.Is("", "Secret") && !errors.Is(trouble, expression.ErrTooCostly) {
+		text = "the reason is left out, since it may quote the Secret's data, which is in base64"
+	}
+	if errors.Is(trouble, expression.ErrMissing) {
+		text += "; say with has() or .? what a missing field means"
+	}
+	return text
+}
+
+func (c *claim) describe(differences []subset.Difference) []string {
 	var lines []string
-	for _, difference := range (subset.Comparer{Shape: c.shape, OmitsEmpty: true}).Compare(c.match, object.Object) {
+	for _, difference := range differences {
 		line := difference.String()
-		isZero := slices.Contains([]string{"0", "false", `""`}, difference.Wanted)
 		switch {
 		case c.isSecretAt(difference.Path):
 			line = difference.Path + " is not as wanted"
-		case isZero && difference.Actual == subset.Nothing:
+		case difference.MayBeMeant && difference.Actual == subset.Nothing:
 			line += " (Kubernetes leaves many such fields out; null stands for one that is not there)"
 		}
 		lines = append(lines, line)
@@ -159,10 +175,12 @@ func (c *claim) isSecretAt(path string) bool {
 }
 
 // evaluate takes a field that is not there for a plain difference, since it may be yet to come.
+// Where no object may be as wanted, that would let one escape for lacking the field, and so it is trouble.
 func (c *claim) evaluate(ctx context.Context, object manifest.Object) (differences []string, trouble error) {
 	variables := expression.Variables{"object": object.Object}
 	holds, err := c.condition.Holds(ctx, variables)
-	if holds || err != nil && !errors.Is(err, expression.ErrMissing) {
+	isOnlyMissing := errors.Is(err, expression.ErrMissing) && !c.wantsNone()
+	if holds || err != nil && !isOnlyMissing {
 		return nil, err
 	}
 	show := func(path expression.Path, value any) string {

@@ -112,10 +112,28 @@ func TestAStatusCountsOnlyForTheCurrentSpec(t *testing.T) {
 func TestAFindingDoesNotShowASecret(t *testing.T) {
 	for _, assertion := range []string{
 		"{match: {data: {key: eA==}}}", "{match: {data: []}}", "{cel: object.data.key == 'x'}", "{cel: size(object) == 0}",
+		"{cel: timestamp(object.data.key) > timestamp(0)}", "{cel: 'object.data[object.data.key] == 1', absent: true}",
 	} {
 		got := judged(t, "apiVersion: v1, kind: Secret", assertion, "metadata: {name: a}, data: {key: aHVudGVyMg==}")
 		if got == "holds" || strings.Contains(got, "aHVudGVyMg") {
 			t.Errorf("%s: got %s", assertion, got)
+		}
+	}
+}
+
+func TestNoObjectEscapesAbsentThroughADoubt(t *testing.T) {
+	const pod = "metadata: {name: a}, spec: {containers: [{image: shop}, {image: proxy, securityContext: {runAsUser: 0}}]}, status: {}"
+	for assertion, want := range map[string]string{
+		"cel: object.status.ready < 1": "no such key: ready); say with has() or .? what a missing field means",
+		"cel: 'object.spec.containers.filter(c, c.securityContext.runAsUser == 0) != []'": "cannot be evaluated",
+		"cel: 'object.status.?ready.orValue(1) < 1'":                                      "holds",
+		"match: {status: {ready: 0}}":                                                     "it may be one that must be absent",
+		"match: {status: {ready: 0}, metadata: {name: b}}":                                "holds",
+		"match: {spec: {containers: [{image: proxy}]}}":                                   "it may be one that must be absent",
+		"match: {spec: {containers: [{image: other}]}}":                                   "holds",
+	} {
+		if got := judged(t, "apiVersion: v1, kind: Pod", "{absent: true, "+assertion+"}", pod); !strings.Contains(got, want) {
+			t.Errorf("%s:\ngot  %s\nwant %s", assertion, got, want)
 		}
 	}
 }

@@ -79,6 +79,9 @@ func asContainer(test executor.Test) (executor.Test, error) {
 		return test, fmt.Errorf("%s: --args takes only the flags of a test binary; those of the build go under goTest.flags", test.Name)
 	}
 	test.Args = slices.Concat(own.Run, added.Run)
+	if test.Shard.Total > 1 {
+		test.Args = slices.Insert(test.Args, 0, fmt.Sprintf("-verify.shard=%d/%d", test.Shard.Index, test.Shard.Total))
+	}
 
 	fields := []byte("{}")
 	if test.Container != nil {

@@ -62,6 +62,10 @@ func TestCasesInTheOutput(t *testing.T) {
 			[]string{"^=== PACKAGE p", "^=== RUN   TestA", "half^--- FAIL: TestA (0.00s)"},
 			[]string{"p › TestA failed half"},
 		},
+		"a package leaves before its tests, and another has none that match": {
+			[]string{"^=== PACKAGE p", "no database", "^=== PACKAGE q", "^PASS"},
+			[]string{"p › (package) skipped no database"},
+		},
 		"a package fails outside its tests": {
 			[]string{
 				"^=== PACKAGE p", "no database", "^=== FAILED p: exit status 1",

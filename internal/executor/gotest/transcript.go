@@ -16,7 +16,7 @@ const (
 	marker = "\x16"
 	// mostMessage bounds what is kept of one case's output.
 	mostMessage = 8 << 10
-	// wholePackage names the case for a package that failed outside its tests.
+	// wholePackage names the case for a package that failed outside its tests, or never got to them.
 	wholePackage = "(package)"
 )
 
@@ -71,6 +71,8 @@ func (t *transcript) read(event result.Event) (isShown bool) {
 		t.speaking = t.tests[match[2]]
 		t.speaking.Outcome = outcomes[match[1]]
 		t.speaking.Duration, _ = time.ParseDuration(match[3]) // the testing package wrote it
+	} else if framing == "PASS" && t.own != nil {
+		t.forgetPackage()
 	} else if match := announcement.FindStringSubmatch(framing); match != nil {
 		t.announce(match[1], match[2])
 		return printed != "" || match[1] != "NAME" || match[2] != ""
@@ -81,12 +83,14 @@ func (t *transcript) read(event result.Event) (isShown bool) {
 func (t *transcript) announce(what, subject string) {
 	switch {
 	case what == "PACKAGE":
-		t.own = &result.Case{Suite: subject, Name: wholePackage}
-		t.speaking, t.tests = t.own, map[string]*result.Case{}
+		// It stays skipped if its TestMain leaves without running the tests.
+		t.own = &result.Case{Suite: subject, Name: wholePackage, Outcome: result.Skipped}
+		t.speaking, t.tests, t.all = t.own, map[string]*result.Case{}, append(t.all, t.own)
 	case t.own == nil:
 	case what == "FAILED":
 		t.failPackage(subject)
 	case what == "RUN":
+		t.forgetPackage()
 		// It stays an error unless it concludes, which it does not after a panic or a timeout.
 		t.speaking = &result.Case{Suite: t.own.Suite, Name: subject, Outcome: result.Error}
 		t.tests[subject], t.all = t.speaking, append(t.all, t.speaking)
@@ -97,10 +101,18 @@ func (t *transcript) announce(what, subject string) {
 	}
 }
 
+// forgetPackage is for one that has got as far as its tests.
+func (t *transcript) forgetPackage() {
+	if last := len(t.all) - 1; last >= 0 && t.all[last] == t.own {
+		t.all = t.all[:last]
+	}
+}
+
 // failPackage adds a case unless one of the package's tests explains its exit.
 func (t *transcript) failPackage(how string) {
 	isExplained := slices.ContainsFunc(t.all, func(c *result.Case) bool { return c.Suite == t.own.Suite && c.Outcome.Bad() })
 	if !isExplained {
+		t.forgetPackage()
 		t.own.Outcome, t.own.Message = result.Error, t.own.Message+how
 		t.all = append(t.all, t.own)
 	}

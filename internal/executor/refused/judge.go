@@ -59,6 +59,7 @@ func (a answer) reason() string {
 var otherCauses = regexp.MustCompile(strings.Join([]string{
 	`User ".*" cannot `, `failed calling webhook`, `because it is being terminated`,
 	`strict decoding error`, `failed to create typed patch object`, `cannot be handled as a`, `does not support dry run`,
+	`metadata\.name: Invalid value`,
 }, "|"))
 
 func isAboutTheObject(err error) bool {

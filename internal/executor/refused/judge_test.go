@@ -19,14 +19,15 @@ func TestOnlyARefusalForThatReasonPasses(t *testing.T) {
 		errs []error
 		want diag.CheckTrouble
 	}{
-		"accepted":                 {[]error{nil}, diag.CheckUnmet},
-		"one of two accepted":      {[]error{rightly, nil}, diag.CheckUnmet},
-		"only its name matches":    {[]error{forbidden("exceeded quota")}, diag.CheckUnmet},
-		"the user lacks the right": {[]error{forbidden(`User "privileged" cannot create resource "pods"`)}, diag.CheckNotMade},
-		"the webhook is down":      {[]error{apierrors.NewInternalError(errors.New(`failed calling webhook "privileged"`))}, diag.CheckNotMade},
-		"no such namespace":        {[]error{apierrors.NewNotFound(namespaces, "privileged")}, diag.CheckNotMade},
-		"a misspelt field":         {[]error{apierrors.NewBadRequest(`strict decoding error: unknown field "privileged"`)}, diag.CheckNotMade},
-		"no answer":                {[]error{errors.New("privileged: connection reset")}, diag.CheckNotMade},
+		"accepted":                  {[]error{nil}, diag.CheckUnmet},
+		"one of two accepted":       {[]error{rightly, nil}, diag.CheckUnmet},
+		"only its name matches":     {[]error{forbidden("exceeded quota")}, diag.CheckUnmet},
+		"the user lacks the right":  {[]error{forbidden(`User "privileged" cannot create resource "pods"`)}, diag.CheckNotMade},
+		"the webhook is down":       {[]error{apierrors.NewInternalError(errors.New(`failed calling webhook "privileged"`))}, diag.CheckNotMade},
+		"no such namespace":         {[]error{apierrors.NewNotFound(namespaces, "privileged")}, diag.CheckNotMade},
+		"a misspelt field":          {[]error{apierrors.NewBadRequest(`strict decoding error: unknown field "privileged"`)}, diag.CheckNotMade},
+		"a name that none can have": {[]error{apierrors.NewBadRequest(`metadata.name: Invalid value: "privileged_"`)}, diag.CheckNotMade},
+		"no answer":                 {[]error{errors.New("privileged: connection reset")}, diag.CheckNotMade},
 	} {
 		var answers []answer
 		for _, err := range c.errs {

@@ -14,7 +14,8 @@ func (c Comparer) compareItems(path string, wanted, actual []any) []Difference {
 		return c.compareAsSet(path, wanted, actual)
 	}
 	if len(wanted) != len(actual) {
-		return []Difference{{Path: path, Wanted: counted(wanted), Actual: counted(actual)}}
+		hasThemAll := len(wanted) > 0 && len(c.compareAsSet(path, wanted, actual)) == 0
+		return []Difference{{Path: path, Wanted: counted(wanted), Actual: counted(actual), MayBeMeant: hasThemAll}}
 	}
 	var differences []Difference
 	for i := range wanted {

@@ -41,6 +41,9 @@ type Difference struct {
 	Path string
 	// Wanted and Actual go into a sentence.
 	Wanted, Actual string
+	// MayBeMeant says that the actual value may well be one that the user meant to match. That is a field left out where
+	// a zero is wanted, or a list that has other items beside the wanted ones.
+	MayBeMeant bool
 }
 
 func (d Difference) String() string {
@@ -94,7 +97,9 @@ func (c Comparer) compareFields(path string, wanted, actual map[string]any) []Di
 		case isThere:
 			differences = append(differences, c.at(shape).compare(fieldPath, wanted[name], value)...)
 		case !c.OmitsEmpty || !isEmpty(wanted[name]):
-			differences = append(differences, Difference{Path: fieldPath, Wanted: Show(wanted[name]), Actual: Nothing})
+			missing := Difference{Path: fieldPath, Wanted: Show(wanted[name]), Actual: Nothing}
+			missing.MayBeMeant = c.OmitsEmpty && slices.Contains([]string{"0", "false", `""`}, missing.Wanted)
+			differences = append(differences, missing)
 		}
 	}
 	return differences
@@ -114,6 +119,10 @@ func (c Comparer) isSameScalar(wanted, actual Value) bool {
 		if errOfA == nil && errOfB == nil {
 			return a.Equal(b)
 		}
+	}
+	// A template can only make text.
+	if c.Shape.IsIntOrString() {
+		return fmt.Sprint(wanted) == fmt.Sprint(actual)
 	}
 	// 2 and 2.0 are one number. Two whole numbers are compared as they are, since large ones would round to the same.
 	if whole, isWhole := wanted.(int64); isWhole && actual == float64(whole) {

@@ -38,6 +38,7 @@ components:
       x-kubernetes-group-version-kind: [{version: v1, kind: Widget}]
       properties:
         replicas: {type: integer}
+        target: {x-kubernetes-int-or-string: true}
         paused: {type: boolean}
         phase: {type: string}
         cpu: {allOf: [{$ref: '#/components/schemas/api.resource.Quantity'}]}
@@ -99,6 +100,8 @@ func TestAWholeNumberEqualsTheSameWithAFraction(t *testing.T) {
 func TestComparingObjects(t *testing.T) {
 	wantDifferences(t, Comparer{Shape: widgetShape(t), OmitsEmpty: true}, []comparison{
 		{`{cpu: 0.5}`, `{cpu: 500m}`, ``},
+		{`{target: "8080"}`, `{target: 8080}`, ``},
+		{`{target: web}`, `{target: 8080}`, `target: wanted "web", got 8080`},
 		{`{cpu: 1}`, `{cpu: 500m}`, `cpu: wanted 1, got "500m"`},
 		{`{phase: "0.5"}`, `{phase: 500m}`, `phase: wanted "0.5", got "500m"`},
 		{`{ports: [{port: 443}]}`, `{ports: [{port: 80}, {port: 443}]}`, ``},

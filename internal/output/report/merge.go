@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -100,7 +101,12 @@ func (m *merger) read(file string) ([]mergedSuite, error) {
 	case len(content) > largestJUnitFile:
 		return nil, fmt.Errorf("it is larger than %d MiB", largestJUnitFile>>20)
 	}
-	return parseJUnit(content, m.casesLeft, m.mask)
+	suites, err := parseJUnit(content, m.casesLeft, m.mask)
+	// The parser may quote a part of a secret, which no mask would know.
+	if broken, isBroken := errors.AsType[*xml.SyntaxError](err); isBroken && broken.Msg != "unexpected EOF" {
+		return nil, fmt.Errorf("XML syntax error on line %d", broken.Line)
+	}
+	return suites, err
 }
 
 func (m *merger) admit(relative string, try result.Try, suites []mergedSuite, err error) mergedFile {

@@ -74,3 +74,12 @@ func TestSecretsAreMasked(t *testing.T) {
 		lacks(t, read(t, dir, report), "hunter")
 	}
 }
+
+func TestAParsersErrorQuotesNoPartOfASecret(t *testing.T) {
+	dir, run := t.TempDir(), runOf(ended("t", result.Failed))
+	r := start(t, Options{Dir: dir, Mask: strings.NewReplacer("s3&cret", "***").Replace}, run)
+	addOutputs(t, r, "t", result.Try{}, map[string]string{"a.xml": `<testsuite><testcase name="s3&cret"/></testsuite>`})
+	must(t, r.Finish(run, Ending{}))
+	contains(t, read(t, dir, "report.json"), "XML syntax error on line 1")
+	lacks(t, read(t, dir, "report.json"), "cret")
+}

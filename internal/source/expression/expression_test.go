@@ -40,6 +40,7 @@ func TestPaths(t *testing.T) {
 		"object.?a.?b.orValue(0) == 0":                  "[object.a.b]",
 		"object.a.all(x, x.b.exists(y, y.c == x.d))":    "[object.a[*].b[*].c object.a[*].d]",
 		"object.a.filter(x, x.b).all(x, !has(x.c))":     "[object.a[*].b object.a[*].c]",
+		"(object.a + object.b).exists(x, x.c)":          "[object.b object.a[*].c]",
 		"[1].all(object, object == 1)":                  "[]",
 		"size([object.a, {'k': object.b}]) == 2":        "[object.a object.b]",
 		"object.a.map(x, x.b).all(z, z.startsWith(''))": "[object.a[*].b]",

@@ -154,6 +154,9 @@ func pathOfCall(call ast.CallExpr, bound bindings) Path {
 		if key := stepOf(args[0]); key != AnyItem {
 			return extended(pathOf(args[1], bound), key)
 		}
+	case operators.Add:
+		// Lists that are joined have items of one shape.
+		return pathOf(args[0], bound)
 	case "orValue", "value":
 		if call.IsMemberFunction() {
 			return pathOf(call.Target(), bound)

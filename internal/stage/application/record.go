@@ -15,6 +15,8 @@ import (
 // record is what has been tested, and what has happened to it since the tests began.
 type record struct {
 	first, last *snapshot
+	// awaited is as in a Subject.
+	awaited map[owner.Key][]string
 	// exits has how often each container had stopped when it was last seen.
 	exits    map[containerID]int32
 	restarts map[owner.Key]int
@@ -77,6 +79,9 @@ func (r *record) add(seen *snapshot) (news []string) {
 	}
 	for _, w := range seen.workloads {
 		warnings = slices.Concat(warnings, r.crashesOf(w), r.newPodsOf(w))
+		if r.rival == nil {
+			r.rival = r.departureOf(w)
+		}
 	}
 	for _, w := range warnings {
 		if r.warn(w.topic, w.text) {
@@ -151,7 +156,13 @@ func (r *record) newPodsOf(w *workload) []warning {
 	for _, image := range imagesOf(w) {
 		isOfItsContainer := func(other result.Image) bool { return other.Container == image.Container && other.ID != "" }
 		if image.ID != "" && slices.ContainsFunc(before, isOfItsContainer) && !slices.Contains(before, image) {
-			addOnce(&texts, "%s began to run %s during the tests", nameOf(w.key), image.ID)
+			// After an edit of a pod, its status names the earlier image for a moment.
+			isOnlyInSpec := slices.ContainsFunc(before, func(old result.Image) bool { return old.ID == image.ID })
+			name := image.ID
+			if isOnlyInSpec {
+				name = image.Reference
+			}
+			addOnce(&texts, "%s began to run %s during the tests", nameOf(w.key), name)
 		}
 	}
 	var warnings []warning
@@ -159,6 +170,31 @@ func (r *record) newPodsOf(w *workload) []warning {
 		warnings = append(warnings, warning{text, text})
 	}
 	return warnings
+}
+
+// departureOf is nil unless a rollout that the run has waited for now runs an image that it did not run at first.
+// Who did that does not matter, since the run has named the version that its verdict is about.
+func (r *record) departureOf(w *workload) *change {
+	_, isAwaited := r.awaited[w.key]
+	_, isBehindAwaited := r.awaited[w.behind]
+	if !isAwaited && (!isBehindAwaited || !w.isLasting()) {
+		return nil
+	}
+	var before []result.Image
+	for _, first := range r.first.workloads {
+		before = append(before, imagesOf(first)...)
+	}
+	for _, image := range imagesOf(w) {
+		// A container that has not started has no id yet.
+		isSame := func(old result.Image) bool {
+			return old.Reference == image.Reference && (old.ID == image.ID || old.ID == "" || image.ID == "")
+		}
+		if !slices.ContainsFunc(before, isSame) {
+			text := fmt.Sprintf("%s has left the version that was waited for, and now runs %s", nameOf(w.key), image.Reference)
+			return &change{key: w.key, text: text, isRival: true}
+		}
+	}
+	return nil
 }
 
 func imagesOf(w *workload) []result.Image {

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
@@ -151,5 +152,25 @@ func TestChangesBeforeTheTests(t *testing.T) {
 				t.Errorf("got %+v", got)
 			}
 		})
+	}
+}
+
+func TestNobodyMayChangeAnImageThatWasWaitedFor(t *testing.T) {
+	for name, c := range map[string]struct {
+		happen func(*scene)
+		isVoid bool
+	}{
+		"a rollback":                  {func(s *scene) { setImage("helm", 30)(s); s.run(oldImage, oldDigest) }, true},
+		"an edit of a pod":            {func(s *scene) { s.run(oldImage, newDigest) }, true},
+		"a tag that was pulled again": {func(s *scene) { s.run(newImage, oldDigest) }, true},
+		"a new pod of that image":     {func(s *scene) { s.pod.UID, s.status().ImageID = "another", "" }, false},
+	} {
+		s := newScene()
+		r := newRecord(s.snapshot(), findings{})
+		r.awaited = map[owner.Key][]string{r.first.workloads[0].key: {newImage}}
+		c.happen(s)
+		if r.add(s.snapshot()); (r.rival != nil) != c.isVoid {
+			t.Errorf("%s: got %+v", name, r.rival)
+		}
 	}
 }

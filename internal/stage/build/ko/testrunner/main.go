@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
@@ -42,9 +41,14 @@ func run(list string, args []string) (passed bool, err error) {
 	if err := json.Unmarshal(text, &packages); err != nil {
 		return false, err
 	}
-	// Without shards, both are unset.
-	index, _ := strconv.Atoi(os.Getenv("SHARD_INDEX"))
-	total, _ := strconv.Atoi(os.Getenv("SHARD_TOTAL"))
+	// The shard is not taken from the environment, where a user's SHARD_TOTAL would leave tests out.
+	index, total := 0, 1
+	if len(args) > 0 && strings.HasPrefix(args[0], "-verify.shard=") {
+		if _, err := fmt.Sscanf(args[0], "-verify.shard=%d/%d", &index, &total); err != nil {
+			return false, err
+		}
+		args = args[1:]
+	}
 
 	passed = true
 	dealt := 0
