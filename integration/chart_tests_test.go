@@ -34,7 +34,8 @@ func TestAChartsOwnTests(t *testing.T) {
 		p.write("chart/templates/app.yaml", configMap("app", "x"))
 		p.write("chart/templates/tests/all.yaml", testPod("r-early", "-1", says)+testHook("ConfigMap", "word", "0", "data: {word: hello}")+
 			testPod("r-late", "1", says))
-		p.write("chart/templates/tests/random.yaml", testPod("r-{{ randAlpha 5 | lower }}", "1", "image: 'shop:1.0', command: [sh, -c, 'echo $BUILT']"))
+		p.write("chart/templates/tests/random.yaml",
+			testPod("r-{{ randAlpha 5 | lower }}", "1", "image: 'shop:1.0', command: [sh, -c, 'echo $BUILT']"))
 		p.config(testedChart + "\nbuild: {artifacts: [{image: shop}]}")
 
 		p.run(0, "run", "--junit=junit.xml").

@@ -52,7 +52,8 @@ func (p *project) publishVersions(count int) (versions []version) {
 	p.withBuildTools()
 	for i := range count {
 		image := fmt.Sprintf("localhost:5000/%s/shop:v%d", p.namespace, i)
-		p.write("Dockerfile", fmt.Sprintf("FROM busybox:1.35\nENV WORD=v%d", i))
+		// Tests that built the same image would remove it from under each other.
+		p.write("Dockerfile", fmt.Sprintf("FROM busybox:1.35\nENV WORD=v%d OWNER=%s", i, p.namespace))
 		p.shell(p.dir, "DOCKER_BUILDKIT=0 docker build -q -t $IMAGE . && docker push -q $IMAGE && docker rmi $IMAGE", "IMAGE="+image)
 		versions = append(versions, version{image: image, commit: strings.Repeat(fmt.Sprintf("%dabc", i), 10)})
 	}

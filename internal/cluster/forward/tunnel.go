@@ -80,28 +80,41 @@ type request struct {
 
 // open closes the tunnel if it fails.
 func (t *tunnel) open(ctx context.Context, port int32) (request, error) {
-	stopWatching := context.AfterFunc(ctx, t.close)
-	defer stopWatching()
 	t.requests++
-	failures, err := t.createStream(corev1.StreamTypeError, port)
+	failures, err := t.createStream(ctx, corev1.StreamTypeError, port)
 	if err != nil {
 		return request{}, err
 	}
 	_ = failures.Close() // it is only read
-	data, err := t.createStream(corev1.StreamTypeData, port)
+	data, err := t.createStream(ctx, corev1.StreamTypeData, port)
 	return request{tunnel: t, failures: failures, data: data}, err
 }
 
-func (t *tunnel) createStream(kind string, port int32) (httpstream.Stream, error) {
+func (t *tunnel) createStream(ctx context.Context, kind string, port int32) (httpstream.Stream, error) {
 	headers := http.Header{}
 	headers.Set(corev1.StreamType, kind)
 	headers.Set(corev1.PortHeader, fmt.Sprint(port))
 	headers.Set(corev1.PortForwardRequestIDHeader, strconv.Itoa(t.requests))
-	stream, err := t.connection.CreateStream(headers)
-	if err != nil {
+
+	// CreateStream waits 30 s for a reply, even on a connection that has been closed.
+	var stream httpstream.Stream
+	created := make(chan error, 1)
+	go func() {
+		created <- safe.Call(func() (err error) {
+			stream, err = t.connection.CreateStream(headers)
+			return err
+		})
+	}()
+	select {
+	case <-ctx.Done():
 		t.close()
+		return nil, ctx.Err()
+	case err := <-created:
+		if err != nil {
+			t.close()
+		}
+		return stream, err
 	}
-	return stream, err
 }
 
 // finish gives what the node says about the request. sent is closed once nothing more is written to it.

@@ -14,6 +14,8 @@ import (
 
 const (
 	defaultWithin = 30 * time.Second
+	// leastFirstTry keeps a short `within` and a slow connection from ending a check that was never made.
+	leastFirstTry = 10 * time.Second
 	// quietTime is how long a check may be unmet before the user is told.
 	quietTime = 2 * time.Second
 	// repeatTime keeps a finding that changes all the time, as one with a timestamp does, from flooding the output.
@@ -80,16 +82,18 @@ type Try struct {
 	IsLast bool
 }
 
-// Poll tries until the check holds or its time has passed. The context of a try ends then too.
+// Poll tries until the check holds or its time has passed. The context of any try but the first ends then too.
 func (c *Clock) Poll(ctx context.Context, try func(context.Context) (Try, error)) (result.Verdict, error) {
+	tryCtx, cancelFirst := context.WithTimeout(ctx, max(c.Within, leastFirstTry))
+	defer cancelFirst()
 	ctx, cancel := context.WithDeadline(ctx, c.Start())
 	defer cancel()
 	var (
 		backoff kube.Backoff
 		latest  *diag.Check
 	)
-	for {
-		tried, err := try(ctx)
+	for ; ; tryCtx = ctx {
+		tried, err := try(tryCtx)
 		// A try that the deadline has cut short says less than the one before it.
 		isCutShort := ctx.Err() != nil && latest != nil
 		switch {
