@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/jobfile"
@@ -73,7 +72,10 @@ func (c *chartTest) createCompanions(ctx context.Context, task work.Task, values
 		return err
 	}
 	manifest.GenerateNames(companions)
-	return provideCompanions(ctx, task, manifest.InApplyOrder(companions))
+	// They are no part of the application.
+	creator := task.Owner()
+	creator.OnPut = nil
+	return createCompanions(ctx, creator, manifest.InApplyOrder(companions), func(objects.Ref) {})
 }
 
 func (c *chartTest) isTurnOf(companion helm.TestHook) bool {
@@ -81,34 +83,6 @@ func (c *chartTest) isTurnOf(companion helm.TestHook) bool {
 		return test.IsTest() && companion.Weight <= test.Weight && test.Weight < c.hook.Weight
 	}
 	return companion.Weight <= c.hook.Weight && !slices.ContainsFunc(c.hooks, isEarlierTest)
-}
-
-// provideCompanions uses one that exists with the same content, since `helm test` leaves its own behind.
-// They are no part of the application.
-func provideCompanions(ctx context.Context, task work.Task, companions []manifest.Object) error {
-	creator := task.Owner()
-	creator.OnPut = nil
-	var refs []objects.Ref
-	for _, object := range companions {
-		r, err := creator.CreateOrBorrow(ctx, object)
-		if err != nil {
-			return err
-		}
-		refs = append(refs, r)
-	}
-	return awaitCompanions(ctx, task, refs)
-}
-
-// awaitCompanions waits for workloads alone: a Service, say, may select the Jobs' own pods.
-func awaitCompanions(ctx context.Context, task work.Task, refs []objects.Ref) error {
-	workloads := slices.DeleteFunc(slices.Clone(refs), func(r objects.Ref) bool { return !r.IsWorkload() })
-	if err := ready.Wait(ctx, task.Objects(), workloads, ready.Options{AsDeployed: true}); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(refs, isService) && len(workloads) > 0 {
-		return ready.AwaitRoutes(ctx, task.Objects())
-	}
-	return nil
 }
 
 func (c *chart) unforeseen(difference string) error {

@@ -13,6 +13,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
@@ -121,21 +123,31 @@ func (p *planner) addCompanionsNode(gate []graph.ID) []graph.ID {
 	}
 	node := graph.Node{ID: graph.ID{Kind: graph.Create, Name: "companions"}, Needs: gate, Fingerprint: fingerprint(companions)}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		return createCompanions(ctx, task, companions)
+		return createCompanions(ctx, task.Owner(), companions, task.Track)
 	}))}
 }
 
-func createCompanions(ctx context.Context, task work.Task, companions []manifest.Object) error {
-	var refs []objects.Ref
+// createCompanions uses one that exists with the same content, as `helm test` leaves its own. track is told of each workload.
+// It waits for workloads alone: a Service, say, may select the Jobs' own pods.
+func createCompanions(ctx context.Context, creator owner.Owner, companions []manifest.Object, track func(objects.Ref)) error {
+	var workloads []objects.Ref
+	hasService := false
 	for _, object := range companions {
-		r, err := task.Owner().CreateOrBorrow(ctx, object)
+		r, err := creator.CreateOrBorrow(ctx, object)
 		if err != nil {
 			return err
 		}
+		hasService = hasService || isService(r)
 		if r.IsWorkload() {
-			task.Track(r)
+			workloads = append(workloads, r)
+			track(r)
 		}
-		refs = append(refs, r)
 	}
-	return awaitCompanions(ctx, task, refs)
+	if err := ready.Wait(ctx, creator.Client, workloads, ready.Options{AsDeployed: true}); err != nil {
+		return err
+	}
+	if hasService && len(workloads) > 0 {
+		return ready.AwaitRoutes(ctx, creator.Client)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package image
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -60,4 +61,14 @@ func NamesRegistry(repository string) bool {
 	_, _, err := Split(repository)
 	host, _, hasPath := strings.Cut(repository, "/")
 	return err == nil && hasPath && (strings.ContainsAny(host, ".:") || host == "localhost")
+}
+
+// Parts takes a reference apart, and spells its repository in full. One with neither a tag nor a digest has the tag latest.
+func Parts(text string) (repository, tag, digest string) {
+	named, digest, _ := strings.Cut(text, "@")
+	_, tag, hasTag := strings.Cut(path.Base(named), ":")
+	if !hasTag && digest == "" {
+		tag = "latest"
+	}
+	return Canonical(named), tag, digest
 }

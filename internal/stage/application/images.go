@@ -17,14 +17,8 @@ type imageRef struct {
 }
 
 func parseImage(text string) imageRef {
-	named, digest, _ := strings.Cut(text, "@")
-	parsed := imageRef{text: text, repository: image.Canonical(named), digest: digest}
-	if _, tag, hasTag := strings.Cut(path.Base(named), ":"); hasTag {
-		parsed.tag = tag
-	} else if digest == "" {
-		parsed.tag = "latest"
-	}
-	return parsed
+	repository, tag, digest := image.Parts(text)
+	return imageRef{text: text, repository: repository, tag: tag, digest: digest}
 }
 
 // parseImageID reads what a runtime gives as a container's imageID. It has no digest if the image came from no registry.

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -25,12 +24,8 @@ func CheckImage(reference string) error {
 type reference struct{ text, repository, tag, digest string }
 
 func parseImage(text string) reference {
-	named, digest, _ := strings.Cut(text, "@")
-	_, tag, _ := strings.Cut(path.Base(named), ":")
-	if tag == "" && digest == "" {
-		tag = "latest"
-	}
-	return reference{text: text, repository: image.Canonical(named), tag: tag, digest: digest}
+	repository, tag, digest := image.Parts(text)
+	return reference{text: text, repository: repository, tag: tag, digest: digest}
 }
 
 // isNamedBy compares digests if one is wanted, and otherwise tags.
