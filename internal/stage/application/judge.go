@@ -36,7 +36,7 @@ type stalePod struct {
 	// reason goes on from the pod's name.
 	reason string
 	remedy remedy
-	// changed is when what it has missed was written, if that is known.
+	// changed is the last write that its successor has to be newer than, whatever the reason is.
 	changed time.Time
 	// config is what deleteConfig would delete.
 	config owner.Key
@@ -77,12 +77,31 @@ func judge(subject Subject, seen *snapshot, compare compareFunc) findings {
 	for _, w := range seen.workloads {
 		for _, pod := range w.podsOrTemplate() {
 			if stale := j.judgePod(w, pod); stale != nil {
-				stale.workload, stale.pod = w, pod
+				stale.workload, stale.pod, stale.changed = w, pod, j.lastChange(w, pod)
 				j.found.stale = append(j.found.stale, *stale)
 			}
 		}
 	}
 	return j.found
+}
+
+// lastChange is the latest of the writes that a pod's age is compared with.
+func (j *judging) lastChange(w *workload, pod *corev1.Pod) time.Time {
+	var writes []write
+	if classOf(w.key) == replicated {
+		writes = writesOf(w.object.GetManagedFields(), templatePath)
+	}
+	for _, c := range containersOf(pod) {
+		for _, use := range configUses(pod, c.Container) {
+			if config := j.objects[use.key]; config != nil {
+				writes = append(writes, changesOf(config, use)...)
+			}
+		}
+	}
+	if len(writes) == 0 {
+		return time.Time{}
+	}
+	return slices.MaxFunc(writes, func(a, b write) int { return a.time.Compare(b.time) }).time
 }
 
 func addOnce(list *[]string, format string, args ...any) {
@@ -199,5 +218,5 @@ func (j *judging) judgeReplica(w *workload, pod *corev1.Pod) *stalePod {
 	if !j.hasWritten(w.key) && matches(podSpecOf(w.object), &pod.Spec) {
 		return nil
 	}
-	return &stalePod{reason: "is older than its template", remedy: replacePod, changed: writes[0].time}
+	return &stalePod{reason: "is older than its template", remedy: replacePod}
 }

@@ -48,7 +48,7 @@ func (j *judging) judgeConfig(w *workload, pod *corev1.Pod, c container) *staleP
 			case when.hasSeenChange() || j.stampVouchesFor(w, pod, config, change):
 			case isDeployTool(change.manager) || !mayReload && !hasEnded(pod):
 				reason := fmt.Sprintf("started before %s was last written, %s", nameOf(use.key), change)
-				return &stalePod{reason: reason, remedy: replacePod, changed: change.time}
+				return &stalePod{reason: reason, remedy: replacePod}
 			case !hasEnded(pod):
 				addOnce(&j.found.warnings, "%s started before %s was last written, %s", nameOf(w.key), nameOf(use.key), change)
 			}

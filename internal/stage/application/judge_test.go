@@ -113,6 +113,29 @@ func TestRevisionsAndUpdatesInPlace(t *testing.T) {
 	})
 }
 
+// A pod that is made in the second of a write cannot be told from an older one, and would be found stale in its turn.
+func TestAStalePodNamesTheLastWriteWhateverItsReason(t *testing.T) {
+	for name, c := range map[string]struct {
+		kind                   string
+		template, config, want int
+	}{
+		"a ReplicaSet's template":      {"ReplicaSet", 20, 5, 20},
+		"a ReplicaSet's config":        {"ReplicaSet", 20, 30, 30},
+		"a Deployment keeps revisions": {"Deployment", 20, 5, 5},
+	} {
+		s := newScene()
+		s.kind = c.kind
+		s.run(oldImage, oldDigest)
+		s.meta.ManagedFields = []metav1.ManagedFieldsEntry{wrote("verify", c.template, templatePath...)}
+		s.writeConfig("verify", c.config)
+
+		stale := judge(s.subject(), s.snapshot(), func(_, _ string) likeness { return unknown }).stale
+		if len(stale) != 1 || !stale[0].changed.Equal(second(c.want).Time) {
+			t.Errorf("%s: got %+v, want one pod that has missed a write at second %d", name, stale, c.want)
+		}
+	}
+}
+
 func TestConfig(t *testing.T) {
 	const stale = "replace: .* started before configmap/shop was last written, by .* at 2026-01-02 03:04:.. UTC"
 	runJudgeCases(t, unknown, []judgeCase{
