@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -51,7 +52,7 @@ type Dialer struct {
 	open sync.WaitGroup
 }
 
-// Dial returns once the node has been asked to connect. That the pod refuses shows only as the error of the first read.
+// Dial returns once the node has been asked to connect. That the pod refuses shows only as the error of a read or a write.
 // The connection ends with ctx at the latest.
 func (d *Dialer) Dial(ctx context.Context, client objects.Client, endpoint Endpoint) (net.Conn, error) {
 	r, err := d.idle.connect(ctx, client, endpoint)
@@ -59,7 +60,7 @@ func (d *Dialer) Dial(ctx context.Context, client objects.Client, endpoint Endpo
 		return nil, err
 	}
 	near, far := net.Pipe()
-	c := &connection{Conn: near, ended: make(chan struct{})}
+	c := newConnection(near)
 	d.open.Go(safe.Func(ctx, func() {
 		defer close(c.ended)
 		stopWatching := context.AfterFunc(ctx, func() { _ = far.Close() })
@@ -75,25 +76,58 @@ func (d *Dialer) Close() {
 	d.idle.closeAll()
 }
 
-// connection passes on what the node says of one that gave no data.
+// connection passes on what the node says of one that gave no data. Whether a read or a write finds it ended is a matter of chance.
 type connection struct {
 	net.Conn
-	hasData bool
+	hasData atomic.Bool
 	// err is set before ended is closed.
 	ended chan struct{}
 	err   error
+	// givenUp is closed once the caller has closed the connection, and so waits for no explanation.
+	givenUp chan struct{}
+	giveUp  func()
+}
+
+func newConnection(near net.Conn) *connection {
+	givenUp := make(chan struct{})
+	return &connection{Conn: near, ended: make(chan struct{}), givenUp: givenUp, giveUp: sync.OnceFunc(func() { close(givenUp) })}
 }
 
 func (c *connection) Read(buffer []byte) (int, error) {
 	count, err := c.Conn.Read(buffer)
-	c.hasData = c.hasData || count > 0
-	if err != nil && !c.hasData {
-		<-c.ended
-		if c.err != nil {
-			return count, &NodeError{Message: c.err.Error()}
-		}
+	if count > 0 {
+		c.hasData.Store(true)
 	}
-	return count, err
+	return count, c.explain(err)
+}
+
+func (c *connection) Write(buffer []byte) (int, error) {
+	count, err := c.Conn.Write(buffer)
+	return count, c.explain(err)
+}
+
+func (c *connection) Close() error {
+	c.giveUp()
+	return c.Conn.Close()
+}
+
+func (c *connection) explain(err error) error {
+	if err == nil || c.hasData.Load() {
+		return err
+	}
+	select {
+	case <-c.ended:
+	case <-c.givenUp:
+	}
+	// Both may have happened, and then the node's word counts.
+	select {
+	case <-c.ended:
+		if c.err != nil {
+			return &NodeError{Message: c.err.Error()}
+		}
+	default:
+	}
+	return err
 }
 
 // NodeError is what a node says of a connection to one of its pods that failed.
