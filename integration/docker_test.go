@@ -68,7 +68,9 @@ func TestDockerOutcomes(t *testing.T) {
 		  container: {name: Any_Name, command: [sh, -c], args: ['echo "$OWN $FLAG [$CALLER] $PATH"; pwd; seq 20000; printf end'], workingDir: /tmp, env: [{name: OWN, value: own}]}
 		- {name: fails, container: {command: [sh, -c, 'echo boom >&2; exit 37']}}
 		- {name: absent, container: {command: [pytest-9]}}
-		- {name: hog, container: {command: [tail, /dev/zero], resources: {limits: {memory: 24Mi}}}}
+		# A busy engine loses the OOM event of a container that has only just started, or that ends at once.
+		- name: hog
+		  container: {command: [sh, -c, 'sleep 2; tail /dev/zero; code=$?; sleep 2; exit $code'], resources: {limits: {memory: 24Mi}}}
 		- {name: slow, timeout: 15, container: {command: [sh, -c, 'trap "exit 0" TERM; echo began; sleep 600 & wait']}}
 		- {name: no-tag, container: {image: "localhost:5000/library/busybox:nope"}}
 		- {name: invalid, container: {image: "Busy::box"}}

@@ -177,7 +177,12 @@ func exitRules() []rule[Exit] {
 				"SIGSEGV, SIGABRT and SIGILL are crashes; SIGKILL is often the kernel ending a process for its use of memory.",
 			},
 			func(e Exit) *finding {
-				return found("%s was killed by %s (exit code %d)", e.Subject, e.signal(), e.Code).citing(e.Message).when(e.signal() != "")
+				killed := found("%s was killed by %s (exit code %d)", e.Subject, e.signal(), e.Code).citing(e.Message)
+				if e.signal() == "SIGKILL" && e.MemoryLimit != "" {
+					// A busy runtime can lose the kernel's notice that it killed the container for its use of memory.
+					return killed.fixedBy("It may have reached its memory limit of %s. Try a higher `resources.limits.memory`.", e.MemoryLimit)
+				}
+				return killed.when(e.signal() != "")
 			},
 		},
 		{

@@ -135,6 +135,10 @@ func (e *Engine) awaitDeath(ctx context.Context, id string, happenings client.Ev
 					return false, fmt.Errorf("the engine reports the exit code %q", code)
 				}
 				if !isPodmans(event) {
+					isUnexplained := exit.Code == sigkillExitCode && exit.Reason == "" && !killed
+					if isUnexplained && awaitLateOOM(ctx, happenings) {
+						exit.Reason = "OOMKilled"
+					}
 					return killed, nil
 				}
 				stopped, outOfMemory, err := e.podmanEnding(ctx, id)
@@ -143,6 +147,30 @@ func (e *Engine) awaitDeath(ctx context.Context, id string, happenings client.Ev
 				}
 				return killed || stopped, err
 			default:
+			}
+		}
+	}
+}
+
+const (
+	sigkillExitCode = 137
+	lateOOMLimit    = time.Second
+)
+
+// awaitLateOOM reports whether an OOM event follows the container's death. A busy Docker engine sends the two in either
+// order, and sometimes loses the OOM event, so the wait has a limit.
+func awaitLateOOM(ctx context.Context, happenings client.EventsResult) bool {
+	ctx, cancel := context.WithTimeout(ctx, lateOOMLimit)
+	defer cancel()
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-happenings.Err:
+			return false
+		case event := <-happenings.Messages:
+			if event.Action == events.ActionOOM {
+				return true
 			}
 		}
 	}
