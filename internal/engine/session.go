@@ -55,6 +55,9 @@ type Session struct {
 	// wantsAnotherRound is set by a node that has found an earlier one to be outdated.
 	wantsAnotherRound atomic.Bool
 
+	// pick narrows the tests that the rounds run. It is empty for all.
+	pick string
+
 	// announced and warned are what the user has been told.
 	announced string
 	warned    []string
@@ -91,7 +94,18 @@ func (s *Session) Run(ctx context.Context, p *plan.Plan, output work.Output) (re
 // Round runs what has changed since the round before, and leaves the application and the setup in place.
 // Its result also has the tests that did not run, as they last ended, so that it never looks better than the suite is.
 func (s *Session) Round(ctx context.Context, p *plan.Plan, output work.Output) (result.Run, error) {
+	s.holdBackUnpicked(p, p.Masker.Sink(output.Sink))
 	return s.runNodes(ctx, p, output, false)
+}
+
+// holdBackUnpicked drops a pick whose tests have left the config, since the loop would otherwise test nothing.
+func (s *Session) holdBackUnpicked(p *plan.Plan, sink result.Sink) {
+	picked, err := p.Pick(s.pick)
+	if err != nil {
+		sink.Warnf("no test matches /%s any more, so all are picked again", s.pick)
+		s.pick = ""
+	}
+	s.history.HoldBack(picked.Others)
 }
 
 func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output, isLast bool) (result.Run, error) {
@@ -129,14 +143,40 @@ func (s *Session) End(ctx context.Context, sink result.Sink) (result.Run, error)
 	return s.setUpBy.Masker.Run(run), err
 }
 
-// Rerun makes the next round run every test, or those that have not passed.
+// Rerun makes the next round run every picked test, or those that have not passed.
 func (s *Session) Rerun(all bool) {
 	for id, test := range s.history.Results() {
-		if all || test.Outcome != result.Passed {
+		if (all || test.Outcome != result.Passed) && !s.history.IsHeldBack(id) {
 			s.history.Outdate(id)
 		}
 	}
 }
+
+// RedoAll makes the next round build every image without the cache, deploy, take the setup again and run every picked test.
+func (s *Session) RedoAll() {
+	ids := s.history.IDs()
+	hasSetup := slices.ContainsFunc(ids, func(id graph.ID) bool { return id.Kind == graph.Setup })
+	for _, id := range ids {
+		// The run's namespace cannot be created twice, and without a setup there is none to undo.
+		if id.Kind != graph.Namespace && (id != plan.ResetID || hasSetup) {
+			s.history.Outdate(id)
+		}
+	}
+	s.state.Rebuilds.RequestAll()
+}
+
+// Pick keeps the rounds to the tests of a pick, and makes the next one run those that it names.
+// The others stand as they are until they are due, and count as skipped from then on. The zero Pick is of all tests.
+func (s *Session) Pick(pick plan.Pick) {
+	s.pick = pick.Text
+	s.history.HoldBack(pick.Others)
+	for _, id := range pick.Named {
+		s.history.Outdate(id)
+	}
+}
+
+// Picked is the text of the pick that is in force, or empty.
+func (s *Session) Picked() string { return s.pick }
 
 // WantsAnotherRound reports whether the last round found out that it could not finish.
 func (s *Session) WantsAnotherRound() bool { return s.wantsAnotherRound.Load() }

@@ -86,6 +86,7 @@ type Test struct {
 	Outputs   []string          `json:"outputs" doc:"Folders of the container to copy out when the test has ended. They start empty."`
 	SecretEnv []string          `json:"secretEnv" doc:"Variables to take from the caller's environment, keep out of the Job, and mask in all output."`
 	Watch     []string          `json:"watch" doc:"Files, folders or globs, relative to the config, whose change makes verify dev run the test again. The default is a host test's folder, or a Docker test's mounts."`
+	Uses      []string          `json:"uses" doc:"Parts of the application, as KIND/NAME. verify dev skips the test when only others change."`
 }
 
 // Host is a command on this machine.

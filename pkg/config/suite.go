@@ -40,7 +40,20 @@ func (l *loader) checkSuiteKeys(test *Test) {
 			refuse(fmt.Sprint("watch.", i), "%q is not a path or glob", pattern)
 		}
 	}
+	l.checkUses(test)
 	l.checkContainerPaths(test)
+}
+
+func (l *loader) checkUses(test *Test) {
+	if len(test.Uses) == 0 && !test.node.Get("uses").Absent() {
+		l.Problems.Add(test.Errorf("uses", "uses names no part of the application; leave it out, or write null to remove a default"))
+	}
+	for i, resource := range test.Uses {
+		kind, name, _ := strings.Cut(resource, "/")
+		if kind == "" || name == "" || strings.ContainsAny(name, "/*?") || strings.ContainsAny(resource, " ,{") {
+			l.Problems.Add(test.Errorf(fmt.Sprint("uses.", i), "%q is not of the form KIND/NAME, as in deployment/cart", resource))
+		}
+	}
 }
 
 func (l *loader) checkContainerPaths(test *Test) {

@@ -15,6 +15,8 @@ import (
 type History struct {
 	mu      sync.Mutex
 	records map[ID]*record
+	// heldBack are the tests that do not run, even if they are due.
+	heldBack map[ID]bool
 }
 
 // record is what is known of one node's last run.
@@ -23,11 +25,13 @@ type record struct {
 	version string
 	// stands says that the run came to an end which later rounds can build on.
 	stands bool
+	// isWithdrawn says that the run's result was found not to hold, although the node has not changed.
+	isWithdrawn bool
 	// reads holds the inputs that only the run could find out about, such as a build's.
 	reads Digests
 	// earlierReads stay watched until a run passes, since one that fails may not get as far as the file that will mend it.
 	earlierReads map[watch.Input]bool
-	// result is kept for tests only. It is nil until the test has ended once.
+	// result is kept for tests only. It is nil from the start of a run to its end.
 	result *result.Task
 	// isFailing says that the test has not passed since it last failed.
 	isFailing bool
@@ -71,7 +75,7 @@ func (r *record) outcome() result.Outcome {
 func (h *History) Begin(nodes []Node, digests Digests) Selection {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	selection := selectNodes(nodes, h.records, digests)
+	selection := selectNodes(nodes, h.records, digests, h.heldBack)
 
 	// Nodes that are no longer planned are forgotten.
 	records := make(map[ID]*record, len(nodes))
@@ -83,6 +87,9 @@ func (h *History) Begin(nodes []Node, digests Digests) Selection {
 		if selection.Has(node.ID) {
 			r.begin(versionOf(node, digests))
 		}
+		if selection.postponed[node.ID] {
+			r.postpone(node.ID)
+		}
 		records[node.ID] = r
 	}
 	h.records = records
@@ -90,11 +97,35 @@ func (h *History) Begin(nodes []Node, digests Digests) Selection {
 }
 
 func (r *record) begin(version string) {
-	r.version, r.stands = version, false
+	r.version, r.stands, r.isWithdrawn, r.result = version, false, false, nil
 	for input := range r.reads {
 		r.earlierReads[input] = true
 	}
 	clear(r.reads)
+}
+
+// postpone is for a test that is due but held back. It loses a pass, which would be of older code, and keeps a failure.
+func (r *record) postpone(id ID) {
+	r.stands = false
+	if r.outcome().Bad() {
+		return
+	}
+	diagnosis := &result.Diagnosis{Code: "not-picked", State: result.Hopeless, Cause: "it is due, but other tests are picked"}
+	r.result = &result.Task{Name: id.String(), Role: result.Test, Verdict: result.Verdict{Outcome: result.Skipped, Diagnosis: diagnosis}}
+}
+
+// HoldBack keeps these tests, and no others, out of the rounds from now on. No test that runs may need one of them.
+func (h *History) HoldBack(tests map[ID]bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.heldBack = tests
+}
+
+// IsHeldBack reports whether HoldBack has named the test.
+func (h *History) IsHeldBack(id ID) bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.heldBack[id]
 }
 
 // End notes how a node of the current round has ended.
@@ -143,13 +174,20 @@ func (h *History) Reads() []watch.Input {
 	return inputs
 }
 
-// Outdate has the next round redo a node.
+// Outdate has the next round redo a node, and those that trust it.
 func (h *History) Outdate(id ID) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if r := h.records[id]; r != nil {
-		r.stands = false
+		r.stands, r.isWithdrawn = false, true
 	}
+}
+
+// IDs lists the nodes of the latest round's plan, in no order.
+func (h *History) IDs() []ID {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Keys(h.records))
 }
 
 // Results has the last result of each test that has ended.

@@ -64,6 +64,8 @@ type Node struct {
 	After []ID
 	// RedoneWith have this node redone when they are, but it does not wait for them.
 	RedoneWith []ID
+	// Trusts may be redone for a change without affecting this node. If History.Outdate withdraws one's result, this node is redone too.
+	Trusts []ID
 	// Fingerprint sums up all that planning knows to affect the work.
 	Fingerprint string
 	// Inputs are the files that affect it and whose content is not in the Fingerprint.

@@ -10,6 +10,8 @@ import (
 type Selection struct {
 	nodes    map[ID]Node
 	selected map[ID]bool
+	// postponed are the tests that would run if they were not held back.
+	postponed map[ID]bool
 }
 
 // Has reports whether the round runs the node.
@@ -45,15 +47,16 @@ func (n Node) predecessors() []ID { return slices.Concat(n.Needs, n.After) }
 // selector compares a plan's nodes with the records of earlier rounds.
 type selector struct {
 	Selection
-	records map[ID]*record
-	digests Digests
+	records  map[ID]*record
+	digests  Digests
+	heldBack map[ID]bool
 	// reached caches isReached.
 	reached map[ID]bool
 }
 
-func selectNodes(nodes []Node, records map[ID]*record, digests Digests) Selection {
-	s := selector{records: records, digests: digests, reached: map[ID]bool{}}
-	s.Selection = Selection{nodes: make(map[ID]Node, len(nodes)), selected: map[ID]bool{}}
+func selectNodes(nodes []Node, records map[ID]*record, digests Digests, heldBack map[ID]bool) Selection {
+	s := selector{records: records, digests: digests, heldBack: heldBack, reached: map[ID]bool{}}
+	s.Selection = Selection{nodes: make(map[ID]Node, len(nodes)), selected: map[ID]bool{}, postponed: map[ID]bool{}}
 	for _, node := range nodes {
 		s.nodes[node.ID] = node
 	}
@@ -80,8 +83,12 @@ func (s selector) isReached(id ID) bool {
 
 // isOutdated leaves the node's Needs aside.
 func (s selector) isOutdated(node Node) bool {
-	return !s.records[node.ID].isCurrent(node, s.digests) || slices.ContainsFunc(node.RedoneWith, s.isReached)
+	return !s.records[node.ID].isCurrent(node, s.digests) ||
+		slices.ContainsFunc(node.RedoneWith, s.isReached) ||
+		slices.ContainsFunc(node.Trusts, s.isWithdrawn)
 }
+
+func (s selector) isWithdrawn(id ID) bool { return s.records[id] != nil && s.records[id].isWithdrawn }
 
 func (s selector) mustRun(node Node) bool {
 	switch node.Lifetime {
@@ -97,6 +104,10 @@ func (s selector) mustRun(node Node) bool {
 // add brings along what the node cannot do without: the tests before it that have not passed, and what lasts only one round.
 func (s selector) add(node Node) {
 	if s.selected[node.ID] {
+		return
+	}
+	if s.heldBack[node.ID] {
+		s.postponed[node.ID] = true
 		return
 	}
 	s.selected[node.ID] = true

@@ -193,6 +193,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		defer func() { <-slots }()
 		own := options
 		own.Reads = task.Reads
+		own.NoCache = own.NoCache || task.Rebuilds.IsDue(task.ID)
 		earlier := build.Earlier{Artifacts: values.artifacts, Images: values.images(task.Images.All()), Tags: task.Tags.All()}
 		built, err := build.Build(ctx, artifact, earlier, own, task.Sink())
 		if err != nil {
@@ -202,6 +203,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 			}
 			return err
 		}
+		task.Rebuilds.NoteDone(task.ID)
 		if isGoal {
 			task.Sink().Progressf("%s", built.Reference)
 		}

@@ -213,8 +213,9 @@ func testID(name string) graph.ID { return graph.ID{Kind: graph.Test, Name: name
 func (p *planner) addTestNodes(gate, check []graph.ID) {
 	for _, t := range p.plan.tests {
 		images := p.nodesFor(t.requires.Images, t.templates.Uses())
-		needs := slices.Concat(gate, images.builds, p.compileNodesFor(t))
-		node := graph.Node{ID: testID(t.spec.Name), Needs: needs, Inputs: t.inputs, Fingerprint: t.fingerprint()}
+		node := graph.Node{ID: testID(t.spec.Name), Inputs: t.inputs, Fingerprint: t.fingerprint()}
+		node = p.dependOnApplication(node, t, gate)
+		node.Needs = slices.Concat(node.Needs, images.builds, p.compileNodesFor(t))
 		for _, need := range t.spec.Needs {
 			node.After = append(node.After, testID(need))
 		}

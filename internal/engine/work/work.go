@@ -90,6 +90,7 @@ type State struct {
 	Holdings    owner.Holdings
 	Forwards    forward.Set
 	HookVisits  hooks.Visits
+	Rebuilds    Rebuilds
 	// Refreshing is held by a deployment that replaces stale pods, since two may require the same module.
 	Refreshing sync.Mutex
 }

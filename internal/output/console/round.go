@@ -19,6 +19,8 @@ type Round struct {
 	Cause    string
 	Took     time.Duration
 	FromSave bool
+	// Pick is what the user has narrowed the tests to, or empty.
+	Pick string
 	// Broken says why nothing could run, and Interrupted why it was cut short.
 	Broken      error
 	Interrupted string
@@ -42,7 +44,7 @@ func (c *Console) Round(r Round) {
 		}
 	}
 	c.printCards(own)
-	verdict := fmt.Sprintf("%s (%d of %d run)", l.in(colourOf(r.Run.Outcome()), tally.Of(r.Run).String()), ran, tests)
+	verdict := l.testedVerdict(r, ran, tests)
 	timing := " in " + clock(r.Took)
 	if r.FromSave {
 		timing = ", " + clock(r.Took) + " from save to verdict"
@@ -58,6 +60,19 @@ func (c *Console) Round(r Round) {
 		verdict, timing = l.in(yellow, r.Interrupted), ""
 	}
 	c.toSummary(Clean(fmt.Sprintf("%s\n%s %s, after %s%s\n\n", &troubles, l.in(bold, r.Title+":"), verdict, plain(r.Cause), timing)))
+}
+
+// testedVerdict gives the tests' standing, and says how many of them the round has run.
+func (l look) testedVerdict(r Round, ran, tests int) string {
+	totals, shade := tally.Of(r.Run), colourOf(r.Run.Outcome())
+	if r.Pick == "" {
+		return fmt.Sprintf("%s (%d of %d run)", l.in(shade, totals.String()), ran, tests)
+	}
+	// The tests that wait outside the pick keep the round from being a pass, but nothing has gone wrong.
+	if totals.Skipped > 0 && totals.Bad() == 0 {
+		shade = yellow
+	}
+	return fmt.Sprintf("%s (%d of %d run, only /%s)", l.in(shade, totals.String()), ran, tests, plain(r.Pick))
 }
 
 // untestedVerdict says what a round without tests has done instead. own are the tasks that it ran.
