@@ -7,6 +7,7 @@
 #   cluster.sh down      stop it and drop its state
 #   cluster.sh status    exit 0 if it is up
 #   cluster.sh missing   list what keeps it from running here
+#   cluster.sh tilt      install Tilt, which only the benchmarks need, and print its path
 #
 # With VERIFY_CLUSTER=two-nodes, these act on another cluster, which can run beside it.
 set -euo pipefail
@@ -33,8 +34,8 @@ unset DOCKER_CONTEXT DOCKER_TLS_VERIFY DOCKER_CERT_PATH DOCKER_BUILDKIT BUILDX_B
 source "$HERE/install.sh"
 # shellcheck source=integration/cluster/components.sh
 source "$HERE/components.sh"
-# shellcheck source=integration/cluster/postgres.sh
-source "$HERE/postgres.sh"
+# shellcheck source=integration/cluster/images.sh
+source "$HERE/images.sh"
 if [[ $VARIANT == two-nodes ]]; then
   # shellcheck source=integration/cluster/two-nodes.sh
   source "$HERE/two-nodes.sh"
@@ -90,7 +91,7 @@ up() {
   [[ -z $lacks ]] || { printf 'The test cluster needs:\n%s\n' "$lacks" >&2; exit 1; }
   install_clients
   if is_up; then
-    publish_postgres
+    publish_programs
     return
   fi
   install_tools
@@ -102,7 +103,7 @@ up() {
   start_control_plane
   start_engines
   publish_images
-  publish_postgres
+  publish_programs
   start_node
   start_dns
   if [[ $VARIANT == two-nodes ]]; then add_second_node; fi
@@ -152,8 +153,9 @@ case ${1:-} in
   down) down ;;
   status) is_up ;;
   missing) missing ;;
+  tilt) install_tilt ;;
   *)
-    sed -n '2,11s/^# \?//p' "$0" >&2
+    sed -n '2,12s/^# \?//p' "$0" >&2
     exit 2
     ;;
 esac

@@ -11,6 +11,10 @@ HELMS=(3.19.0 4.2.0)
 DOCKER_CLI=(docker-cli=29.5.2 docker-buildx=0.34.1)
 PODMAN=(podman=5.8.2 aardvark-dns=1.16.0)
 POSTGRES=postgresql=17.10
+# The libraries are those of examples/bookmarks/requirements.txt.
+PYTHON=(python=3.13.16 pip=26.2.1 flask=3.1.3 redis-py=7.4.0 pytest=9.1.1)
+REDIS=redis-server=8.8.0
+TILT=tilt=0.36.3
 KIND=kubernetes-kind=0.31.0
 # The packaged etcds cannot report watch progress, which the API server's cache relies on.
 ETCD=go.etcd.io/etcd/server/v3@v3.6.17
@@ -50,9 +54,16 @@ install_clients() {
   provide podman "${PODMAN[@]}"
   provide kind "$KIND"
   provide postgres "$POSTGRES"
+  provide python "${PYTHON[@]}"
+  provide redis "$REDIS"
   provide docker-cli "${DOCKER_CLI[@]}"
   mkdir -p "$DOCKER_CONFIG/cli-plugins"
   [[ -e $DOCKER_CONFIG/cli-plugins/docker-buildx ]] || ln -s ../../bin/docker-buildx "$DOCKER_CONFIG/cli-plugins/"
+}
+
+install_tilt() {
+  provide tilt "$TILT" >&2
+  echo "$TOOLS/tilt/bin/tilt"
 }
 
 install_tools() {

@@ -1,15 +1,13 @@
 # shellcheck shell=bash
-# Makes the image postgres:17 from a real PostgreSQL. Sourced by cluster.sh.
+# Makes the image postgres:17 from a real PostgreSQL. Sourced by images.sh.
 
 # publish_postgres does nothing the second time. The programs keep their path, which is compiled into them.
 publish_postgres() {
   [[ -e $STATE/postgres-published ]] && return
   local root=$TOOLS/postgres-root prefix=$TOOLS/postgres
   local files=("$prefix"/bin/{postgres,initdb,pg_ctl,pg_isready,psql,createdb} "$prefix"/lib/{plpgsql,dict_snowball}.so)
-  rm -rf "$root"
-  cp -a "$STATE/rootfs" "$root"
-  { printf '%s\n' "${files[@]}" && ldd "${files[@]}" | grep -o '/[^ ]* (0x' | cut -d' ' -f1; } | xargs realpath -s | sort -u |
-    xargs cp --dereference --parents --target-directory "$root"
+  start_root "$root"
+  copy_programs "$root" "${files[@]}"
   cp -r --dereference --parents "$prefix/share" "$root"
   ln -s "$prefix"/bin/{postgres,initdb,pg_ctl,pg_isready,psql,createdb} "$root/bin/"
   postgres_entrypoint >"$root/bin/docker-entrypoint.sh"
@@ -18,10 +16,8 @@ publish_postgres() {
   echo 'postgres:x:999:999::/var/lib/postgresql:/bin/sh' >>"$root/etc/passwd"
   install -d -o 999 -g 999 "$root/var/lib/postgresql"
 
-  tar -C "$root" -c . | inside docker import -c 'ENV PATH=/bin PGDATA=/var/lib/postgresql/data' -c 'USER 999' \
-    -c 'ENTRYPOINT ["docker-entrypoint.sh"]' -c 'CMD ["postgres"]' - "$REGISTRY/library/postgres:17" >/dev/null
-  inside docker push "$REGISTRY/library/postgres:17" >/dev/null
-  rm -rf "$root"
+  publish_root "$root" postgres:17 -c 'ENV PATH=/bin PGDATA=/var/lib/postgresql/data' -c 'USER 999' \
+    -c 'ENTRYPOINT ["docker-entrypoint.sh"]' -c 'CMD ["postgres"]'
   touch "$STATE/postgres-published"
 }
 
