@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -39,7 +40,7 @@ func TestExamples(t *testing.T) {
 	t.Parallel()
 	for _, folder := range must(os.ReadDir("../examples")) {
 		name := folder.Name()
-		if hasItsOwnTest := name == "library" || name == "orders" || name == "upgrade"; hasItsOwnTest {
+		if hasItsOwnTest := slices.Contains([]string{"bookmarks", "library", "orders", "upgrade"}, name); hasItsOwnTest {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {

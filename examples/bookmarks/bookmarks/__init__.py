@@ -1,0 +1,1 @@
+"""A service that keeps bookmarks in Redis and counts their visits."""
