@@ -40,6 +40,7 @@ checks what a plain test needs.`,
 	flags.BoolVar(&printRole, "print-role", false, "print the Role that this config needs; needs no cluster")
 	flags.BoolVar(&testsOnly, "tests-only", false, "leave out what deploying needs, as for a plain verify")
 	flags.BoolVar(&o.settings.Events, "events", false, "include what running with --events needs")
+	flags.BoolVar(&o.shellOnFailure, "shell-on-failure", false, "include what --shell-on-failure and verify shell need")
 	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "include what running with --ephemeral-namespace needs")
 	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "include what waiting for these `resources` needs")
 	o.addPlanFlags(flags)
@@ -62,6 +63,7 @@ func (o *options) needsOfConfig(cmd *cobra.Command, testsOnly bool) (doctor.Need
 	}
 	needs := doctor.Needs{
 		Namespace: planned.Target.Namespace, IsEphemeral: planned.Target.IsEphemeral, Jobs: planned.Requires.Jobs, Events: o.settings.Events,
+		Shell: o.shellOnFailure,
 	}
 	err = supervise.Interruptibly(cmd.Context(), func(ctx context.Context) (err error) {
 		needs.Grants, err = planned.Rights(ctx, o.noteSink(cmd))

@@ -30,7 +30,7 @@ func (o *options) loadConfigUnder(ctx context.Context, cmd *cobra.Command) (*con
 	choice.KubeContext, choice.CurrentContext = o.where.Target.Context, sync.OnceValue(o.where.Target.ContextName)
 	choice.NoAutoActivation, choice.NoPropagation = !o.autoActivation, !o.propagation
 	// These commands tell what a plain verify would do.
-	if name := cmd.Name(); name == "lint" || name == "list" || name == "doctor" || name == "clean" || cmd.Flags().Changed("tests") {
+	if slices.Contains([]string{"lint", "list", "doctor", "clean", shellCommand}, cmd.Name()) || cmd.Flags().Changed("tests") {
 		choice.Command = "verify"
 	}
 	loaded, err := config.Load(ctx, choice)
@@ -71,6 +71,9 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 	}
 	if cmd.Flags().Changed("status-check") {
 		settings.StatusCheck = &o.statusCheck
+	}
+	if o.shellOnFailure {
+		settings.ShellOnFailure = o.user
 	}
 	settings.Build.NoCache = !o.cache
 	settings.Build.Command = cmd.Name()

@@ -38,6 +38,7 @@ func run(ctx context.Context, program string, args []string, stdin io.Reader, st
 	root.SetOut(o.masker.Writer(stdout))
 	root.SetErr(o.masker.Writer(stderr))
 	args, o.settings.Args = cutArgs(args)
+	yieldShellToTest(root, program, withLogLevel(args))
 	cmd, err := execute(ctx, root, withLogLevel(args))
 	// A panic may have cut a recording short.
 	unrecorded := !o.recording || safe.As(err) != nil

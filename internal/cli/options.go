@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/app/record"
+	"github.com/verify/verify/internal/app/shells"
 	"github.com/verify/verify/internal/cli/debuglog"
 	"github.com/verify/verify/internal/cluster/kube/kubeflags"
 	"github.com/verify/verify/internal/cluster/ready"
@@ -42,6 +43,9 @@ type options struct {
 	output      string
 	logs        console.Logs
 	rerunFailed bool
+	// user gets the shells, of which shellOnFailure asks for one at each failure.
+	user           *shells.User
+	shellOnFailure bool
 	// terminationLog gets the causes of ended, which is nil until a run has.
 	terminationLog string
 	ended          *result.Run
@@ -59,7 +63,7 @@ type options struct {
 func newOptions() *options {
 	// The variable is a secret also when --token takes its place.
 	masker := mask.New(os.Getenv("VERIFY_KUBE_TOKEN"))
-	return &options{masker: masker, settings: plan.Settings{Masker: masker}, record: record.Options{Masker: masker}}
+	return &options{masker: masker, settings: plan.Settings{Masker: masker}, record: record.Options{Masker: masker}, user: shells.NewUser()}
 }
 
 func (o *options) addGlobalFlags(flags *pflag.FlagSet) {
@@ -140,6 +144,7 @@ func (o *options) addSuiteFlags(flags *pflag.FlagSet) {
 	flags.Var(count(&suite.Parallel, 0), "parallel", "how many tests may run at once (default all)")
 	flags.BoolVar(&suite.FailFast, "fail-fast", false, "cancel the other tests once one has not passed")
 	flags.BoolVar(&suite.FailOnFlaky, "fail-on-flaky", false, "fail a test that passes only on a retry")
+	flags.BoolVar(&o.shellOnFailure, "shell-on-failure", false, "open a shell in the container of each test that fails")
 	suite.Repeat = 1
 	flags.Var(count(&suite.Repeat, 1), "repeat", "run each test this many times in turn; it must pass every time")
 	o.settings.OutputsLimit = archive.DefaultLimit
@@ -173,11 +178,15 @@ func (o *options) addRunFlags(flags *pflag.FlagSet) {
 
 // addConfigRunFlags adds those that only a config gives a meaning.
 func (o *options) addConfigRunFlags(flags *pflag.FlagSet) {
-	flags.StringVar(&o.where.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
+	o.addDockerNetworkFlag(flags)
 	flags.BoolVar(&o.statusCheck, "status-check", true, "wait until what is deployed is ready")
 	flags.Var(&o.portForward, "port-forward",
 		"the `modes` of forwarding: off, or a list of user, services, pods and debug; alone it is user,services (default user in dev, else off)")
 	flags.Lookup("port-forward").NoOptDefVal = "true"
+}
+
+func (o *options) addDockerNetworkFlag(flags *pflag.FlagSet) {
+	flags.StringVar(&o.where.DockerNetwork, "docker-network", "", "an existing Docker `network` to use (default one for this run)")
 }
 
 func (o *options) addPatienceFlag(flags *pflag.FlagSet) {

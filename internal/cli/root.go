@@ -38,7 +38,7 @@ func newRootCommand(o *options, program string) *cobra.Command {
 	again := newVerifyCommand(o)
 	again.Hidden = true
 	root.AddCommand(again, newRunCommand(o), newDevCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
-		newJobCommand(o), newExecCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
+		newJobCommand(o), newExecCommand(o), newShellCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
 		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o), newVersionCommand())
 	return root
 }

@@ -39,6 +39,8 @@ func (o *options) run(cmd *cobra.Command, makePlan func() (*plan.Plan, error)) e
 	if err := debuglog.Route(o.masker.Writer(supervisor.Console), o.logLevel); err != nil {
 		return recording.Refuse(err)
 	}
+	o.expectFailures(cmd, supervisor.Console)
+	defer o.user.Leave()
 	o.session = engine.NewSession(o.env, engine.NoWatcher{})
 	wasAttached := make(chan struct{})
 	err = supervisor.Run(func(ctx context.Context, sink result.Sink) (result.Run, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/cluster/observe"
 	"github.com/verify/verify/internal/cluster/rights"
 	"github.com/verify/verify/internal/executor/docker/daemon"
+	"github.com/verify/verify/internal/executor/hold"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
@@ -93,4 +94,6 @@ type Attempt struct {
 	Mask func(string) string
 	// Workloads lists those that the run has deployed.
 	Workloads func(context.Context) []corev1.ObjectReference
+	// Shell, unless nil, asks for a shell in the test's container. A kind of test that has none passes over it.
+	Shell *hold.Request
 }

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/executor/hold"
 	"github.com/verify/verify/internal/source/jobfile"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/source/template"
@@ -50,6 +51,8 @@ type Settings struct {
 	Events bool
 	// Manifests reads each Job manifest once.
 	Manifests *config.Manifests
+	// Shell is nil unless a test may get one. Attempt.Shell says whether an attempt does.
+	Shell *hold.Request
 }
 
 // Test is anything that gives a verdict: an entry of the verify list, a container of an action,

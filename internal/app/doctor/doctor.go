@@ -33,6 +33,8 @@ type Needs struct {
 	Grants []rights.Grant
 	// Events says that the run records Events.
 	Events bool
+	// Shell says that shells are opened in the pods of the Jobs.
+	Shell bool
 }
 
 func (n Needs) namespaces() []string {

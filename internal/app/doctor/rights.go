@@ -44,6 +44,9 @@ func (n Needs) ofJobs() (needs []rights.Need) {
 			in.Beside("events", "list", "watch").Lest("diagnoses are poorer, and an evicted test that exits 0 can go unnoticed"),
 		)
 		needs = append(needs, n.toShip(in)...)
+		if n.Shell {
+			needs = append(needs, in.Beside("pods/exec", "create", "get"))
+		}
 	}
 	if n.Events {
 		// Events about a node go into the default namespace.

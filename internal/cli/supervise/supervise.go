@@ -28,6 +28,8 @@ type Supervisor struct {
 	Console *console.Console
 	// Masker hides the secrets in what the Supervisor adds to the work's own words, such as a panic. It may be nil.
 	Masker *mask.Masker
+	// HidesPass leaves out the summary of work that has passed, for work that is no test.
+	HidesPass bool
 
 	// stopped is done once the work should stop. Its cause is the exit.Code or a *safe.Panic.
 	stopped context.Context
@@ -120,7 +122,8 @@ func (s *Supervisor) runAndReport(work Work) error {
 		return err
 	})
 	summarized := s.firstPanic()
-	if err == nil {
+	isHidden := s.HidesPass && summarized == nil && run.Outcome() == result.Passed
+	if err == nil && !isHidden {
 		s.print(func() { s.Console.Summary(s.Masker.Run(withPanic(run, summarized)), s.stopped.Err() != nil) })
 	}
 	s.print(func() { s.Console.Close(s.stopped.Done()) })

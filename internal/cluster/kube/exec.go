@@ -52,8 +52,14 @@ func (e Exec) Run(ctx context.Context, stdout io.Writer, command ...string) erro
 
 // Stream makes one attempt, and writes to each stream from a goroutine of its own.
 func (e Exec) Stream(ctx context.Context, stdout, stderr io.Writer, command ...string) error {
+	request := corev1.PodExecOptions{Command: command, Stdout: true, Stderr: true}
+	return e.stream(ctx, request, remotecommand.StreamOptions{Stdout: safe.Writer(ctx, stdout), Stderr: safe.Writer(ctx, stderr)})
+}
+
+func (e Exec) stream(ctx context.Context, request corev1.PodExecOptions, streams remotecommand.StreamOptions) error {
+	request.Container = e.Container
 	url := e.Client.CoreV1().RESTClient().Post().Resource("pods").Namespace(e.Pod.Namespace).Name(e.Pod.Name).SubResource("exec").
-		VersionedParams(&corev1.PodExecOptions{Container: e.Container, Command: command, Stdout: true, Stderr: true}, scheme.ParameterCodec).URL()
+		VersionedParams(&request, scheme.ParameterCodec).URL()
 	websocket, err := remotecommand.NewWebSocketExecutor(e.Config, http.MethodGet, url.String())
 	if err != nil {
 		return err
@@ -66,7 +72,7 @@ func (e Exec) Stream(ctx context.Context, stdout, stderr io.Writer, command ...s
 	if err != nil {
 		return err
 	}
-	err = executor.StreamWithContext(ctx, remotecommand.StreamOptions{Stdout: safe.Writer(ctx, stdout), Stderr: safe.Writer(ctx, stderr)})
+	err = executor.StreamWithContext(ctx, streams)
 	// A refused upgrade comes as plain text.
 	if _, refusal, found := strings.Cut(fmt.Sprint(err), "unable to upgrade connection: "); found && strings.Contains(refusal, " is forbidden: ") {
 		err = &apierrors.StatusError{ErrStatus: metav1.Status{Code: http.StatusForbidden, Reason: metav1.StatusReasonForbidden, Message: refusal}}

@@ -38,7 +38,7 @@ func executorFor(spec executor.Test) executor.Executor {
 // runAttempt is how every test, container of an action and check of an image is run.
 func runAttempt(ctx context.Context, task work.Task, spec executor.Test, sink result.Sink) result.Verdict {
 	verdict, err := executorFor(spec).Run(ctx, spec, executor.Attempt{
-		Clients: task.Clients, Scope: task.Scope, Sink: sink, Mask: task.Mask,
+		Clients: task.Clients, Scope: task.Scope, Sink: sink, Mask: task.Mask, Shell: shellOf(spec, task),
 		Workloads: func(ctx context.Context) []corev1.ObjectReference { return deployedWorkloads(ctx, task) },
 	})
 	if err != nil {

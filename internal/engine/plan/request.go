@@ -50,7 +50,7 @@ const (
 	RenderApplication
 )
 
-// Tests is where a plan's tests come from: Selected, Action, Everything, ImageJob or ManifestJobs.
+// Tests is where a plan's tests come from: Selected, Action, Shell, Everything, ImageJob or ManifestJobs.
 type Tests interface {
 	addTo(context.Context, *planner)
 }

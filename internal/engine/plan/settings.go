@@ -6,6 +6,7 @@ import (
 	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/executor/hold"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/internal/source/envfile"
 	"github.com/verify/verify/internal/source/image"
@@ -50,6 +51,8 @@ type Settings struct {
 	Keep   k8sjob.Keep
 	// Events records each test's start and outcome in the cluster.
 	Events bool
+	// ShellOnFailure, unless nil, gets a shell in the container of each test that fails.
+	ShellOnFailure hold.User
 
 	// Args go to the commands of the tests that are asked for.
 	Args []string

@@ -121,6 +121,7 @@ func (p *planner) testSettings() executor.Settings {
 		OutputsLimit:      settings.OutputsLimit,
 		Events:            settings.Events,
 		Manifests:         p.testInputs.manifests,
+		Shell:             p.shellOnFailure(),
 	}
 }
 

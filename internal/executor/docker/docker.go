@@ -57,6 +57,9 @@ func (Executor) Run(ctx context.Context, test executor.Test, attempt executor.At
 	if err != nil {
 		return result.Verdict{}, err
 	}
+	if attempt.Shell != nil {
+		return runWithShell(ctx, c.Spec, attempt), nil
+	}
 	return attempt.Docker.Run(ctx, c.Spec, attempt.Scope, attempt.Sink), nil
 }
 

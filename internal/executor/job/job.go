@@ -57,18 +57,25 @@ func (e Executor) Run(ctx context.Context, test executor.Test, attempt executor.
 	if err != nil {
 		return result.Verdict{}, err
 	}
+	if attempt.Shell != nil {
+		return e.runWithShell(ctx, test, plan, attempt)
+	}
+	return runPlan(ctx, test, plan, attempt), nil
+}
+
+func runPlan(ctx context.Context, test executor.Test, plan *k8sjob.Plan, attempt executor.Attempt) result.Verdict {
 	attempt.Jobs.Prepare(plan)
 	blocker := attempt.Mesh.Admit(ctx, plan, attempt.Sink)
 	switch {
 	case ctx.Err() != nil:
-		return result.Verdict{Outcome: result.Cancelled}, nil
+		return result.Verdict{Outcome: result.Cancelled}
 	case blocker != nil:
-		return result.Verdict{Outcome: result.Error, Diagnosis: blocker}, nil
+		return result.Verdict{Outcome: result.Error, Diagnosis: blocker}
 	case !test.Settings.Events:
-		return attempt.Jobs.Run(ctx, plan, attempt.Sink), nil
+		return attempt.Jobs.Run(ctx, plan, attempt.Sink)
 	}
 	events := &clusterEvents{attempt: attempt, test: test.Name, targets: attempt.Workloads(ctx)}
 	verdict := attempt.Jobs.Run(ctx, plan, events.announceStart(ctx))
 	events.announceEnd(ctx, verdict)
-	return verdict, nil
+	return verdict
 }

@@ -60,13 +60,18 @@ func (f *filter) hold(e result.Event) {
 	}
 	// One that a signal cancels may be the one that hangs.
 	if e.Ended.Outcome.Bad() || e.Ended.Outcome == result.Cancelled && e.Ended.Diagnosis == nil {
-		if err := held.replay(f.next); err != nil {
-			f.next(result.Event{Kind: result.Warning, Task: e.Task, Try: e.Try, Text: "lines of its output are missing here: " + err.Error()})
-		}
+		f.replay(held, e)
 	}
 	held.drop()
 	delete(f.held, key)
 	f.next(e)
+}
+
+func (f *filter) replay(held *heldLines, about result.Event) {
+	if err := held.replay(f.next); err != nil {
+		text := "lines of its output are missing here: " + err.Error()
+		f.next(result.Event{Kind: result.Warning, Task: about.Task, Try: about.Try, Text: text})
+	}
 }
 
 func (f *filter) close() {

@@ -25,6 +25,8 @@ type screen struct {
 
 	mu                      sync.Mutex
 	shown, midLine, retired bool
+	// hidden says that a shell has the terminal.
+	hidden bool
 }
 
 // sizeOf is nil unless out is a terminal.
@@ -64,7 +66,7 @@ func (s *screen) Write(text []byte) (int, error) {
 	}
 	width, height := s.size()
 	var lines []string
-	if !s.midLine && !s.retired {
+	if !s.midLine && !s.retired && !s.hidden {
 		lines = s.block(width, height)
 	}
 	if s.shown = len(lines) > 0; s.shown {

@@ -27,6 +27,9 @@ type spool struct {
 	memory          []byte
 	closed, failed  bool
 	lastWrite       time.Time
+	// isPaused holds back all but the next beforePause bytes. isWriting says that some have been taken and are not out yet.
+	isPaused, isWriting bool
+	beforePause         int64
 }
 
 func newSpool(out io.Writer, broken func(error)) *spool {
@@ -93,14 +96,22 @@ func (s *spool) copyAll() error {
 	}
 }
 
+func (s *spool) waiting() int64 { return s.writeAt - s.readAt + int64(len(s.memory)) }
+
 // take waits for output. It returns none once the spool is closed and empty.
 func (s *spool) take(buffer []byte) (n int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for s.readAt == s.writeAt && len(s.memory) == 0 && !s.closed {
+	s.isWriting = false
+	s.changed.Broadcast()
+	for (s.waiting() == 0 || s.isPaused && s.beforePause == 0) && !s.closed {
 		s.changed.Wait()
 	}
-	s.lastWrite = time.Now()
+	s.lastWrite, s.isWriting = time.Now(), true
+	if s.isPaused && s.beforePause > 0 {
+		buffer = buffer[:min(int64(len(buffer)), s.beforePause)]
+		defer func() { s.beforePause -= int64(n) }()
+	}
 	if s.readAt == s.writeAt {
 		n = copy(buffer, s.memory)
 		s.memory = s.memory[n:]

@@ -41,6 +41,13 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	if blocker := e.ensureImage(limited, spec.Container, sink); blocker != nil {
 		return stopped(false, blocker)
 	}
+	if spec.CommandFor != nil {
+		entrypoint, cmd, err := e.ImageCommand(limited, spec.Container.Image)
+		if err != nil {
+			return stopped(false, refused("read the image's entrypoint", err))
+		}
+		spec.Container.Command, spec.Container.Args = spec.CommandFor(entrypoint, cmd), nil
+	}
 	sink.Enter(result.Starting)
 	networkName, err := e.sharedNetwork(ctx, scope)
 	if err != nil {
@@ -61,6 +68,9 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	}
 	if blocker != nil {
 		return stopped(false, blocker)
+	}
+	if spec.OnCreated != nil {
+		spec.OnCreated(id)
 	}
 	if err := e.copyIn(ctx, spec, id); err != nil {
 		return stopped(false, refused("copy the test's files into the container", err))

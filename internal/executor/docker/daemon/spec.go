@@ -33,6 +33,13 @@ type Spec struct {
 	OutputsDir   string
 	OutputsLimit int64
 
+	// CommandFor, if set, gives the container's whole command line from its image's entrypoint and default arguments.
+	CommandFor func(entrypoint, cmd []string) []string
+	// OnCreated, if set, is told the container's id before that starts.
+	OnCreated func(id string)
+	// RemovesItself has the engine remove the container once it exits, even if this process has been killed.
+	RemovesItself bool
+
 	// hosts has NAME:ADDRESS for each service that it can reach.
 	hosts []string
 	// isUnlisted keeps its name from the network's other containers.
@@ -88,7 +95,7 @@ func (s Spec) config() (*container.Config, *container.HostConfig) {
 	}
 	memory := c.Resources.Limits.Memory().Value()
 	host := &container.HostConfig{Resources: container.Resources{Memory: memory, MemorySwap: memory, NanoCPUs: c.Resources.Limits.Cpu().MilliValue() * 1e6}}
-	host.ExtraHosts = s.hosts
+	host.ExtraHosts, host.AutoRemove = s.hosts, s.RemovesItself
 	for _, m := range s.Mounts {
 		host.Mounts = append(host.Mounts, mount.Mount{Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly})
 	}
