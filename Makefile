@@ -34,7 +34,8 @@ test-nodes: build
 
 bench: build
 	integration/run.sh -timeout 2h -v -run NONE -bench . -benchtime 1x \
-		-bench.skaffold "$$(cd integration/skaffold && go tool -n skaffold)" $(ARGS)
+		-bench.skaffold "$$(cd integration/skaffold && go tool -n skaffold)" \
+		-bench.tilt "$$(integration/cluster/cluster.sh tilt)" $(ARGS)
 
 soak: build
 	integration/run.sh -tags integration,soak -timeout 2h -race -v -run TestSoak $(ARGS)

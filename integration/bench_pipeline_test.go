@@ -5,7 +5,9 @@ package integration
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -26,17 +28,24 @@ verify:
     container:
       name: in-cluster
       image: busybox:1.35
-      command: [sh, -c, 'for try in 1 2 3 4 5; do timeout 1 wget -qO- http://shop/price/tea | grep -x 3.50 && exit; sleep 1; done; exit 1']
+      command:
+        - sh
+        - -c
+        - |
+          asks() { timeout 1 wget -qO- "http://shop/$1" | grep -x "$2"; }
+          for try in 1 2 3 4 5; do asks price/tea 3.50 && asks edition "0 in $NAMESPACE" && exit; sleep 1; done
+          exit 1
 `
 
 // shop is a copy of the example whose program no cache has seen. Go's library is compiled already.
+// Its test passes only on this copy's program.
 func (p *project) shop() {
 	p.withBuildTools()
 	p.env = append(p.env, "SKAFFOLD_DEFAULT_REPO=localhost:5000/"+p.namespace, "GOFLAGS=-buildvcs=false")
 	p.check(os.CopyFS(p.dir, os.DirFS("../examples/shop")))
 	p.check(os.Remove(p.dir + "/verify.yaml"))
 	p.write("skaffold.yaml", shopForBoth)
-	p.editShop()
+	p.write("edition.go", shopEdition(0))
 }
 
 func (p *project) editShop() {
@@ -44,14 +53,19 @@ func (p *project) editShop() {
 }
 
 // addParts notes where the time of the last run went.
-func (p *project) addParts(parts map[string][]time.Duration) {
+func (p *project) addParts(contender string, parts map[string][]time.Duration) {
+	add := func(part string, took time.Duration) {
+		name := contender + "/" + part
+		parts[name] = append(parts[name], took)
+	}
 	var lastEnd time.Time
 	for line := range strings.Lines(p.read("events")) {
 		var event result.Event
 		if p.check(json.Unmarshal([]byte(line), &event)); event.Kind == result.TaskEnded {
-			parts[event.Task], lastEnd = append(parts[event.Task], event.Result.Duration), event.Time
+			add(event.Task, event.Result.Duration)
+			lastEnd = event.Time
 		} else if event.Kind == result.RunEnded {
-			parts["undeploy"] = append(parts["undeploy"], event.Time.Sub(lastEnd))
+			add("undeploy", event.Time.Sub(lastEnd))
 		}
 	}
 }
@@ -70,19 +84,27 @@ func BenchmarkPipeline(b *testing.B) {
 				}}
 			}
 			parts := map[string][]time.Duration{}
-			race(b, *benchRounds, 3,
-				runs("verify", func(p *project) { p.start("run", "--event-log-file=events").exits(0); p.addParts(parts) }),
+			runsVerify := func(name string, args ...string) contender {
+				return runs(name, func(p *project) {
+					// The run that fills the caches is not timed, and leaves its events behind.
+					isTimed := state == "cold" || p.has("events")
+					p.start(append(args, "--event-log-file=events")...).exits(0)
+					if isTimed {
+						p.addParts(name, parts)
+					}
+				})
+			}
+			medians := race(b, *benchRounds, 3,
+				runsVerify("verify", "run"),
+				runsVerify("warm", "run", "--warm"),
 				runs("skaffold", func(p *project) {
 					p.skaffold("build --file-output built.json", "deploy -a built.json", "verify -a built.json", "delete")
 				}))
-			for _, part := range []string{"build:shop", "deploy:app", "wait:services", "in-cluster", "undeploy"} {
-				var timedRuns []time.Duration
-				for i, took := range parts[part] {
-					if state == "cold" || i%2 == 1 {
-						timedRuns = append(timedRuns, took)
-					}
-				}
-				reportTimes(b, part, timedRuns)
+			for _, part := range slices.Sorted(maps.Keys(parts)) {
+				reportTimes(b, part, parts[part])
+			}
+			if peer, hasRun := medians["skaffold"]; hasRun {
+				b.ReportMetric(peer.Seconds()/2, "target-s")
 			}
 		})
 	}

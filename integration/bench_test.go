@@ -60,7 +60,7 @@ func timed(work func()) time.Duration {
 
 // race times the contenders in turn, so that the machine's moods reach all alike.
 func race(b *testing.B, rounds, pods int, contenders ...contender) map[string]time.Duration {
-	contenders = slices.DeleteFunc(contenders, func(c contender) bool { return c.name == "skaffold" && *skaffold == "" })
+	contenders = slices.DeleteFunc(contenders, func(c contender) bool { return isLeftOut(c.name) })
 	times := map[string][]time.Duration{}
 	for range rounds {
 		for _, c := range contenders {
