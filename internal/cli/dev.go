@@ -25,9 +25,10 @@ func newDevCommand(o *options) *cobra.Command {
 		Use:   "dev [TEST...]",
 		Short: "Run the pipeline, and again on every change",
 		Long: `Runs the pipeline, keeps the application and its port-forwards up, and redoes what
-each saved change reaches. Enter reruns all tests, f the failed ones, and q quits,
-which takes the teardown steps and removes what the loop created. With no tests in
-the config, it builds, deploys, forwards ports and prints the application's output.`,
+each saved change reaches. Enter reruns all tests, and f the failed ones. r rebuilds
+and redeploys everything, / picks tests by name, and ? lists the keys. q quits, which
+takes the teardown steps and removes what the loop created. With no tests in the
+config, it builds, deploys, forwards ports and prints the application's output.`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if o.config.File == "-" || o.builds == "-" {
@@ -41,12 +42,13 @@ the config, it builds, deploys, forwards ports and prints the application's outp
 			if err := debuglog.Route(o.masker.Writer(supervisor.Console), o.logLevel); err != nil {
 				return err
 			}
-			keys, restore := dev.ReadKeys(cmd.InOrStdin())
-			defer restore()
+			keyboard := dev.OpenKeyboard(cmd.Context(), cmd.InOrStdin())
+			defer keyboard.Close()
 			loop := dev.Options{
-				Poll: poll, Keys: keys, Record: o.record, Console: supervisor.Console, Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
-				Files: slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
-				Env:   o.env,
+				Poll: poll, Keyboard: keyboard, Record: o.record, Console: supervisor.Console,
+				Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
+				Files:   slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
+				Env:     o.env,
 				Plan: func(ctx context.Context) (*plan.Plan, error) {
 					return o.planRound(ctx, cmd, names, o.masker.Sink(supervisor.Console.Event))
 				},

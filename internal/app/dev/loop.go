@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/verify/verify/internal/engine/plan"
@@ -35,11 +36,11 @@ type Options struct {
 	Plan func(context.Context) (*plan.Plan, error)
 	Env  *engine.Env
 	// Files are inputs that the config does not name.
-	Files   []string
-	Poll    bool
-	Keys    <-chan Key
-	Record  record.Options
-	Console *console.Console
+	Files    []string
+	Poll     bool
+	Keyboard *Keyboard
+	Record   record.Options
+	Console  *console.Console
 	// Outputs are where the Console prints.
 	Outputs []fs.FileInfo
 }
@@ -50,6 +51,11 @@ type loop struct {
 	watcher *watch.Watcher
 	session *engine.Session
 	echoes  echoes
+	// strokes is the keyboard's, and nil once the input has ended.
+	strokes <-chan stroke
+	typing  typing
+	// lastPlan is the latest that could be made. Keys read it while a round runs.
+	lastPlan atomic.Pointer[plan.Plan]
 
 	rounds int
 	// standing is the last round that ran, and broken says why there has been none since.
@@ -60,6 +66,7 @@ type loop struct {
 // Run returns, once it is told to quit or ctx ends, the tests as they stand and the clean-up.
 func Run(ctx context.Context, options Options) (result.Run, error) {
 	l, began := &loop{Options: options, sink: options.Console.Event}, time.Now()
+	l.strokes, l.typing.isTerminal = options.Keyboard.strokes, options.Keyboard.terminal != nil
 	if path := options.Record.EventLog; path != "" {
 		log, err := eventlog.Create(path)
 		if err != nil {
@@ -89,9 +96,9 @@ func Run(ctx context.Context, options Options) (result.Run, error) {
 
 // round returns what starts the next, once this one has ended and cleaned up.
 func (l *loop) round(ctx context.Context, cause trigger) trigger {
-	if cause.key != 0 {
+	if cause.prepare != nil {
 		l.watcher.Reread()
-		l.session.Rerun(cause.key == RerunAll)
+		cause.prepare(l.session)
 	}
 	running, supersede := context.WithCancelCause(ctx)
 	defer supersede(nil)
@@ -118,8 +125,12 @@ func (l *loop) round(ctx context.Context, cause trigger) trigger {
 				continue
 			}
 			next = trigger{at: change.At}
-		case key := <-l.Keys:
-			next = keyTrigger(key)
+		case typed, isOpen := <-l.strokes:
+			pressed := l.onStroke(ctx, typed, isOpen)
+			if pressed == nil {
+				continue
+			}
+			next = *pressed
 		case <-ctx.Done():
 		}
 		next.quit = next.quit || ctx.Err() != nil
@@ -140,30 +151,38 @@ func (l *loop) afterRound(ctx context.Context, cause trigger, during watch.Chang
 	case !isEcho:
 		return trigger{at: during.At, paths: during.Paths}
 	case l.broken == nil && l.session.WantsAnotherRound():
-		return cause
+		return cause.repeated()
 	case len(during.Paths) > 0:
 		const message = "%s changed while the tests ran, as in the rounds before, and so starts no round; " +
 			"have git ignore what tests write, or give them a `watch`"
 		l.sink.Warnf(message, trigger{paths: during.Paths})
 	}
 
+	next := l.awaitTrigger(ctx)
+	next.quit = next.quit || ctx.Err() != nil
+	return next
+}
+
+func (l *loop) awaitTrigger(ctx context.Context) trigger {
 	var retry <-chan time.Time
 	if l.broken != nil {
 		retry = time.After(brokenPause)
 	}
-	var next trigger
-	select {
-	case <-retry:
-		next = trigger{at: time.Now(), retry: true}
-	case change := <-l.watcher.Changes:
-		l.echoes.noteSave(change)
-		next = trigger{at: change.At, paths: change.Paths}
-	case key := <-l.Keys:
-		next = keyTrigger(key)
-	case <-ctx.Done():
+	for {
+		select {
+		case <-retry:
+			return trigger{at: time.Now(), retry: true}
+		case change := <-l.watcher.Changes:
+			l.echoes.noteSave(change)
+			return trigger{at: change.At, paths: change.Paths}
+		case typed, isOpen := <-l.strokes:
+			if pressed := l.onStroke(ctx, typed, isOpen); pressed != nil {
+				return *pressed
+			}
+		case <-ctx.Done():
+			return trigger{quit: true}
+		}
 	}
-	next.quit = next.quit || ctx.Err() != nil
-	return next
 }
 
 // play returns nil if there is nothing new to show.
@@ -180,6 +199,7 @@ func (l *loop) play(ctx context.Context, cause trigger) *console.Round {
 	case err != nil:
 		err = recording.Refuse(err)
 	default:
+		l.lastPlan.Store(planned)
 		run, err = recording.Run(ctx, planned, l.session.Round, l.sink)
 	}
 	err = l.Record.Masker.Error(err)
@@ -187,7 +207,7 @@ func (l *loop) play(ctx context.Context, cause trigger) *console.Round {
 		return nil
 	}
 	l.rounds++
-	round := console.Round{Title: fmt.Sprint("round ", l.rounds), Run: run, Cause: cause.String(), Broken: err}
+	round := console.Round{Title: fmt.Sprint("round ", l.rounds), Run: run, Cause: cause.String(), Pick: l.session.Picked(), Broken: err}
 	if l.broken = err; err == nil {
 		l.standing = run
 	}
@@ -211,9 +231,9 @@ func (l *loop) show(ctx context.Context, round *console.Round, cause trigger) {
 
 func keysHint(run result.Run) string {
 	if run.IsUntested {
-		return "Enter looks at every file again, q quits"
+		return "Enter looks at every file again, q quits, ? lists the keys"
 	}
-	return "Enter reruns all tests, f the failed ones, q quits"
+	return "Enter reruns all tests, f the failed ones, q quits, ? lists the keys"
 }
 
 // ownPaths are those that this program writes, and kubectl's cache. A project may hold the user's home, as it does in some containers.

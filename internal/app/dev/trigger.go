@@ -6,26 +6,33 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/verify/verify/internal/engine"
 )
 
 // trigger is what starts a round, or ends the loop.
 type trigger struct {
 	at    time.Time
 	paths []string
-	key   Key
+	// key is what the user has typed, as the round's line names it.
+	key string
+	// prepare, if set, tells the session what that key asks for. It is called once, between two rounds.
+	prepare func(*engine.Session)
 	// retry is a look at a broken config that nothing is known to have changed.
 	retry, quit bool
 }
 
-func keyTrigger(key Key) trigger { return trigger{at: time.Now(), key: key, quit: key == Quit} }
+// repeated is the cause of a round that finishes what this one's has begun. The key has had its effect by then.
+func (t trigger) repeated() trigger {
+	t.prepare = nil
+	return t
+}
 
 func (t trigger) String() string {
 	const named = 2
 	switch {
-	case t.key == RerunAll:
-		return "Enter"
-	case t.key == RerunFailed:
-		return "f"
+	case t.key != "":
+		return t.key
 	case t.retry:
 		return "a retry"
 	case len(t.paths) == 0:
