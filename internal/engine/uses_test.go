@@ -83,6 +83,7 @@ func (l *loop) wantStanding(names, want string) {
 
 func TestUsesNarrowsWhatAChangeReruns(t *testing.T) {
 	const all = "cart web whole"
+	const withDeploy = "deploy: {statusCheck: true}\nsetup:"
 	inManifest := func(old string) func(*loop) { return func(l *loop) { l.edit("app.yaml", old, old+"0") } }
 	getting := func(target string) []string { return []string{"setup: [", "setup: [{get: {" + target + ", as: A}}, "} }
 	for name, c := range map[string]struct {
@@ -98,10 +99,10 @@ func TestUsesNarrowsWhatAChangeReruns(t *testing.T) {
 		"a Secret behind a Service":      {nil, inManifest("sesame"), "web whole"},
 		"the Service before a workload":  {nil, inManifest("port: 81"), "cart whole"},
 		"an object that nothing reads":   {nil, inManifest("unread"), "whole"},
-		"a ConfigMap taken away":         {nil, func(l *loop) { l.edit("app.yaml", "{name: prices}, data", "{name: p}, data") }, "cart whole"},
+		"a ConfigMap taken away":         {nil, func(l *loop) { l.edit("app.yaml", "prices}, data", "p}, data") }, "cart whole"},
 		"the setup":                      {nil, func(l *loop) { l.edit("verify.yaml", "hello", "hi") }, all},
 		"a variable":                     {nil, func(l *loop) { l.env["A"] = "1" }, all},
-		"how it is deployed":             {nil, func(l *loop) { l.edit("verify.yaml", "setup:", "deploy: {statusCheck: true}\nsetup:") }, all},
+		"how it is deployed":             {nil, func(l *loop) { l.edit("verify.yaml", "setup:", withDeploy) }, all},
 		"drift":                          {nil, func(l *loop) { l.session.history.Outdate(graph.ID{Kind: graph.Deploy, Name: "app"}) }, all},
 		"any, if a part is not declared": {[]string{"deployment/cart]", "deployment/cart, pod/x]"}, inManifest("unread"), "cart whole"},
 		"the source of a variable":       {getting("resource: cm/other"), inManifest("unread"), all},
