@@ -146,7 +146,7 @@ func TestAFailedTestIsHeldForAShell(t *testing.T) {
 		user := p.typing("--shell-on-failure")
 		var visited []string
 		for range 2 {
-			name := user.sees(`(\w+): failed with exit code 3\d; this shell`)[1]
+			name := user.sees(`(one|two): failed with exit code 3\d; this shell`)[1]
 			visited = append(visited, name)
 			user.sees(shellPrompt)
 			user.types("cat /tmp/note\r").sees("left-by-" + name)
@@ -176,7 +176,7 @@ func TestAHangingTestGetsAShellAndStillFails(t *testing.T) {
 func TestAShellCannotMendARetry(t *testing.T) {
 	p := newProject(t)
 	p.script("exit 37", "retries: 1")
-	run := p.withStdin("echo visited", "--shell-on-failure").finishes(1).says(`(?s)trying again.*visited`)
+	run := p.withStdin("echo visited", "--shell-on-failure").finishes(1).says(`attempt 1.*trying again`, `(?s)attempt 2.*the script from stdin runs`)
 	if visits := strings.Count(run.all(), "visited"); visits != 1 {
 		t.Errorf("there were %d shells, want one", visits)
 	}

@@ -123,7 +123,10 @@ func (s *Supervisor) runAndReport(work Work) error {
 	})
 	summarized := s.firstPanic()
 	isHidden := s.HidesPass && summarized == nil && run.Outcome() == result.Passed
-	if err == nil && !isHidden {
+	if isHidden {
+		// Nothing more may be printed that would take the live view's place.
+		s.print(s.Console.Abandon)
+	} else if err == nil {
 		s.print(func() { s.Console.Summary(s.Masker.Run(withPanic(run, summarized)), s.stopped.Err() != nil) })
 	}
 	s.print(func() { s.Console.Close(s.stopped.Done()) })

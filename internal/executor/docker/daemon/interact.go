@@ -31,15 +31,11 @@ func (e *Engine) interact(ctx context.Context, id string, streams tty.Streams, c
 	options := client.ExecCreateOptions{
 		Cmd: command, AttachStdin: true, AttachStdout: true, AttachStderr: true, TTY: streams.IsTerminal(), DetachKeys: unlikelyKeys,
 	}
-	if streams.IsTerminal() {
-		size := <-streams.Sizes
-		options.ConsoleSize = client.ConsoleSize{Width: uint(size.Width), Height: uint(size.Height)}
-	}
 	created, err := e.client.ExecCreate(ctx, id, options)
 	if err != nil {
 		return 0, err
 	}
-	attached, err := e.client.ExecAttach(ctx, created.ID, client.ExecAttachOptions{TTY: options.TTY, ConsoleSize: options.ConsoleSize})
+	attached, err := e.client.ExecAttach(ctx, created.ID, client.ExecAttachOptions{TTY: options.TTY})
 	if err != nil {
 		return 0, err
 	}
@@ -65,6 +61,7 @@ func (e *Engine) interact(ctx context.Context, id string, streams tty.Streams, c
 	return code, nil
 }
 
+// followSizes sets the first size too, since an engine before version 23 takes none with the command.
 func (e *Engine) followSizes(ctx context.Context, execID string, sizes <-chan tty.Size) {
 	for size := range sizes {
 		// A shell is still of use at its old size.
