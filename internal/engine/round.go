@@ -6,12 +6,14 @@ import (
 	"sync"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/template"
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/sys/process"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
@@ -55,6 +57,10 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 	identity := identityOf(p)
 	// Only pods that nothing but this run has used are force-deleted.
 	clients.Objects.Hurry = identity.Lifetime == marks.ForRun && p.Request.Application != plan.Undeploy
+	isDevLoop := p.Settings.Build.Mode() == builder.ModeDev
+	isDeployed := len(s.state.Application.Objects(work.IsDeployment)) > 0
+	clients.Objects.EndsOldPods = isDevLoop
+	clients.Objects.OnCrash = objects.CrashPolicy{IsTailed: p.Settings.Tail, EndsWait: isDevLoop, ForgivesOne: !isDeployed}
 	output.Sink = p.Masker.Sink(output.Sink)
 
 	r := &round{session: s, plan: p, isLast: isLast, names: nameTasks(p), headStart: newHeadStart()}

@@ -42,7 +42,7 @@ func Catalogue() []Section {
 		{"Verdicts", describe(verdictRules())},
 		{"Checks", describe(checkRules())},
 		{"Rules, services and cases", describe(breachRules())},
-		{"Applications", describe(applicationRules())},
+		{"Applications", append(describe(applicationRules()), describe(crashRules())...)},
 		{"The application under test", append(describe(staleRules()), describe(replacedRules())...)},
 		{"Stages", describe(stageRules())},
 		{"Docker", describe(engineRules())},

@@ -122,6 +122,7 @@ func TestEveryRule(t *testing.T) {
 	} {
 		check(code, code, diag.Breached(breach))
 	}
+	check("a crash", "crashed", diag.Crashed(diag.Exit{Subject: "it", Code: 1}))
 	check("a rival", "application-replaced", diag.ApplicationReplaced("it was changed"))
 	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
 	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))

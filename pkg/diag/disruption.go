@@ -84,7 +84,7 @@ func disruptionRules() []rule[disruption] {
 			Rule{"pod-stopped", result.Hopeless, "The node rejected or stopped the pod for a reason that no other rule knows.", "Act on the reason and the Warning events."},
 			func(d disruption) *finding {
 				reason := cmp.Or(d.Pod.Status.Reason, d.target.Reason)
-				return d.seen("the pod was stopped: %s", cmp.Or(reason, d.kill)).citing(d.podEvents().warnings()...).
+				return d.seen("the pod was stopped: %s", cmp.Or(reason, d.kill)).citing(d.podWarnings()...).
 					when(d.kill != "" || d.target.Type != "" || reason != "" && d.Pod.Status.Phase == corev1.PodFailed)
 			},
 		},

@@ -74,7 +74,12 @@ func (f Facts) killOf(c container, state *corev1.ContainerStateTerminated) (kill
 	own := f.podEvents().about(c).where(func(e *corev1.Event) bool {
 		return c.RestartCount == 0 || lastSeen(e).After(state.StartedAt.Time)
 	})
-	return own.with("Killing").message(), own.with("Unhealthy").saying("Liveness probe", "Startup probe").message()
+	kill = own.with("Killing").message()
+	// Where it restarts the container, the kubelet says so if a probe is why. Elsewhere it just stops the pod.
+	if f.Pod.Spec.RestartPolicy == corev1.RestartPolicyAlways && !strings.Contains(kill, "probe") {
+		return kill, ""
+	}
+	return kill, own.with("Unhealthy").saying("Liveness probe", "Startup probe").message()
 }
 
 const reasonUnknown = "ContainerStatusUnknown"

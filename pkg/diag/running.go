@@ -17,7 +17,7 @@ func runningRules() []rule[Facts] {
 				// Only the node controller marks a pod unready while its containers stand as ready.
 				markedUnready := podCondition(f.Pod, corev1.PodReady).Status == corev1.ConditionFalse &&
 					podCondition(f.Pod, corev1.ContainersReady).Status == corev1.ConditionTrue && len(f.Pod.Spec.ReadinessGates) == 0
-				return found("node %q has stopped reporting", f.Pod.Spec.NodeName).citing(f.podEvents().warnings()...).
+				return found("node %q has stopped reporting", f.Pod.Spec.NodeName).citing(f.podWarnings()...).
 					blaming(f.Pod.Spec.NodeName).when(markedUnready)
 			},
 		},
@@ -55,7 +55,7 @@ func runningRules() []rule[Facts] {
 					started := c.Started != nil && *c.Started
 					// Nothing waits for the readiness of a Job's pod.
 					awaited := f.Job == nil && !c.Ready || c.init && !started && !f.testHasStarted()
-					if failure := f.podEvents().about(c).with("Unhealthy").message(); awaited && failure != "" && c.State.Running != nil {
+					if failure := f.failingProbe(c); awaited && failure != "" {
 						return found("a probe of %s is failing", c).citing(failure)
 					}
 				}

@@ -69,7 +69,7 @@ type ending struct {
 }
 
 func (e ending) warnings() []string {
-	return append(e.jobEvents().warnings(), e.podEvents().warnings()...)
+	return append(e.jobEvents().warnings(), e.podWarnings()...)
 }
 
 func verdictRules() []rule[ending] {

@@ -36,6 +36,13 @@ type Client struct {
 	Patience  time.Duration
 	// Hurry force-deletes the pods of what is deleted. It is for what only a run used.
 	Hurry bool
+	// EndsOldPods says that the pods which a deployment replaces do not get their grace period. It is for the dev loop.
+	EndsOldPods bool
+	// BeforeUpdate, if set, is called right before the apply of an object that exists and that the run holds.
+	BeforeUpdate func(context.Context, Ref, manifest.Object)
+	OnCrash      CrashPolicy
+	// Crashes is shared by all copies of the client.
+	Crashes *ShownCrashes
 	// Sink hears of calls that stall, and of the server's warnings.
 	Sink result.Sink
 	// RouteDelay is how long the nodes take to route to new endpoints.
@@ -64,7 +71,7 @@ func NewClient(connection *kube.Connection, namespace string, patience time.Dura
 	cached := memory.NewMemCacheClient(discoveryClient)
 	return Client{
 		Connection: connection, Typed: connection.Client, Namespace: namespace, Patience: patience, Sink: func(result.Event) {},
-		Endings: endings.NewRecorder(connection.Client),
+		Endings: endings.NewRecorder(connection.Client), Crashes: &ShownCrashes{Since: time.Now()},
 		dynamic: dynamicClient, discovery: cached, mapper: restmapper.NewDeferredDiscoveryRESTMapper(cached),
 	}, nil
 }

@@ -128,7 +128,7 @@ func (c Client) remains(ctx context.Context, r Ref, object manifest.Object, owne
 	var remains remnant
 	pods, _ := c.Selected(ctx, r, object)
 	for _, pod := range pods {
-		if isOwnedBy(pod, *owners) {
+		if IsOwnedBy(pod, *owners) {
 			c.hurry(ctx, pod)
 			remains.what = "pod/" + pod.Name
 		}

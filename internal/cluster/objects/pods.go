@@ -21,6 +21,11 @@ func (r Ref) IsWorkload() bool {
 	return r.GroupVersionKind.Group == "apps" && r.Kind() != "ControllerRevision" || r.Is("batch", "Job") || r.Is("", "ReplicationController") || r.Is("", "Pod")
 }
 
+// RollsOut reports whether the kind is one that replaces its pods when its template changes.
+func (r Ref) RollsOut() bool {
+	return r.Is("apps", "Deployment") || r.Is("apps", "StatefulSet") || r.Is("apps", "DaemonSet")
+}
+
 // IsCustomGroup reports whether an API group is not Kubernetes' own. A CustomResourceDefinition's group must hold a dot.
 func IsCustomGroup(group string) bool {
 	return strings.Contains(group, ".") && !strings.HasSuffix(group, ".k8s.io")
@@ -65,8 +70,17 @@ func (c Client) Selected(ctx context.Context, r Ref, object manifest.Object) ([]
 
 // PodsWith lists the pods that a selector of that object picks.
 func (c Client) PodsWith(ctx context.Context, r Ref, selector string) ([]*corev1.Pod, error) {
-	list, err := Call(ctx, c, "list the pods of "+r.String(), func(ctx context.Context) (*corev1.PodList, error) {
-		return c.Typed.CoreV1().Pods(r.Namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
+	return c.listPods(ctx, r.String(), r.Namespace, selector)
+}
+
+// PodsIn lists all the pods of a namespace.
+func (c Client) PodsIn(ctx context.Context, namespace string) ([]*corev1.Pod, error) {
+	return c.listPods(ctx, "namespace "+namespace, namespace, "")
+}
+
+func (c Client) listPods(ctx context.Context, whose, namespace, selector string) ([]*corev1.Pod, error) {
+	list, err := Call(ctx, c, "list the pods of "+whose, func(ctx context.Context) (*corev1.PodList, error) {
+		return c.Typed.CoreV1().Pods(namespace).List(ctx, metav1.ListOptions{LabelSelector: selector})
 	})
 	if err != nil {
 		return nil, err
@@ -119,34 +133,36 @@ func (c Client) PodsOf(ctx context.Context, r Ref, object manifest.Object) ([]*c
 	}
 	controllers, err := c.Controllers(ctx, r, object, true)
 	return slices.DeleteFunc(pods, func(pod *corev1.Pod) bool {
-		return !isOwnedBy(pod, controllers) || !isCurrent(r, object, pod)
+		return !IsOwnedBy(pod, controllers) || !isCurrent(r, object, pod)
 	}), err
 }
 
-// OlderPod is a pod of an earlier revision of the workload that may still be running, or nil.
-func (c Client) OlderPod(ctx context.Context, r Ref, object manifest.Object) (*corev1.Pod, error) {
+// OlderPods lists the pods of earlier revisions of the workload that may still be running.
+func (c Client) OlderPods(ctx context.Context, r Ref, object manifest.Object) ([]*corev1.Pod, error) {
 	pods, podsErr := c.Selected(ctx, r, object)
 	all, allErr := c.Controllers(ctx, r, object, false)
 	current, currentErr := c.Controllers(ctx, r, object, true)
 	if err := cmp.Or(podsErr, allErr, currentErr); err != nil {
 		return nil, err
 	}
-	return olderPod(r, object, pods, all, current), nil
+	return olderPods(r, object, pods, all, current), nil
 }
 
-// olderPod is given the UIDs of all the workload's controllers, and of those of its current revision.
-func olderPod(r Ref, object manifest.Object, pods []*corev1.Pod, all, current []types.UID) *corev1.Pod {
+// olderPods is given the UIDs of all the workload's controllers, and of those of its current revision.
+func olderPods(r Ref, object manifest.Object, pods []*corev1.Pod, all, current []types.UID) []*corev1.Pod {
+	var older []*corev1.Pod
 	for _, pod := range pods {
 		ended := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		upToDate := isOwnedBy(pod, current) && isCurrent(r, object, pod)
-		if isOwnedBy(pod, all) && !upToDate && !ended {
-			return pod
+		upToDate := IsOwnedBy(pod, current) && isCurrent(r, object, pod)
+		if IsOwnedBy(pod, all) && !upToDate && !ended {
+			older = append(older, pod)
 		}
 	}
-	return nil
+	return older
 }
 
-func isOwnedBy(pod *corev1.Pod, controllers []types.UID) bool {
+// IsOwnedBy reports whether one of those is the pod's controller.
+func IsOwnedBy(pod *corev1.Pod, controllers []types.UID) bool {
 	owner := metav1.GetControllerOfNoCopy(pod)
 	return owner != nil && slices.Contains(controllers, owner.UID)
 }

@@ -45,8 +45,8 @@ func TestWhichPodIsOlder(t *testing.T) {
 		pod := &corev1.Pod{Status: corev1.PodStatus{Phase: c.phase}}
 		pod.OwnerReferences = []metav1.OwnerReference{{UID: c.owner, Controller: new(true)}}
 		pod.Labels = map[string]string{appsv1.ControllerRevisionHashLabelKey: c.revision, "pod-template-generation": c.revision}
-		older := olderPod(workloadRef(c.kind), workload, []*corev1.Pod{pod}, []types.UID{"old", "new"}, []types.UID{"new"})
-		if got := older != nil; got != c.want {
+		older := olderPods(workloadRef(c.kind), workload, []*corev1.Pod{pod}, []types.UID{"old", "new"}, []types.UID{"new"})
+		if got := len(older) > 0; got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}

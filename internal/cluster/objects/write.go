@@ -24,6 +24,10 @@ func (c Client) SendCreate(ctx context.Context, r Ref, object manifest.Object) (
 
 // SendApply makes one server-side apply. It is for use inside a retry.
 func (c Client) SendApply(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
+	// Only an update names a UID.
+	if c.BeforeUpdate != nil && object.GetUID() != "" {
+		c.BeforeUpdate(ctx, r, object)
+	}
 	defer c.passOnWarnings(ctx, r)
 	return c.apply(ctx, r, object, metav1.ApplyOptions{FieldManager: k8sjob.ManagedBy, Force: true})
 }
@@ -73,7 +77,12 @@ func (c Client) passOnWarnings(ctx context.Context, r Ref) {
 // Preview returns the object as it would be after an apply, and changes nothing.
 func (c Client) Preview(ctx context.Context, r Ref, object manifest.Object) (manifest.Object, error) {
 	// A manager of its own only adds fields, where ours would also drop those that it set earlier.
-	options := metav1.ApplyOptions{FieldManager: "verify-compare", Force: true, DryRun: []string{metav1.DryRunAll}}
+	return c.PreviewAs(ctx, r, object, "verify-compare")
+}
+
+// PreviewAs is Preview for an apply by that field manager.
+func (c Client) PreviewAs(ctx context.Context, r Ref, object manifest.Object, manager string) (manifest.Object, error) {
+	options := metav1.ApplyOptions{FieldManager: manager, Force: true, DryRun: []string{metav1.DryRunAll}}
 	return Call(ctx, c, "compare "+r.String(), func(ctx context.Context) (manifest.Object, error) {
 		return c.apply(ctx, r, object, options)
 	})

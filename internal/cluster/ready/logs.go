@@ -14,6 +14,7 @@ import (
 	"github.com/verify/verify/internal/cluster/podlog"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/sys/lines"
+	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -81,39 +82,50 @@ func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
 	}
 	for _, pod := range pods {
 		subjects[pod.UID] = true
-		showPod(ctx, c, pod, int64(min(max(allLines/max(containers, 1), fewestLines), recentLines)))
+		showPod(ctx, c, pod, min(max(allLines/max(containers, 1), fewestLines), recentLines))
 	}
 	for _, owner := range owners {
 		subjects[owner.GetUID()], namespaces[owner.GetNamespace()] = true, true
 	}
 	for namespace := range namespaces {
 		for _, event := range c.Events(ctx, namespace) {
-			if event.Type == corev1.EventTypeWarning && subjects[event.InvolvedObject.UID] {
+			isNoise := slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return diag.IsStartupNoise(pod, event) })
+			if event.Type == corev1.EventTypeWarning && subjects[event.InvolvedObject.UID] && !isNoise {
 				c.Sink.Warnf("%s/%s: %s: %s", strings.ToLower(event.InvolvedObject.Kind), event.InvolvedObject.Name, event.Reason, event.Message)
 			}
 		}
 	}
 }
 
-func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod, count int64) {
+func showPod(ctx context.Context, c objects.Client, pod *corev1.Pod, count int) {
 	for _, status := range pod.Status.ContainerStatuses {
-		label := "pod/" + pod.Name
-		if len(pod.Status.ContainerStatuses) > 1 {
-			label += "/" + status.Name
-		}
 		for _, previous := range []bool{true, false} {
 			if previous && (status.RestartCount == 0 || status.State.Running == nil) {
 				continue
 			}
-			source := label
+			source := labelOf(pod, status.Name)
 			if previous {
 				source += " before its restart"
 			}
-			for _, line := range podlog.Tail(ctx, c.Typed, pod, status.Name, previous, count) {
+			// That many were read of a crash, so that the two can be compared.
+			output := podlog.Tail(ctx, c.Typed, pod, status.Name, previous, recentLines)
+			hasCrashed := previous || status.State.Running == nil
+			if hasCrashed && c.Crashes.HasOutput(strings.Join(output, "\n")) {
+				continue
+			}
+			for _, line := range output[max(len(output)-count, 0):] {
 				c.Sink(result.Event{Kind: result.ApplicationLog, Source: source, Text: line})
 			}
 		}
 	}
+}
+
+// labelOf is the source of a container's lines.
+func labelOf(pod *corev1.Pod, container string) string {
+	if len(pod.Status.ContainerStatuses) == 1 && pod.Status.ContainerStatuses[0].Name == container {
+		return "pod/" + pod.Name
+	}
+	return "pod/" + pod.Name + "/" + container
 }
 
 // Attach sends the whole logs of the same pods, for reports.

@@ -27,7 +27,7 @@ func (w *wait) readiness(ctx context.Context, c objects.Client, r objects.Ref, o
 
 // Current holds when an object's status has caught up with its spec, and any rollout has finished.
 func Current(ctx context.Context, c objects.Client, r objects.Ref, object manifest.Object) (*diag.Unready, error) {
-	if !rollsOut(r) {
+	if !r.RollsOut() {
 		return judgeByKind(object)
 	}
 	state, err := rolloutOf(object)
@@ -37,13 +37,12 @@ func Current(ctx context.Context, c objects.Client, r objects.Ref, object manife
 	if !state.dependsOnPods() {
 		return state.judge(nil), nil
 	}
-	older, err := c.OlderPod(ctx, r, object)
+	older, err := c.OlderPods(ctx, r, object)
 	if err != nil {
 		return nil, err
 	}
-	return state.judge(older), nil
-}
-
-func rollsOut(r objects.Ref) bool {
-	return r.Is("apps", "Deployment") || r.Is("apps", "StatefulSet") || r.Is("apps", "DaemonSet")
+	if len(older) == 0 {
+		return state.judge(nil), nil
+	}
+	return state.judge(older[0]), nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/sys/fault"
-	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -41,7 +40,8 @@ type Options struct {
 	// Patient waits until then for what may heal, and Tolerant even for what is hopeless.
 	Patient, Tolerant bool
 	// Since, if set, makes the wait a watch over something else's work. It looks only at
-	// objects created from then on, and ends only with its context, a diagnosis, or a Limit that is set.
+	// objects created from then on, and at the crashes of those upgraded.
+	// It ends only with its context, a diagnosis, or a Limit that is set.
 	Since time.Time
 	// OnSettled is called once nothing is awaited but the end of older pods.
 	OnSettled func()
@@ -63,11 +63,10 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 	} else if w.Check == nil {
 		w.Check = w.readiness
 	}
-	waiter := patience.Waiter{Patience: c.Patience, Sink: c.Sink}
+	waiter := NewWaiter(c.Patience, c.Sink)
 	if options.Patient || options.Tolerant {
-		waiter.Patience = options.Limit
+		waiter = NewWaiter(options.Limit, c.Sink)
 	}
-	var worst finding
 	for began, diagnosed := time.Now(), time.Now(); ; {
 		waiting, remaining, err := w.look(ctx, refs)
 		if err != nil {
@@ -79,15 +78,22 @@ func Wait(ctx context.Context, c objects.Client, refs []objects.Ref, options Opt
 			return awaitRoutesUntil(ctx, c, w.routed)
 		}
 		overdue := time.Since(began) > options.Limit && hasLimit
-		if len(waiting) > 0 && (overdue || time.Since(diagnosed) >= diagnosePeriod) {
-			worst, diagnosed = w.diagnose(ctx, waiting), time.Now()
+		isDue := overdue || time.Since(diagnosed) >= diagnosePeriod
+		if isDue {
+			diagnosed = time.Now()
+			if err := w.lookAtPods(ctx, slices.Concat(waiting, w.upgraded)); err != nil {
+				return err
+			}
+		}
+		if isDue && len(waiting) > 0 {
+			worst := w.diagnose(ctx, waiting)
 			if options.Tolerant && worst.State == result.Hopeless {
 				worst.State = result.MayHeal
 			}
 			if overdue {
 				worst.Diagnosis = diag.WaitTimedOut(options.Limit, worst.Diagnosis)
 			}
-			if overdue || waiter.Check(time.Now(), worst.Diagnosis, false) {
+			if overdue || waiter.Check(time.Now(), worst.Diagnosis) {
 				return &fault.Error{Diagnosis: worst.Diagnosis, LastLines: w.outputOf(ctx, worst)}
 			}
 		}
@@ -108,6 +114,9 @@ type wait struct {
 	routed time.Time
 	// isSettled is whether the last look found nothing but older pods that are stopping.
 	isSettled bool
+	// upgraded are the workloads that the last look of a watch found to have been changed, and not created, by the watched work.
+	upgraded  []pending
+	slowStops SlowStops
 }
 
 func (w *wait) noteSettling(waiting []pending) {
@@ -129,6 +138,7 @@ type pending struct {
 
 // look describes what is not as awaited, and gives the refs to look at next time.
 func (w *wait) look(ctx context.Context, refs []objects.Ref) (waiting []pending, remaining []objects.Ref, err error) {
+	w.upgraded = nil
 	for _, r := range refs {
 		own, err := w.lookAt(ctx, r)
 		if err != nil {
@@ -147,7 +157,13 @@ func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, er
 	if err != nil {
 		return nil, err
 	}
-	found = slices.DeleteFunc(found, func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) })
+	isOlder := func(object manifest.Object) bool { return object.GetCreationTimestamp().Time.Before(w.Since) }
+	for _, object := range found {
+		if r.RollsOut() && isOlder(object) && isUpgradedSince(object, w.Since) {
+			w.upgraded = append(w.upgraded, pending{diag.Unready{Name: r.String()}, r.One(object), object})
+		}
+	}
+	found = slices.DeleteFunc(found, isOlder)
 	var expired []*endings.Record
 	if !w.Gone && !w.watching() {
 		expired = w.expired(r, found)
@@ -184,6 +200,7 @@ func (w *wait) lookAt(ctx context.Context, r objects.Ref) (waiting []pending, er
 			continue
 		}
 		pods, _ := w.PodsOf(ctx, one, object) // without the right to list them, there is just no warning
+		ShowCrashes(ctx, w.Client, pods)
 		w.reportRestarts(one, pods)
 	}
 	return waiting, nil

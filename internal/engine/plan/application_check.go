@@ -60,9 +60,12 @@ func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
 		return nil
 	}
 	values, wait := p.plan.values, waitOptions(p.plan.modules...)
+	skipsWait := slices.ContainsFunc(p.plan.modules, p.skipsWait)
 	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
-		watch, err := values.checker(task, wait).Check(ctx)
+		checker := values.checker(task, wait)
+		checker.AllowsCrashes = skipsWait
+		watch, err := checker.Check(ctx)
 		if err == nil {
 			err = cmp.Or(catchUpHooks(ctx, task, work.AnyNode), confirmRevisions(ctx, task))
 		}

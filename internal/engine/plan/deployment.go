@@ -127,7 +127,7 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		Hooks:       d.hookSupport(task),
 	}
 	deployer.DropsUnknownFields, deployer.ReplacesDeployed = flags.DropsUnknownFields, flags.Force
-	err = deployer.Deploy(ctx, rendered)
+	err = deployEndingOldPods(ctx, deployer, rendered)
 	task.Rendered.NoteConfigs(task.ID, editor.Applied())
 	if err != nil || !d.waits {
 		return err

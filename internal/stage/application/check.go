@@ -27,6 +27,8 @@ type Checker struct {
 	Registry store.Registry
 	// Wait says how to wait for a workload whose pods have been replaced.
 	Wait ready.Options
+	// AllowsCrashes is for a user who does not want the application waited for.
+	AllowsCrashes bool
 }
 
 // checking is one call of a Checker.
@@ -37,7 +39,8 @@ type checking struct {
 	// replaced holds the workloads whose pods have been replaced. If that has not helped once, it will not the next time.
 	replaced map[owner.Key]bool
 	// awaited has the generation of each workload whose rollout has been waited for.
-	awaited map[owner.Key]int64
+	awaited   map[owner.Key]int64
+	slowStops ready.SlowStops
 }
 
 func (c Checker) begin(ctx context.Context) *checking {
@@ -61,6 +64,13 @@ func (c Checker) Refresh(ctx context.Context) (remaining []string, err error) {
 			return nil, err
 		}
 		if hasReplaced {
+			continue
+		}
+		hasWaited, err := k.judgeCrashes(ctx, seen)
+		if err != nil {
+			return nil, err
+		}
+		if hasWaited {
 			continue
 		}
 		for _, s := range slices.DeleteFunc(stale, isStopping) {
@@ -97,7 +107,11 @@ func (c Checker) Check(ctx context.Context) (*Watch, error) {
 			routesAreOld = false
 			err = k.awaitRoutes(ctx, seen)
 		default:
-			return k.newWatch(seen, found, drifted), nil
+			var hasWaited bool
+			hasWaited, err = k.judgeCrashes(ctx, seen)
+			if !hasWaited && err == nil {
+				return k.newWatch(seen, found, drifted), nil
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -132,6 +146,9 @@ func (k *checking) actOn(ctx context.Context, stale []stalePod, waiter *patience
 			k.awaited[w.key] = w.object.GetGeneration()
 			return k.awaitReady(ctx, w)
 		}
+	}
+	for _, s := range stale {
+		k.slowStops.Note(time.Now(), k.Sink, nameOf(s.workload.key), s.pod)
 	}
 	blocker := k.diagnose(stale)
 	if time.Since(began) > ready.DefaultLimit {

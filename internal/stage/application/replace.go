@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/stage/oldpods"
 	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/internal/sys/shell"
 )
@@ -62,6 +63,9 @@ func (k *checking) replace(ctx context.Context, w *workload, stale []stalePod) e
 	}
 	switch classOf(w.key) {
 	case rolling:
+		if k.EndsOldPods {
+			return oldpods.Restart(ctx, k.Client, r, w.object)
+		}
 		return k.Restart(ctx, r)
 	case replicated:
 		return k.deletePods(ctx, w, stale)

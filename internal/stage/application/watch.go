@@ -7,6 +7,7 @@ import (
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
+	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/config"
@@ -76,6 +77,9 @@ func (w *Watch) look(ctx context.Context, client objects.Client) error {
 	}
 	for _, text := range w.record.add(seen) {
 		w.sink.Warnf("%s", text)
+	}
+	for _, each := range seen.workloads {
+		ready.ShowCrashes(ctx, client.For(w.sink), each.pods)
 	}
 	return nil
 }

@@ -45,6 +45,17 @@ func (w *waiting) explain(ctx context.Context, c objects.Client) ready.Explanati
 	return ready.Explain(ctx, c, w.ref, w.object, w.Unready)
 }
 
+// tellOfPods shows the crashes of the wanted version, and says why the pods of an earlier one take long to stop.
+func (w *waiting) tellOfPods(ctx context.Context, c objects.Client, slowStops *ready.SlowStops) {
+	if w.object == nil || !w.ref.RollsOut() || objects.IsStale(w.object) {
+		return
+	}
+	// Without the right to list pods, there is just less to tell.
+	current, _ := c.PodsOf(ctx, w.ref, w.object)
+	ready.ShowCrashes(ctx, c, current)
+	slowStops.NoteRollout(ctx, c, w.ref, w.object)
+}
+
 func (g Gate) look(ctx context.Context, c objects.Client) (*look, error) {
 	l := &look{Gate: g, client: c}
 	found, err := c.Find(ctx, g.Target)

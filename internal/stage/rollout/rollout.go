@@ -11,7 +11,6 @@ import (
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/sys/fault"
-	"github.com/verify/verify/internal/sys/patience"
 	"github.com/verify/verify/pkg/diag"
 )
 
@@ -38,7 +37,8 @@ func (g Gate) Await(ctx context.Context, c objects.Client, limit time.Duration) 
 	if err := g.check(); err != nil {
 		return Reached{}, err
 	}
-	waiter := patience.Waiter{Patience: cmp.Or(limit, c.Patience), Sink: c.Sink}
+	waiter := ready.NewWaiter(cmp.Or(limit, c.Patience), c.Sink)
+	var slowStops ready.SlowStops
 	limit = cmp.Or(limit, ready.DefaultLimit)
 	began := time.Now()
 	for diagnosed, hasWaited := began, false; ; hasWaited = true {
@@ -52,11 +52,12 @@ func (g Gate) Await(ctx context.Context, c objects.Client, limit time.Duration) 
 		isOverdue := time.Since(began) > limit
 		if isOverdue || time.Since(diagnosed) >= diagnosePeriod {
 			diagnosed = time.Now()
+			seen.waiting.tellOfPods(ctx, c, &slowStops)
 			why := seen.waiting.explain(ctx, c)
 			if isOverdue {
 				why.Diagnosis = diag.WaitTimedOut(limit, why.Diagnosis)
 			}
-			if isOverdue || waiter.Check(time.Now(), why.Diagnosis, false) {
+			if isOverdue || waiter.Check(time.Now(), why.Diagnosis) {
 				return Reached{}, &fault.Error{Diagnosis: why.Diagnosis, LastLines: why.LastLines(ctx)}
 			}
 		}
