@@ -233,3 +233,47 @@ func TestShellsNeedTheRightToExec(t *testing.T) {
 	})
 	p.withStdin("exit 5", "shell", "check").finishes(5)
 }
+
+func TestTheLoopsShellKey(t *testing.T) {
+	list := entry("good", "true") + entry("bad", "grep mended /in", "files: {/in: in.txt}")
+	inEachPlace(t, list, func(p *project) {
+		p.write("in.txt", "broken")
+		user := p.typing("dev")
+		user.sees(`round 1:`)
+		user.types("s").sees(`bad: this shell`)
+		user.sees(shellPrompt)
+		// In the shell, q and Ctrl-C do not end the loop, and neither does a save end the shell.
+		p.write("in.txt", "mended")
+		user.types("q\x03").sees(shellPrompt)
+		user.types("cat /in\r").sees(`broken`)
+		user.types("exit 9\r").sees(`back in the loop`)
+		user.sees(`round 2:.*2 passed`)
+		user.types("s").sees(`no test is failing`)
+		user.types("q").finishes(0)
+	})
+}
+
+func TestTheLoopsShellReachesItsApplicationAndChangesNoVerdict(t *testing.T) {
+	p := newProject(t)
+	p.write("app.yaml", `
+		{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {GREETING: deployed}}`)
+	p.write("verify.yaml", `
+		apiVersion: verify/v1
+		manifests: {rawYaml: [app.yaml]}
+		verify:
+		  - {name: bad, in: cluster, container: {image: "busybox:1.35", command: ["false"], envFrom: [{configMapRef: {name: app}}]}}`)
+	l := p.dev()
+	l.until(`round 1: .*1 failed`)
+	l.press("s\necho it-is-$GREETING\nexit 0\nq")
+	l.finishes(1).says(`(?s)it-is-deployed.*back in the loop`).never(`round 2|1 passed`)
+}
+
+func TestShellOnFailureInTheLoop(t *testing.T) {
+	p := newProject(t)
+	p.script("echo left-behind >/tmp/note; exit 37")
+	user := p.typing("dev", "--shell-on-failure")
+	user.sees(shellPrompt)
+	user.types("cat /tmp/note\r").sees(`left-behind`)
+	user.types("exit\r").sees(`round 1:.*1 failed`)
+	user.types("q").finishes(1).says("exited with code 37")
+}

@@ -26,9 +26,10 @@ func newDevCommand(o *options) *cobra.Command {
 		Short: "Run the pipeline, and again on every change",
 		Long: `Runs the pipeline, keeps the application and its port-forwards up, and redoes what
 each saved change reaches. Enter reruns all tests, and f the failed ones. r rebuilds
-and redeploys everything, / picks tests by name, and ? lists the keys. q quits, which
-takes the teardown steps and removes what the loop created. With no tests in the
-config, it builds, deploys, forwards ports and prints the application's output.`,
+and redeploys everything, / picks tests by name, s opens a shell for the test that
+failed last, and ? lists the keys. q quits, which takes the teardown steps and removes
+what the loop created. With no tests in the config, it builds, deploys, forwards ports
+and prints the application's output.`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if o.config.File == "-" || o.builds == "-" {
@@ -44,8 +45,10 @@ config, it builds, deploys, forwards ports and prints the application's output.`
 			}
 			keyboard := dev.OpenKeyboard(cmd.Context(), cmd.InOrStdin())
 			defer keyboard.Close()
+			o.joinLoop(cmd, supervisor.Console, keyboard)
+			defer o.user.Leave()
 			loop := dev.Options{
-				Poll: poll, Keyboard: keyboard, Record: o.record, Console: supervisor.Console,
+				Poll: poll, Keyboard: keyboard, Record: o.record, Console: supervisor.Console, User: o.user,
 				Outputs: filesAmong(cmd.OutOrStdout(), cmd.ErrOrStderr()),
 				Files:   slices.DeleteFunc(append([]string{o.builds}, o.envFiles...), func(file string) bool { return file == "" }),
 				Env:     o.env,

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/app/dev"
 	"github.com/verify/verify/internal/app/shells"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
@@ -45,6 +46,21 @@ func (o *options) expectFailures(cmd *cobra.Command, printer *console.Console) {
 	}
 	o.user.Arrive(where)
 	if !o.user.IsPresent() {
+		warnOfNoTerminal(printer)
+	}
+}
+
+// joinLoop has the shells take their input from the dev loop's keyboard.
+func (o *options) joinLoop(cmd *cobra.Command, printer *console.Console, keyboard *dev.Keyboard) {
+	where := o.userOptions(cmd, printer)
+	where.Input = keyboard
+	if !keyboard.IsTerminal() {
+		where.Keyboard, where.Screen = nil, nil
+	}
+	o.user.Arrive(where)
+	// Stdin holds keys here, so it is no script for a failure.
+	if o.shellOnFailure && !isAttended(where.Keyboard) {
+		o.shellOnFailure = false
 		warnOfNoTerminal(printer)
 	}
 }

@@ -14,6 +14,8 @@ type Keyboard struct {
 	terminal *terminal
 	// strokes is closed at the end of the input.
 	strokes chan stroke
+	// loans are for the loop to run, in place of reading strokes.
+	loans chan func()
 }
 
 // stroke is one byte of the input.
@@ -26,7 +28,7 @@ type stroke struct {
 // OpenKeyboard makes a terminal pass on each key at once, until Close. From anything else it takes lines.
 func OpenKeyboard(ctx context.Context, in io.Reader) *Keyboard {
 	const typeAhead = 4096
-	k := &Keyboard{strokes: make(chan stroke, typeAhead)}
+	k := &Keyboard{strokes: make(chan stroke, typeAhead), loans: make(chan func())}
 	if file, isFile := in.(*os.File); isFile {
 		k.terminal = takeTerminal(ctx, file)
 	}

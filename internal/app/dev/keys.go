@@ -32,6 +32,7 @@ func keys() []key {
 		roundKey('f', "f", "rerun the tests that have not passed", rerunFailed),
 		roundKey('r', "r", "rebuild, redeploy, take the setup again, and rerun the tests", (*engine.Session).RedoAll),
 		{symbol: '/', takesText: true, name: "/NAME", does: "pick tests by a part of a name or a glob; / alone picks all", act: pickTests},
+		{symbol: 's', name: "s", does: "open a shell for the test that failed last", act: askForShell},
 		{symbol: '?', name: "?", does: "list the keys", act: listKeys},
 		{symbol: 'q', name: "q", does: "remove what the loop created, and quit", act: quit},
 	}

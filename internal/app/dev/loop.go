@@ -21,6 +21,7 @@ import (
 
 	"github.com/verify/verify/internal/app/record"
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/executor/hold"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/eventlog"
 	"github.com/verify/verify/internal/sys/watch"
@@ -43,6 +44,8 @@ type Options struct {
 	Console  *console.Console
 	// Outputs are where the Console prints.
 	Outputs []fs.FileInfo
+	// User gets the shells, and takes their input from the Keyboard.
+	User hold.User
 }
 
 type loop struct {
@@ -55,7 +58,10 @@ type loop struct {
 	strokes <-chan stroke
 	typing  typing
 	// lastPlan is the latest that could be made. Keys read it while a round runs.
-	lastPlan atomic.Pointer[plan.Plan]
+	lastPlan   atomic.Pointer[plan.Plan]
+	wantsShell bool
+	// troubledShells have left something behind or met a panic, which the loop's end reports.
+	troubledShells []result.Task
 
 	rounds int
 	// standing is the last round that ran, and broken says why there has been none since.
@@ -118,6 +124,7 @@ func (l *loop) round(ctx context.Context, cause trigger) trigger {
 		case <-ended:
 			during = during.With(l.watcher.CatchUp())
 			l.show(running, played, cause)
+			l.openWantedShell(ctx)
 			return l.afterRound(ctx, cause, during)
 		case change := <-l.watcher.Changes:
 			during = during.With(change)
@@ -126,11 +133,18 @@ func (l *loop) round(ctx context.Context, cause trigger) trigger {
 			}
 			next = trigger{at: change.At}
 		case typed, isOpen := <-l.strokes:
+			wantedShell := l.wantsShell
 			pressed := l.onStroke(ctx, typed, isOpen)
+			if l.wantsShell && !wantedShell {
+				l.sink.Progressf("the shell opens once the tests have ended")
+			}
 			if pressed == nil {
 				continue
 			}
 			next = *pressed
+		case loan := <-l.Keyboard.loans:
+			loan()
+			continue
 		case <-ctx.Done():
 		}
 		next.quit = next.quit || ctx.Err() != nil
@@ -179,6 +193,7 @@ func (l *loop) awaitTrigger(ctx context.Context) trigger {
 			if pressed := l.onStroke(ctx, typed, isOpen); pressed != nil {
 				return *pressed
 			}
+			l.openWantedShell(ctx)
 		case <-ctx.Done():
 			return trigger{quit: true}
 		}
@@ -268,6 +283,7 @@ func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
 	}
 	l.sink.Progressf("quitting, and removing what the loop created")
 	run, err := l.session.End(ctx, l.sink)
+	run.Tasks = append(run.Tasks, l.troubledShells...)
 	if l.broken != nil {
 		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
 		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,14 +19,20 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
+// Input is a stream that one shell at a time reads.
+type Input interface {
+	// Lend hands the stream to use, unless ctx ends first.
+	Lend(ctx context.Context, use func(io.Reader))
+}
+
 // Options say where the user is.
 type Options struct {
 	Console *console.Console
 	Masker  *mask.Masker
 	// Keyboard and Screen are the user's terminal. Both are nil if there is none.
 	Keyboard, Screen *os.File
-	// Input is what the user types or, without a terminal, a script for the one shell that there will be.
-	Input *tty.Input
+	// Input is what the user types or, without a terminal, a script.
+	Input Input
 	// Script takes the place of Input if there is none. Each shell runs it.
 	Script []byte
 	// Stdout and Stderr take the output of a script.
@@ -50,9 +57,6 @@ func (u *User) Arrive(options Options) { u.options = options }
 // IsPresent implements hold.User.
 func (u *User) IsPresent() bool { return u.options.Input != nil || len(u.options.Script) > 0 }
 
-// IsInShell reports whether a shell is open.
-func (u *User) IsInShell() bool { return len(u.turn) > 0 }
-
 // LastCode is the exit code of the shell that ended last.
 func (u *User) LastCode() int { return int(u.lastCode.Load()) }
 
@@ -74,11 +78,26 @@ func (u *User) Attend(ctx context.Context, shell hold.Shell) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
+	if u.options.Input == nil {
+		u.note(shell.Test, "it has failed, so the script from stdin runs in its container")
+		return u.open(ctx, shell, bytes.NewReader(u.options.Script))
+	}
+	err := errors.New("the shell was not opened")
+	u.options.Input.Lend(ctx, func(input io.Reader) {
+		u.note(shell.Test, shell.Greeting)
+		err = u.open(ctx, shell, input)
+	})
+	return err
+}
+
+func (u *User) open(ctx context.Context, shell hold.Shell, input io.Reader) error {
+	giveBack := u.options.Console.Lend(ctx, shell.Test)
+	defer giveBack()
 	run := u.runScript
 	if u.options.Keyboard != nil {
 		run = u.runInTerminal
 	}
-	code, err := run(ctx, shell)
+	code, err := run(ctx, shell, input)
 	if err == nil {
 		u.lastCode.Store(int64(code))
 	}
@@ -89,14 +108,7 @@ func (u *User) note(test, text string) {
 	u.options.Masker.Sink(u.options.Console.Event)(result.Event{Kind: result.Progress, Task: test, Text: text})
 }
 
-func (u *User) runInTerminal(ctx context.Context, shell hold.Shell) (int, error) {
-	// The keys are the shell's from the moment that the user is told of it.
-	keys := u.options.Input.Open(ctx)
-	defer func() { _ = keys.Close() }()
-	u.note(shell.Test, shell.Greeting)
-	giveBack := u.options.Console.Lend(ctx, shell.Test)
-	defer giveBack()
-
+func (u *User) runInTerminal(ctx context.Context, shell hold.Shell, keys io.Reader) (int, error) {
 	restore, err := tty.MakeRaw(u.options.Keyboard)
 	if err != nil {
 		return 0, fmt.Errorf("cannot take the terminal for a shell: %w", err)
@@ -111,17 +123,7 @@ func (u *User) runInTerminal(ctx context.Context, shell hold.Shell) (int, error)
 	return shell.Run(ctx, tty.Streams{In: keys, Out: screen, Sizes: tty.WatchSize(ctx, u.options.Screen)})
 }
 
-func (u *User) runScript(ctx context.Context, shell hold.Shell) (int, error) {
-	script := io.NopCloser(bytes.NewReader(u.options.Script))
-	if u.options.Input != nil {
-		script = u.options.Input.Open(ctx)
-	} else {
-		u.note(shell.Test, "it has failed, so the script from stdin runs in its container")
-	}
-	defer func() { _ = script.Close() }()
-	giveBack := u.options.Console.Lend(ctx, shell.Test)
-	defer giveBack()
-
+func (u *User) runScript(ctx context.Context, shell hold.Shell, script io.Reader) (int, error) {
 	stdout := &lineWriter{out: u.options.Masker.Writer(u.options.Stdout)}
 	stderr := &lineWriter{out: u.options.Masker.Writer(u.options.Stderr)}
 	code, err := shell.Run(ctx, tty.Streams{In: script, Out: stdout, Err: stderr})

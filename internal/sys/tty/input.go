@@ -1,27 +1,24 @@
 package tty
 
 import (
-	"bytes"
 	"context"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/verify/verify/internal/sys/safe"
 )
 
-// Input shares one stream among readers that come and go. The newest reader gets what is typed.
+// Input lends one stream to readers that take turns.
 //
-// Nothing can interrupt a read of stdin. A reader that read it directly would therefore take a key after its time was over.
+// Nothing can interrupt a read of stdin. A reader that read it directly would therefore take a key after its turn was over.
 type Input struct {
 	source io.Reader
 	start  sync.Once
 
 	mu      sync.Mutex
 	changed sync.Cond
-	readers []*reader
 	// unread is what has come from the source and has not been taken yet, and err is how the source ended.
-	unread bytes.Buffer
+	unread []byte
 	err    error
 }
 
@@ -32,15 +29,12 @@ func NewInput(source io.Reader) *Input {
 	return in
 }
 
-// Open returns a reader that has the stream to itself until it is closed, or a newer one is opened.
-// Closing it ends a Read that is waiting, with io.EOF.
-func (in *Input) Open(ctx context.Context) io.ReadCloser {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	r := &reader{input: in}
-	in.readers = append(in.readers, r)
+// Lend hands the stream to use. Once that has returned, its reader is at its end, also for a Read that is waiting.
+func (in *Input) Lend(ctx context.Context, use func(io.Reader)) {
 	in.start.Do(func() { safe.Go(ctx, in.pump) })
-	return r
+	lent := &loan{input: in}
+	defer lent.end()
+	use(lent)
 }
 
 // pump lasts as long as the source.
@@ -55,47 +49,44 @@ func (in *Input) pump() {
 	}
 }
 
-// offer returns once the data has been taken, so that a long input is not held in memory.
+// offer returns once the data has been taken.
 func (in *Input) offer(data []byte, err error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.unread.Write(data)
-	in.err = err
+	in.unread, in.err = data, err
 	in.changed.Broadcast()
-	for in.unread.Len() > 0 {
+	for len(in.unread) > 0 {
 		in.changed.Wait()
 	}
 }
 
-type reader struct {
-	input    *Input
-	isClosed bool
+type loan struct {
+	input  *Input
+	isOver bool
 }
 
-func (r *reader) Read(buffer []byte) (int, error) {
-	in := r.input
+func (l *loan) Read(buffer []byte) (int, error) {
+	in := l.input
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	for !r.isClosed {
-		isNewest := in.readers[len(in.readers)-1] == r
-		if isNewest && in.unread.Len() > 0 {
-			in.changed.Broadcast()
-			return in.unread.Read(buffer)
-		}
-		if isNewest && in.err != nil {
-			return 0, in.err
-		}
+	for !l.isOver && len(in.unread) == 0 && in.err == nil {
 		in.changed.Wait()
 	}
-	return 0, io.EOF
+	switch {
+	case l.isOver:
+		return 0, io.EOF
+	case len(in.unread) == 0:
+		return 0, in.err
+	}
+	n := copy(buffer, in.unread)
+	in.unread = in.unread[n:]
+	in.changed.Broadcast()
+	return n, nil
 }
 
-func (r *reader) Close() error {
-	in := r.input
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	r.isClosed = true
-	in.readers = slices.DeleteFunc(in.readers, func(other *reader) bool { return other == r })
-	in.changed.Broadcast()
-	return nil
+func (l *loan) end() {
+	l.input.mu.Lock()
+	defer l.input.mu.Unlock()
+	l.isOver = true
+	l.input.changed.Broadcast()
 }

@@ -6,34 +6,24 @@ import (
 	"testing/synctest"
 )
 
-func TestTheNewestReaderGetsTheInput(t *testing.T) {
+func TestAReaderTakesNothingAfterItsTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		source, keyboard := io.Pipe()
+		defer func() { _ = keyboard.Close() }()
 		input := NewInput(source)
-		readAll := func(r io.Reader) <-chan string {
+		for _, typed := range []string{"first", "second"} {
 			got := make(chan string, 1)
-			go func() {
-				data, _ := io.ReadAll(r)
-				got <- string(data)
-			}()
-			return got
-		}
-		press := func(keys string) {
-			_, _ = io.WriteString(keyboard, keys)
-			synctest.Wait()
-		}
-
-		ofLoop := readAll(input.Open(t.Context()))
-		press("s")
-		shell := input.Open(t.Context())
-		ofShell := readAll(shell)
-		press("exit")
-		_ = shell.Close()
-		press("q")
-		_ = keyboard.Close()
-
-		if loop, shell := <-ofLoop, <-ofShell; loop != "sq" || shell != "exit" {
-			t.Errorf("the loop got %q and the shell %q", loop, shell)
+			input.Lend(t.Context(), func(keys io.Reader) {
+				go func() {
+					data, _ := io.ReadAll(keys)
+					got <- string(data)
+				}()
+				_, _ = io.WriteString(keyboard, typed)
+				synctest.Wait()
+			})
+			if read := <-got; read != typed {
+				t.Errorf("got %q, want %q", read, typed)
+			}
 		}
 	})
 }
