@@ -51,19 +51,20 @@ verify:
 func TestTheDevLoopEndsItsOldPodsAndRecoversFromACrash(t *testing.T) {
 	t.Parallel()
 	const chart = "deploy: {helm: {releases: [{name: web, chartPath: chart, wait: %v}]}}"
+	const recreate = "strategy: {type: Recreate}"
 	for name, c := range map[string]struct {
 		kind, fields, deploy string
 		helm                 string
 		existsBefore         bool
 	}{
 		"Deployment":             {kind: "Deployment", deploy: plainManifests},
-		"Recreate":               {kind: "Deployment", fields: "strategy: {type: Recreate}", deploy: plainManifests},
+		"Recreate":               {kind: "Deployment", fields: recreate, deploy: plainManifests},
 		"StatefulSet":            {kind: "StatefulSet", fields: "serviceName: web", deploy: plainManifests},
 		"DaemonSet":              {kind: "DaemonSet", deploy: plainManifests},
 		"an earlier Deployment":  {kind: "Deployment", deploy: plainManifests, existsBefore: true},
 		"Helm that waits":        {kind: "Deployment", deploy: fmt.Sprintf(chart, true), helm: "helm3"},
 		"a StatefulSet of Helm":  {kind: "StatefulSet", fields: "serviceName: web", deploy: fmt.Sprintf(chart, false), helm: "helm3"},
-		"Recreate with Helm":     {kind: "Deployment", fields: "strategy: {type: Recreate}", deploy: fmt.Sprintf(chart, true), helm: "helm4"},
+		"Recreate with Helm":     {kind: "Deployment", fields: recreate, deploy: fmt.Sprintf(chart, true), helm: "helm4"},
 		"an earlier StatefulSet": {kind: "StatefulSet", fields: "serviceName: web", deploy: plainManifests, existsBefore: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -132,7 +133,8 @@ func TestTheDevLoopLeavesOtherPodsAlone(t *testing.T) {
 	l := p.dev()
 	p.wantMatches(l.until(endOfRound), "round 1: 1 passed")
 	pods := func(selector string) string {
-		return p.kubectl("get", "pods", "-l", selector, "-o", "jsonpath={range .items[*]}{.metadata.uid} {.metadata.deletionTimestamp};{end}")
+		const states = "jsonpath={range .items[*]}{.metadata.uid} {.metadata.deletionTimestamp};{end}"
+		return p.kubectl("get", "pods", "-l", selector, "-o", states)
 	}
 	ofBoth, ofTheirs := pods("app=db"), pods("team=theirs")
 
@@ -186,7 +188,8 @@ func TestTheDevLoopFindsTheCrashOfAPodWithNoProbe(t *testing.T) {
 
 func TestARunShowsTheFirstCrashOnce(t *testing.T) {
 	p := newProject(t)
-	p.write("app.yaml", web("x", "command: [sh, -c, '[ -e /data/tried ] || { touch /data/tried; "+crashingScript+"; }; exec httpd -f -p 8080']"))
+	const crashesOnce = "[ -e /data/tried ] || { touch /data/tried; " + crashingScript + "; }; exec httpd -f -p 8080"
+	p.write("app.yaml", web("x", "command: [sh, -c, '"+crashesOnce+"']"))
 	p.deploys(rawApp, "false")
 	run := p.run(1, "run").says(`container "web" of pod \S+ exited with code 1; this is its output`, "recent output")
 	if count := strings.Count(run.all(), "Syntax2Error"); count != 1 {

@@ -85,7 +85,8 @@ func ShowCrashes(ctx context.Context, c objects.Client, pods []*corev1.Pod) {
 		if len(lines) == 0 || !c.Crashes.AddOutput(strings.Join(lines, "\n")) {
 			continue
 		}
-		c.Sink.Progressf("container %q of pod %s exited with code %d; this is its output", found.status.Name, found.pod.Name, found.exit.ExitCode)
+		c.Sink.Progressf("container %q of pod %s exited with code %d; this is its output",
+			found.status.Name, found.pod.Name, found.exit.ExitCode)
 		for _, line := range lines {
 			c.Sink(result.Event{Kind: result.ApplicationLog, Source: labelOf(found.pod, found.status.Name), Text: line})
 		}

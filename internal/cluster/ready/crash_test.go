@@ -83,6 +83,7 @@ func TestMayBeTooEarly(t *testing.T) {
 		}
 	}
 	readyAt := func(at int64) func(*corev1.Pod) { return turned(corev1.ConditionTrue, at) }
+	anHourOld := func(pod *corev1.Pod) { pod.CreationTimestamp = second(-3600) }
 	completed := func(pod *corev1.Pod) { pod.Status.Phase = corev1.PodSucceeded }
 	ofTest := func(pod *corev1.Pod) { pod.Labels = map[string]string{k8sjob.ManagedByLabel: k8sjob.ManagedBy} }
 	for name, c := range map[string]struct {
@@ -94,7 +95,7 @@ func TestMayBeTooEarly(t *testing.T) {
 		"it became ready afterwards":     {[]*corev1.Pod{podOf("db", readyAt(65))}, true},
 		"it had no route yet":            {[]*corev1.Pod{podOf("db", readyAt(59))}, true},
 		"it was ready long before":       {[]*corev1.Pod{podOf("db", readyAt(10))}, false},
-		"it has been stuck for an hour":  {[]*corev1.Pod{podOf("db", func(pod *corev1.Pod) { pod.CreationTimestamp = second(-3600) })}, false},
+		"it has been stuck for an hour":  {[]*corev1.Pod{podOf("db", anHourOld)}, false},
 		"a migration runs":               {[]*corev1.Pod{podOf("job", ofJob, readyAt(10))}, true},
 		"it completed long before":       {[]*corev1.Pod{podOf("job", ofJob, completed, turned(corev1.ConditionFalse, 10))}, false},
 		"a replica is starting":          {[]*corev1.Pod{podOf("web", func(pod *corev1.Pod) { pod.UID = "another" })}, false},
