@@ -121,6 +121,19 @@ func TestASignalEndsAShell(t *testing.T) {
 	})
 }
 
+func TestAScriptEndsWhenNobodyReadsItsOutput(t *testing.T) {
+	p := newProject(t)
+	p.script("true")
+	reader, writer, err := os.Pipe()
+	p.check(err)
+	p.check(reader.Close())
+	run := p.command("shell", "check")
+	run.cmd.Stdin, run.cmd.Stdout = strings.NewReader("yes"), writer
+	run.launch()
+	p.check(writer.Close())
+	run.finishes(3).says("cannot write the script's output")
+}
+
 func TestAShellExpiresAfterAKill(t *testing.T) {
 	inEachPlace(t, entry("check", "true"), func(p *project) {
 		run, stdin := p.withOpenStdin("shell", "check")
@@ -152,7 +165,8 @@ func TestAFailedTestIsHeldForAShell(t *testing.T) {
 			user.types("cat /tmp/note\r").sees("left-by-" + name)
 			user.types("exit 0\r")
 		}
-		user.finishes(1).says(`why`, `unended`, `fine`, `"one" exited with code 37`, `"two" exited with code 38`).never("verify-held|warning")
+		user.finishes(1).never("verify-held|warning")
+		user.says(`why`, `unended`, `fine`, `"one" exited with code 37`, `"two" exited with code 38`)
 		if slices.Sort(visited); !slices.Equal(visited, []string{"one", "two"}) {
 			p.Errorf("the shells were those of %v", visited)
 		}
@@ -176,7 +190,8 @@ func TestAHangingTestGetsAShellAndStillFails(t *testing.T) {
 func TestAShellCannotMendARetry(t *testing.T) {
 	p := newProject(t)
 	p.script("exit 37", "retries: 1")
-	run := p.withStdin("echo visited", "--shell-on-failure").finishes(1).says(`attempt 1.*trying again`, `(?s)attempt 2.*the script from stdin runs`)
+	run := p.withStdin("echo visited", "--shell-on-failure").finishes(1)
+	run.says(`attempt 1.*trying again`, `(?s)attempt 2.*the script from stdin runs`)
 	if visits := strings.Count(run.all(), "visited"); visits != 1 {
 		t.Errorf("there were %d shells, want one", visits)
 	}
@@ -211,7 +226,8 @@ func TestShellsAndTheImagesOwnCommand(t *testing.T) {
 				  - {name: bare, container: {image: bare}}
 				  - {name: absent, container: {image: own, command: [pytest-9]}}`)
 			run := p.withStdin("sed s/got/found/ /tmp/note", "--shell-on-failure").finishes(1)
-			run.says(`found default \d`, `found argument \d`, `bare: warning: .*cannot start sh`, `/absent: No such file`, `"pytest-9" not found`)
+			run.says(`found default \d`, `found argument \d`)
+			run.says(`bare: warning: .*cannot start sh`, `/absent: No such file`, `"pytest-9" not found`)
 			p.withStdin("true", "shell", "bare").finishes(3).says(`has no sh`)
 		})
 	}

@@ -124,8 +124,10 @@ func (u *User) runInTerminal(ctx context.Context, shell hold.Shell, keys io.Read
 }
 
 func (u *User) runScript(ctx context.Context, shell hold.Shell, script io.Reader) (int, error) {
-	stdout := &lineWriter{out: u.options.Masker.Writer(u.options.Stdout)}
-	stderr := &lineWriter{out: u.options.Masker.Writer(u.options.Stderr)}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	stdout := &lineWriter{out: u.options.Masker.Writer(u.options.Stdout), broke: stop}
+	stderr := &lineWriter{out: u.options.Masker.Writer(u.options.Stderr), broke: stop}
 	code, err := shell.Run(ctx, tty.Streams{In: script, Out: stdout, Err: stderr})
 	if writeErr := cmp.Or(stdout.close(), stderr.close()); writeErr != nil {
 		return 0, fmt.Errorf("cannot write the script's output: %w", writeErr)

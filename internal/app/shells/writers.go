@@ -60,6 +60,8 @@ const longestLine = 1 << 20
 // lineWriter writes whole lines, since a secret is hidden only if it lies within one write. It changes no byte.
 type lineWriter struct {
 	out io.Writer
+	// broke is called when out first fails.
+	broke func()
 
 	mu       sync.Mutex
 	held     []byte
@@ -86,6 +88,9 @@ func (w *lineWriter) Write(data []byte) (int, error) {
 func (w *lineWriter) pass(count int) {
 	if w.err == nil && count > 0 {
 		_, w.err = w.out.Write(w.held[:count])
+		if w.err != nil {
+			w.broke()
+		}
 	}
 	w.held = w.held[:copy(w.held, w.held[count:])]
 }

@@ -33,7 +33,8 @@ func TestTheScreenIsLeftFitForTheConsole(t *testing.T) {
 		_, _ = io.WriteString(s, "too late")
 
 		added := strings.TrimPrefix(out.String(), written)
-		if (added != "") != want.isReset || strings.Contains(added, leaveAlternate) != want.leavesAlternate || strings.Contains(added, "late") {
+		isReset, leavesAlternate := added != "", strings.Contains(added, leaveAlternate)
+		if isReset != want.isReset || leavesAlternate != want.leavesAlternate || strings.Contains(added, "late") {
 			t.Errorf("%q was followed by %q", written, added)
 		}
 	}

@@ -94,7 +94,8 @@ func (a *attempt) attendHeld(ctx context.Context, container held) {
 		return
 	}
 	a.outcome.failure = &diag.Exit{Subject: fmt.Sprintf("container %q", name), Code: container.code}
-	err := a.openShell(ctx, name, fmt.Sprintf("failed with exit code %d; this shell is in its container %q; exit to go on", container.code, name))
+	greeting := fmt.Sprintf("failed with exit code %d; this shell is in its container %q; exit to go on", container.code, name)
+	err := a.openShell(ctx, name, greeting)
 	close(a.released)
 	if err != nil {
 		a.warnOfShell(ctx, err)

@@ -161,7 +161,7 @@ func TestVerdicts(t *testing.T) {
 		"a shell that breaks":        {container{code: 37, ending: exited(37)}, false, broken, result.Failed, "code 37", 1},
 		"a timeout":                  {container{hangs: true}, false, nil, result.Failed, "timed out after 1m", 1},
 		"no sh, so it runs again":    {container{ending: noSh}, false, nil, result.Failed, "code 99", 0},
-		"another failure to start":   {container{ending: notStarted("chdir: not a directory")}, false, nil, result.Error, "cannot start", 0},
+		"another failure to start":   {container{ending: notStarted("chdir failed")}, false, nil, result.Error, "cannot start", 0},
 		"in place: a shell":          {container{code: 1, ending: exited(1)}, true, nil, result.Passed, "", 1},
 		"in place: one that breaks":  {container{code: 1, ending: exited(1)}, true, broken, result.Error, "the stream broke", 1},
 		"in place: no sh":            {container{ending: noSh}, true, nil, result.Error, "has no sh", 0},
@@ -182,7 +182,8 @@ func TestVerdicts(t *testing.T) {
 					cause = got.Diagnosis.Cause
 				}
 				if got.Outcome != test.want || !strings.Contains(cause, test.wantCause) || user.shells != test.wantShells {
-					t.Errorf("got %s (%s) after %d shells, want %s (%s) after %d", got.Outcome, cause, user.shells, test.want, test.wantCause, test.wantShells)
+					t.Errorf("got %s (%s) after %d shells, want %s (%s) after %d",
+						got.Outcome, cause, user.shells, test.want, test.wantCause, test.wantShells)
 				}
 			})
 		})

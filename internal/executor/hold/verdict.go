@@ -76,7 +76,8 @@ func containerWithoutShell(verdict result.Verdict, containers []string) (name st
 
 func noShell(container string, start *result.Diagnosis) *result.Diagnosis {
 	return &result.Diagnosis{
-		Code: start.Code, State: result.Hopeless, Cause: fmt.Sprintf("the image of container %q has no sh, so there is no shell to open", container),
-		Fix: "Build the image on a base that has sh and sleep, such as busybox. For a goTest, name that base in fromImage.",
+		Code: start.Code, State: result.Hopeless,
+		Cause: fmt.Sprintf("the image of container %q has no sh, so there is no shell to open", container),
+		Fix:   "Build the image on a base that has sh and sleep, such as busybox. For a goTest, name that base in fromImage.",
 	}
 }

@@ -25,7 +25,9 @@ import (
 )
 
 // runWithShell is Run for an attempt that may get a shell. plain is its Job as that would otherwise be.
-func (e Executor) runWithShell(ctx context.Context, test executor.Test, plain *k8sjob.Plan, attempt executor.Attempt) (result.Verdict, error) {
+func (e Executor) runWithShell(
+	ctx context.Context, test executor.Test, plain *k8sjob.Plan, attempt executor.Attempt,
+) (result.Verdict, error) {
 	request, holder := *attempt.Shell, hold.New(*attempt.Shell)
 	untimed := test
 	untimed.Timeout, untimed.Settings.RunTimeout = 0, 0
