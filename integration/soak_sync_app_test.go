@@ -62,8 +62,11 @@ own=$({
 echo "own $own"
 status=0 answered=0 unanswered=0 last=
 while [ $answered -lt 20 ]; do
-  if ! answer=$(timeout 2 wget -qO- http://web 2>/dev/null) || [ -z "$answer" ]; then
-    echo unanswered
+  answer=$(timeout 2 wget -qO- http://web 2>/dev/null)
+  code=$?
+  if [ $code != 0 ] || [ -z "$answer" ]; then
+    # A request that is merely slow says more about the machine than about the application.
+    [ $code = 143 ] && echo "timed out" || echo unanswered
     [ $((unanswered += 1)) -lt 100 ] || exit 1
     sleep 0.2
     continue

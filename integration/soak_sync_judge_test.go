@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	// longestSilence is how long the loop may say nothing after a wrong failure or error, before that counts as its verdict.
+	// longestSilence is how long the loop may say nothing after a round that does not fit the files at hand, before that is its verdict.
 	longestSilence = 30 * time.Second
 	// routesLag is how long after a change of pods the node may still send a request to one that has gone.
 	routesLag = 5 * time.Second
@@ -36,19 +37,16 @@ type syncJudge struct {
 // awaitVerdict returns once the loop has given the verdict on the files at hand. Verdicts on overtaken files may come first.
 func (j *syncJudge) awaitVerdict(atHand syncExpectation, overtaken []syncExpectation) {
 	began, before := time.Now(), j.standing.outcome
-	// doubt describes the last round if it was wrong without being a pass. The loop may yet run it again.
-	var doubt string
+	// finding is what is wrong with the last round unless another follows it, and excuse what it counts as if one does.
+	var finding, excuse string
 	for {
-		line, text, hasEnded := j.nextRound(doubt != "")
+		line, text, hasEnded := j.nextRound(finding != "")
 		switch {
-		case !hasEnded && doubt != "":
-			j.Fatalf("WRONG VERDICT: %s", doubt)
 		case !hasEnded:
-			j.Fatalf("NO VERDICT on the files at hand. The last differs from theirs:\n%s", j.standing.differenceFrom(atHand))
-		case doubt != "":
-			j.note("  that round was run again")
-			j.counts.add("rounds: a wrong failure or error, run again")
-			doubt = ""
+			j.Fatal(cmp.Or(finding, "NO VERDICT on the files at hand"))
+		case finding != "":
+			j.counts.add(excuse)
+			finding = ""
 		}
 		if strings.Contains(line, ": superseded") {
 			j.counts.add("rounds: superseded")
@@ -56,17 +54,23 @@ func (j *syncJudge) awaitVerdict(atHand syncExpectation, overtaken []syncExpecta
 		}
 
 		difference := j.takeVerdict(line, text).differenceFrom(atHand)
-		switch {
-		case difference == "":
+		if difference == "" {
 			j.countVerdict(before)
 			j.wantEveryRequestAnswered(began, atHand)
 			return
+		}
+		isPass := j.standing.outcome == syncPassed
+		finding = fmt.Sprintf("WRONG VERDICT: %s\n%s\nThe round said:\n%s", line, difference, text)
+		if isPass {
+			finding = fmt.Sprintf("FALSE PASS: %s\n%s", line, difference)
+		}
+		switch {
 		case j.standing.fitsOneOf(overtaken):
-			j.counts.add("rounds: right, but overtaken")
-		case j.standing.outcome == syncPassed:
-			j.Fatalf("FALSE PASS: %s\n%s", line, difference)
+			excuse = "rounds: right, but overtaken"
+		case isPass:
+			j.Fatal(finding)
 		default:
-			doubt = fmt.Sprintf("%s\n%s\nThe round said:\n%s", line, difference, text)
+			excuse = "rounds: a wrong failure or error, run again"
 		}
 	}
 }
