@@ -11,7 +11,9 @@ import (
 func TestEveryEditGetsTheVerdictOfAFreshBuild(t *testing.T) {
 	counts := &syncCounts{}
 	t.Cleanup(func() { t.Logf("\n%s", counts) })
-	playSyncStory(newProject(t), drawSyncStory(1, 0, 30), counts)
+	// The 30 edits of this seed have every kind of edit and of upset.
+	const seed = 26
+	playSyncStory(newProject(t), drawSyncStory(seed, 0, 30), counts)
 }
 
 func TestTheSyncSoakKnowsAWrongVerdict(t *testing.T) {
