@@ -2,5 +2,5 @@
 # CI runners need a shell in it. For Helm releases, docker builds or ko builds, give a BASE that has helm, docker or go.
 ARG BASE=alpine:3
 FROM ${BASE}
-COPY bin/verify /usr/local/bin/verify
+COPY bin/verify bin/verify-helper-*.gz /usr/local/bin/
 CMD ["/usr/local/bin/verify", "--help"]

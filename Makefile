@@ -5,6 +5,7 @@ DIST ?= dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -ldflags '-s -w' -o bin/verify ./cmd/verify
+	CGO_ENABLED=0 GOOS= GOARCH= go run -trimpath ./tools/helper -out bin
 
 dist:
 	go run ./tools/dist -out '$(DIST)' -version '$(VERSION)' $(if $(PLATFORMS),-platforms '$(PLATFORMS)')

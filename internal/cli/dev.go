@@ -64,6 +64,7 @@ and prints the application's output.`,
 	}
 	o.addTestFlags(cmd.Flags())
 	o.manifests.addTo(cmd.Flags())
+	cmd.Flags().BoolVar(&o.sync, "sync", true, "copy a changed file into the running pods where that gives the same as a new image")
 	cmd.Flags().BoolVar(&poll, "poll", false, "look for changes again and again, for mounts that do not announce them")
 	return cmd
 }

@@ -75,6 +75,9 @@ func (o *options) runSettings(ctx context.Context, cmd *cobra.Command, loaded *c
 	if o.shellOnFailure {
 		settings.ShellOnFailure = o.user
 	}
+	if cmd.Name() == "dev" {
+		settings.Sync, settings.Warm = o.sync, settings.Warm || !cmd.Flags().Changed("warm")
+	}
 	settings.Build.NoCache = !o.cache
 	settings.Build.Command = cmd.Name()
 	settings.PortForward = o.forwardModes(cmd)

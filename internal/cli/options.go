@@ -43,6 +43,7 @@ type options struct {
 	output      string
 	logs        console.Logs
 	rerunFailed bool
+	sync        bool
 	// user gets the shells, of which shellOnFailure asks for one at each failure.
 	user           *shells.User
 	shellOnFailure bool
@@ -126,6 +127,7 @@ func (o *options) addTestFlags(flags *pflag.FlagSet) {
 	o.addSelectionFlags(flags)
 	o.addSuiteFlags(flags)
 	o.addTailFlag(flags)
+	flags.BoolVar(&o.settings.Warm, "warm", false, "start the tests' Jobs ahead of their turn, and hold them until then (default only in dev)")
 	addArgsFlag(flags)
 }
 

@@ -34,6 +34,7 @@ type loop struct {
 	outcomes map[string]result.Outcome
 	// planned names the tasks of the last round, also those that were then skipped.
 	planned []string
+	syncs   bool
 }
 
 // newLoop works in the current folder.
@@ -85,7 +86,7 @@ func (l *loop) freshPlan() (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := plan.Settings{GlobalConfig: os.DevNull}
+	settings := plan.Settings{GlobalConfig: os.DevNull, Sync: l.syncs}
 	for _, name := range slices.Sorted(maps.Keys(l.env)) {
 		settings.Env = append(settings.Env, envfile.Var{Name: name, Value: l.env[name]})
 	}

@@ -20,7 +20,7 @@ func nameTasks(p *plan.Plan) taskNames {
 	for _, node := range slices.Concat(p.Nodes, p.Teardown) {
 		t.inOrder = append(t.inOrder, node.ID)
 	}
-	t.inOrder = append(t.inOrder, earlierRemovalsID)
+	t.inOrder = append(t.inOrder, earlierRemovalsID, plan.HelperID)
 	for _, id := range t.inOrder {
 		if id.Kind == graph.Test {
 			t.add(id)

@@ -17,7 +17,7 @@ import (
 var earlierRemovalsID = graph.ID{Kind: graph.Undo, Name: "loop"}
 
 func (r *round) addEarlierRemovals() {
-	entries := r.session.state.Ledger.Entries(func(graph.ID, owner.Key) bool { return true })
+	entries := r.session.state.Ledger.Entries(func(creator graph.ID, _ owner.Key) bool { return creator != plan.HelperID })
 	if len(entries) == 0 {
 		return
 	}

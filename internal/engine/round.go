@@ -83,7 +83,7 @@ func (s *Session) newRound(p *plan.Plan, output work.Output, isLast bool) (*roun
 }
 
 // addChangedNodes adds the nodes that no earlier round has done as they are now. The tests that failed last time come first.
-func (r *round) addChangedNodes() {
+func (r *round) addChangedNodes(ctx context.Context) {
 	s, suite := r.session, r.plan.Settings.Suite
 	r.options = runner.Options{Parallel: suite.Parallel, FailFast: suite.FailFast, FailOnFlaky: suite.FailOnFlaky, Timeout: suite.Timeout}
 	r.options.Began = suite.Began
@@ -92,7 +92,10 @@ func (r *round) addChangedNodes() {
 	for i, node := range r.plan.Nodes {
 		nodes[i] = node.Node
 	}
+	r.outdateStaleBuilds(ctx, nodes)
 	selection := s.history.Begin(nodes, s.digests)
+	r.shared.Selection = selection
+	r.retainLive()
 	s.wantsAnotherRound.Store(false)
 	s.state.Images.Retain(func(name string) bool { return r.names.has(graph.ID{Kind: graph.Build, Name: name}) })
 	stands := func(id graph.ID) bool { return r.names.has(id) && !selection.Has(id) }
@@ -130,6 +133,7 @@ func (r *round) addTeardown() {
 	for _, task := range r.tasks {
 		before = append(before, task.Name)
 	}
+	before = r.addHelperRemoval(before)
 	for _, node := range r.plan.Teardown {
 		task := r.taskOf(node, before)
 		task.Run = r.asTeardown(task.Run)
@@ -158,6 +162,7 @@ func (r *round) run(ctx context.Context) (result.Run, error) {
 	r.options.Sink = func(event result.Event) {
 		r.shared.Output.Sink(event)
 		r.headStart.note(event)
+		r.makeRoom(event)
 		if event.Kind == result.TaskEnded {
 			r.noteEnd(*event.Result)
 		}
@@ -172,6 +177,9 @@ func (r *round) run(ctx context.Context) (result.Run, error) {
 func (r *round) noteEnd(task result.Task) {
 	id := r.names.ids[task.Name]
 	r.session.history.End(id, task)
+	if id.Kind == graph.Deploy || id.Kind == graph.Setup {
+		r.session.state.Warm.NoteDeployed()
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.ended = append(r.ended, result.Task{Role: task.Role, Verdict: result.Verdict{Outcome: task.Outcome}})

@@ -15,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/textfile"
+	"github.com/verify/verify/internal/stage/live"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 )
@@ -58,13 +59,20 @@ type Session struct {
 	// pick narrows the tests that the rounds run. It is empty for all.
 	pick string
 
+	// shortCuts are those of the last round.
+	shortCuts ShortCuts
+
 	// announced and warned are what the user has been told.
 	announced string
 	warned    []string
 }
 
 // NewSession starts with nothing done.
-func NewSession(env *Env, watcher Watcher) *Session { return &Session{env: env, watcher: watcher} }
+func NewSession(env *Env, watcher Watcher) *Session {
+	s := &Session{env: env, watcher: watcher}
+	s.state.Live = live.NewLoop(&s.state.Helper)
+	return s
+}
 
 // Plan calls makePlan until that has read nothing which was not being watched. files are inputs that no config names.
 func (s *Session) Plan(files []string, makePlan func() (*plan.Plan, error)) (*plan.Plan, error) {
@@ -118,11 +126,12 @@ func (s *Session) runNodes(ctx context.Context, p *plan.Plan, output work.Output
 	if isLast && !p.Settings.StaysAttached {
 		defer s.stopTail()
 	}
-	r.addChangedNodes()
+	r.addChangedNodes(ctx)
 	if isLast {
 		r.addTeardown()
 	}
 	run, err := r.run(ctx)
+	r.noteShortCuts(ctx)
 	run.IsUntested = p.IsUntested()
 	return p.Masker.Run(r.withStandingTests(run)), err
 }

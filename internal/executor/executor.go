@@ -3,6 +3,7 @@ package executor
 
 import (
 	"context"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -96,4 +97,13 @@ type Attempt struct {
 	Workloads func(context.Context) []corev1.ObjectReference
 	// Shell, unless nil, asks for a shell in the test's container. A kind of test that has none passes over it.
 	Shell *hold.Request
+	// Held, unless nil, gets the first try at a test that runs as a Job.
+	Held HeldRunner
 }
+
+// HeldRunner runs a test in a Job that has been started ahead, or that is given newer files than its image has.
+// compose makes the test's plain Job. Its error may be ErrNotHeld.
+type HeldRunner func(ctx context.Context, test Test, compose func(Test) (*k8sjob.Plan, error), sink result.Sink) (result.Verdict, error)
+
+// ErrNotHeld says that the test has not begun, and is to be run as a plain Job.
+var ErrNotHeld = errors.New("no Job is held for the test")

@@ -44,6 +44,7 @@ func Catalogue() []Section {
 		{"Rules, services and cases", describe(breachRules())},
 		{"Applications", append(describe(applicationRules()), describe(crashRules())...)},
 		{"The application under test", append(describe(staleRules()), describe(replacedRules())...)},
+		{"The dev loop", describe(syncedRules())},
 		{"Stages", describe(stageRules())},
 		{"Docker", describe(engineRules())},
 		{"Service meshes", describe(meshRules())},

@@ -123,6 +123,8 @@ func TestEveryRule(t *testing.T) {
 		check(code, code, diag.Breached(breach))
 	}
 	check("a crash", "crashed", diag.Crashed(diag.Exit{Subject: "it", Code: 1}))
+	check("new files that crash", "synced-process-ended", diag.SyncedProcessEnded("it exited"))
+	check("new files that are slow", "synced-not-ready", diag.SyncedNotReady("it has not started"))
 	check("a rival", "application-replaced", diag.ApplicationReplaced("it was changed"))
 	check("no engine", "docker-unreachable", diag.EngineRefused(diag.EngineCall{Action: "pull", Unreachable: true}))
 	check("a refusal", "docker-refused", diag.EngineRefused(diag.EngineCall{Action: "create it", Message: "no"}))

@@ -2,6 +2,7 @@ package diag
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/verify/verify/pkg/result"
 )
@@ -28,6 +29,17 @@ func ProbeFailing(d *result.Diagnosis) bool { return hasCode(d, codeProbeFailing
 
 // PodHeldOpen reports whether d describes a pod that another container keeps running after its test. d may be nil.
 func PodHeldOpen(d *result.Diagnosis) bool { return hasCode(d, codePodHeldOpen) }
+
+// RefusedByAdmission reports whether d describes an object or a pod that a policy, a quota or a webhook has refused. d may be nil.
+func RefusedByAdmission(d *result.Diagnosis) bool {
+	return slices.ContainsFunc(describe(admissionRules()), func(rule Rule) bool { return hasCode(d, rule.Code) })
+}
+
+// LacksRoom reports whether d describes a pod that waits for quota, or for a node with room. d may be nil.
+func LacksRoom(d *result.Diagnosis) bool {
+	isOfRule := func(rule Rule) bool { return hasCode(d, rule.Code) && !Routine(d) }
+	return slices.ContainsFunc(describe(schedulingRules()), isOfRule) || d != nil && strings.HasPrefix(d.Code, "quota-")
+}
 
 func hasCode(d *result.Diagnosis, codes ...string) bool {
 	return d != nil && slices.Contains(codes, d.Code)

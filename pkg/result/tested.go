@@ -35,6 +35,8 @@ type Image struct {
 	Reference string `json:"reference"`
 	// ID is the runtime's own account of the image, which holds its digest. It is empty if the container had not started.
 	ID string `json:"id,omitempty"`
+	// Synced is a digest of the files that the dev loop has put in place of the image's. It is empty if there are none.
+	Synced string `json:"synced,omitempty"`
 }
 
 // Tested is nil if the run had no application, or did not get as far as its tests.
@@ -85,8 +87,12 @@ func (i Image) String() string {
 	const shownDigits = 12
 	named, _, _ := strings.Cut(i.Reference, "@")
 	_, digits, hasDigest := strings.Cut(i.ID, "sha256:")
-	if !hasDigest {
-		return i.Reference
+	text := i.Reference
+	if hasDigest {
+		text = named + "@sha256:" + digits[:min(len(digits), shownDigits)]
 	}
-	return named + "@sha256:" + digits[:min(len(digits), shownDigits)]
+	if i.Synced != "" {
+		text += " with synced files"
+	}
+	return text
 }

@@ -19,6 +19,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/verify/verify/internal/cluster/helper"
 )
 
 const allPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
@@ -37,6 +39,8 @@ func main() {
 type release struct {
 	version, commit string
 	time            time.Time
+	// helpers are in every archive, since any machine may work with any cluster.
+	helpers []member
 }
 
 func git(args ...string) (string, error) {
@@ -55,7 +59,14 @@ func buildAll(out, version string, platforms []string) error {
 	if err := cmp.Or(describeErr, commitErr, dateErr, timeErr, os.MkdirAll(out, 0o750)); err != nil {
 		return err
 	}
-	r := release{cmp.Or(version, described), commit, at.UTC()}
+	r := release{version: cmp.Or(version, described), commit: commit, time: at.UTC()}
+	for _, architecture := range helper.Architectures {
+		packed, err := helper.Compile(context.Background(), architecture)
+		if err != nil {
+			return err
+		}
+		r.helpers = append(r.helpers, member{helper.FileName(architecture), 0o644, packed})
+	}
 	var sums bytes.Buffer
 	for _, platform := range platforms {
 		name, archive, err := r.build(platform)
@@ -101,7 +112,7 @@ func (r release) build(platform string) (name string, archive []byte, err error)
 		members = append(members, member{filepath.Base(path), map[bool]os.FileMode{true: 0o755, false: 0o644}[i == 0], content})
 	}
 	var packed bytes.Buffer
-	err = pack(&packed, members)
+	err = pack(&packed, append(members, r.helpers...))
 	return fmt.Sprintf("verify_%s_%s_%s%s", r.version, system, arch, suffix), packed.Bytes(), err
 }
 

@@ -71,6 +71,13 @@ func (r *record) outcome() result.Outcome {
 	return r.result.Outcome
 }
 
+// Preview returns the nodes that Begin would, and starts nothing.
+func (h *History) Preview(nodes []Node, digests Digests) Selection {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return selectNodes(nodes, h.records, digests, h.heldBack)
+}
+
 // Begin starts a round of a plan's nodes, and returns those that have to run. They do not stand until they end.
 func (h *History) Begin(nodes []Node, digests Digests) Selection {
 	h.mu.Lock()

@@ -12,11 +12,15 @@ const (
 	BeforeBuild Kind = "before-build"
 	Build       Kind = "build"
 	AfterBuild  Kind = "after-build"
+	// Sync reads the files that the dev loop puts in place of an image's.
+	Sync Kind = "sync"
 	// Compile builds the image of a goTest.
 	Compile Kind = "compile"
 	// ImageCheck is one of the checks under a config's `test:` key.
 	ImageCheck Kind = "test"
 	Namespace  Kind = "namespace"
+	// Warm starts the Jobs of tests ahead of their turn.
+	Warm Kind = "warm"
 	// Reset undoes the setup of an earlier round.
 	Reset  Kind = "reset"
 	Deploy Kind = "deploy"

@@ -17,6 +17,16 @@ type Selection struct {
 // Has reports whether the round runs the node.
 func (s Selection) Has(id ID) bool { return s.selected[id] }
 
+// HasAny reports whether the round runs a node of one of those kinds.
+func (s Selection) HasAny(kinds ...Kind) bool {
+	for id := range s.selected {
+		if slices.Contains(kinds, id.Kind) {
+			return true
+		}
+	}
+	return false
+}
+
 // WaitsFor lists the nodes of the round that must pass before this one starts.
 // It looks through the stages that are left out, so that the order holds.
 func (s Selection) WaitsFor(id ID) []ID {

@@ -15,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/stage/application"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/fault"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -24,7 +25,7 @@ var checkID = graph.ID{Kind: graph.Application, Name: "check"}
 func (v *values) checker(task work.Task, wait ready.Options) application.Checker {
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
-	subject.Selector = v.selector
+	subject.Selector, subject.LoopID = v.selector, task.Live.ID()
 	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
 	subject.IsHandedOver = task.Identity.HasHandedOver
 	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}, Wait: wait}
@@ -55,13 +56,17 @@ func (p *planner) addRefreshNode(gate []graph.ID) []graph.ID {
 }
 
 // addCheckNode keeps the tests from starting while a pod with older code could answer them, and starts the watch.
-func (p *planner) addCheckNode(gate []graph.ID) []graph.ID {
+func (p *planner) addCheckNode(gate, barrier []graph.ID) []graph.ID {
 	if !p.hasApplication() || len(p.plan.tests) == 0 {
 		return nil
 	}
 	values, wait := p.plan.values, waitOptions(p.plan.modules...)
 	skipsWait := slices.ContainsFunc(p.plan.modules, p.skipsWait)
 	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
+	// The rules are not about the process that a sync ends. Without any, the two can look at the same time.
+	if !values.rules.IsEmpty() {
+		node.After = append(node.After, barrier...)
+	}
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		checker := values.checker(task, wait)
 		checker.AllowsCrashes = skipsWait
@@ -127,14 +132,27 @@ func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result
 	if watch == nil || verdict.Outcome != result.Passed && verdict.Outcome != result.Failed {
 		return verdict
 	}
+	hasPassed, ofFiles := verdict.Outcome == result.Passed, make(chan error, 1)
+	go func() { ofFiles <- safe.Call(func() error { return confirmFiles(ctx, task, hasPassed) }) }()
 	isVoid, err := watch.Confirm(ctx, task.Objects())
+	if filesErr := <-ofFiles; !isVoid && filesErr != nil {
+		isVoid, err = runsAgain(filesErr), filesErr
+	}
 	// A failure needs no proof.
-	if err == nil || !isVoid && verdict.Outcome == result.Failed {
+	if err == nil || !isVoid && !hasPassed {
 		return verdict
 	}
-	unproven := fault.Verdict(ctx, diag.Deploy, err)
+	unproven := verdictOf(ctx, task, diag.Deploy, err)
 	verdict.Outcome, verdict.Diagnosis, verdict.Flaky = unproven.Outcome, unproven.Diagnosis, false
 	return verdict
+}
+
+func confirmFiles(ctx context.Context, task work.Task, hasPassed bool) error {
+	proof := task.Proof.Load()
+	if proof == nil {
+		return nil
+	}
+	return task.Live.Confirm(ctx, task.Objects(), proof, hasPassed)
 }
 
 // addWatchNode ends the watch once the tests have ended, and holds the record of what they ran against.
@@ -155,6 +173,7 @@ func (p *planner) addWatchNode(after []graph.ID) {
 		redeployNextRound(task, task.Application.Writers(func(key owner.Key) bool { return slices.Contains(outcome.Changed, key) }))
 		verdict := fault.Verdict(ctx, diag.Deploy, outcome.Err)
 		verdict.Tested = outcome.Tested
+		task.Live.Mark(verdict.Tested)
 		return verdict
 	}})
 }

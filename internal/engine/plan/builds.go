@@ -20,6 +20,8 @@ import (
 type imageNodes struct {
 	// builds make the images, and checks only have to pass.
 	builds, checks []graph.ID
+	// syncs read newer files for them. They matter only to what can be given those.
+	syncs []graph.ID
 }
 
 func buildID(image string) graph.ID { return graph.ID{Kind: graph.Build, Name: image} }
@@ -44,6 +46,7 @@ func (p *planner) nodesFor(images []string, uses template.Uses) imageNodes {
 	for _, artifact := range p.toBuild {
 		if uses.Any || slices.Contains(names, artifact.Image) {
 			found.builds = append(found.builds, p.imageNodes[artifact.Image].builds...)
+			found.syncs = append(found.syncs, p.imageNodes[artifact.Image].syncs...)
 			found.checks = append(found.checks, p.imageNodes[artifact.Image].checks...)
 		}
 	}
@@ -140,7 +143,7 @@ func (p *planner) addModuleBuilds(module config.Module, name string, artifacts, 
 	after := graph.Node{ID: graph.ID{Kind: graph.AfterBuild, Name: name}, Needs: builds}
 	last := p.addBuildHooksNode(after, module, module.Build.Hooks.After)
 	for _, artifact := range artifacts {
-		p.imageNodes[artifact.Image] = imageNodes{builds: append([]graph.ID{buildID(artifact.Image)}, last...)}
+		p.imageNodes[artifact.Image] = imageNodes{builds: append([]graph.ID{buildID(artifact.Image)}, last...), syncs: p.addSyncNodeOf(artifact)}
 	}
 }
 
@@ -171,6 +174,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 	if slices.ContainsFunc(p.toBuild, func(other build.Artifact) bool { return slices.Contains(other.Bases(), artifact.Image) }) {
 		options.Destination.Docker = true
 	}
+	options.Describes, options.Mirrors = p.plan.UsesHelper(), slices.Contains(p.plan.synced, artifact.Image)
 	isGoal := p.plan.Request.Builds == BuildAll
 	shared := artifact.Module.Build
 	shared.Artifacts = nil
@@ -181,7 +185,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		Needs:  slices.Clone(needs),
 		Inputs: hooks.Inputs(artifact.Module, artifact.Hooks.Before, artifact.Hooks.After),
 		Fingerprint: fingerprint(folderOf(artifact.Module), artifact.Artifact, shared,
-			uses.ValuesIn(options.Vars), values.supplied, options.Destination, options.Registry),
+			uses.ValuesIn(options.Vars), values.supplied, options.Destination, options.Registry, options.Mirrors),
 	}
 	for _, base := range artifact.Bases() {
 		if p.isBuilt(base) {
@@ -191,19 +195,20 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 	planned := stageNode(node, diag.Build, func(ctx context.Context, task work.Task) error {
 		slots <- struct{}{}
 		defer func() { <-slots }()
-		own := options
-		own.Reads = task.Reads
+		own, reads := options, newBuildReads(task, options.Mirrors)
+		own.Reads = reads.note
 		own.NoCache = own.NoCache || task.Rebuilds.IsDue(task.ID)
 		earlier := build.Earlier{Artifacts: values.artifacts, Images: values.images(task.Images.All()), Tags: task.Tags.All()}
 		built, err := build.Build(ctx, artifact, earlier, own, task.Sink())
 		if err != nil {
 			// It may have failed before it got to the file that will mend it.
 			if ctx.Err() == nil {
-				task.Reads(artifact.Whole())
+				reads.note(artifact.Whole())
 			}
 			return err
 		}
 		task.Rebuilds.NoteDone(task.ID)
+		task.Live.NoteBuild(artifact.Image, built, reads.all())
 		if isGoal {
 			task.Sink().Progressf("%s", built.Reference)
 		}

@@ -58,7 +58,7 @@ func (p *planner) addDeployNodes(gate []graph.ID) []graph.ID {
 		return gate
 	}
 	// Last, because a Service's pods may come from a module that requires the Service's own.
-	return []graph.ID{p.add(servicesNode(gate, awaited, waitOptions(p.plan.modules...)))}
+	return []graph.ID{p.add(servicesNode(gate, awaited, waitOptions(p.plan.modules...), p.leavesRoutesToTests()))}
 }
 
 // pruneNode removes what an earlier round deployed and no module declares any more.
@@ -77,14 +77,18 @@ func pruneNode(deployments []graph.ID, namespace string) Node {
 }
 
 // servicesNode waits for the Services of those deployments.
-func servicesNode(needs, deployments []graph.ID, options ready.Options) Node {
+func servicesNode(needs, deployments []graph.ID, options ready.Options, leavesRoutes bool) Node {
 	node := graph.Node{ID: graph.ID{Kind: graph.Wait, Name: "services"}, Needs: needs}
 	return stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		refs := task.Application.Objects(func(id graph.ID) bool { return slices.Contains(deployments, id) })
 		services := slices.DeleteFunc(refs, func(r objects.Ref) bool { return !isService(r) })
 		options := options
 		options.Settled = task.Application.Settled()
-		return ready.Wait(ctx, task.Objects(), services, options)
+		options.Direct = leavesRoutes && areNew(task, services)
+		if err := ready.Wait(ctx, task.Objects(), services, options); err != nil || !options.Direct {
+			return err
+		}
+		return expectRoutes(ctx, task, services)
 	})
 }
 

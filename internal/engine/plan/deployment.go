@@ -34,6 +34,8 @@ type deployment struct {
 	isTested bool
 	// stays says that the deployment outlives the run.
 	stays bool
+	// syncs says that some image may be synced.
+	syncs bool
 	// unseen are the deployments whose images planning could not see. The last of them to be rendered calls unusedImageWarnings.
 	unseen              []graph.ID
 	unusedImageWarnings func(ctx context.Context, rendered []string) []string
@@ -48,7 +50,7 @@ func (p *planner) newDeployment(module *deploy.Module, before []graph.ID) deploy
 	d := deployment{
 		module: module, values: p.plan.values, before: before, unusedImageWarnings: p.plan.unusedImageWarnings,
 		waits: !p.skipsWait(module), stays: p.plan.Request.Application == DeployToStay, origin: p.originOf(module),
-		isTested: p.plan.Request.Tests != nil,
+		isTested: p.plan.Request.Tests != nil, syncs: len(p.plan.synced) > 0,
 	}
 	for i, each := range p.plan.modules {
 		d.configs = append(d.configs, manifest.InNamespace(manifest.ConfigsAmong(each.Objects), p.plan.Target.Namespace)...)
@@ -127,12 +129,14 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		Hooks:       d.hookSupport(task),
 	}
 	deployer.DropsUnknownFields, deployer.ReplacesDeployed = flags.DropsUnknownFields, flags.Force
+	noteHelped := d.addHelper(editor, task)
 	err = deployEndingOldPods(ctx, deployer, rendered)
+	noteHelped()
 	task.Rendered.NoteConfigs(task.ID, editor.Applied())
-	if err != nil || !d.waits {
-		return err
+	if err == nil && d.waits {
+		err = d.await(ctx, task)
 	}
-	return d.await(ctx, task)
+	return d.unlessDueToHelper(task, editor, err)
 }
 
 // nameInstances names the objects that have only a generateName. Their new names would not displace what ended runs have left,

@@ -15,7 +15,6 @@ import (
 	"github.com/verify/verify/internal/executor/httpcheck"
 	"github.com/verify/verify/internal/executor/job"
 	"github.com/verify/verify/internal/executor/refused"
-	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -35,14 +34,14 @@ func executorFor(spec executor.Test) executor.Executor {
 	return executors[slices.IndexFunc(executors, func(e executor.Executor) bool { return e.Accepts(spec) })]
 }
 
-// runAttempt is how every test, container of an action and check of an image is run.
-func runAttempt(ctx context.Context, task work.Task, spec executor.Test, sink result.Sink) result.Verdict {
+// runAttempt is how every test, container of an action and check of an image is run. held may be nil.
+func runAttempt(ctx context.Context, task work.Task, spec executor.Test, held executor.HeldRunner, sink result.Sink) result.Verdict {
 	verdict, err := executorFor(spec).Run(ctx, spec, executor.Attempt{
-		Clients: task.Clients, Scope: task.Scope, Sink: sink, Mask: task.Mask, Shell: shellOf(spec, task),
+		Clients: task.Clients, Scope: task.Scope, Sink: sink, Mask: task.Mask, Shell: shellOf(spec, task), Held: held,
 		Workloads: func(ctx context.Context) []corev1.ObjectReference { return deployedWorkloads(ctx, task) },
 	})
 	if err != nil {
-		return fault.Verdict(ctx, diag.Step, err)
+		return verdictOf(ctx, task, diag.Step, err)
 	}
 	return verdict
 }

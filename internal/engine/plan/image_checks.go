@@ -85,7 +85,7 @@ func (p *planner) imageCheckNode(id graph.ID, written config.ImageTest, dir stri
 				{Name: "TEST_CONTEXT", Value: dir},
 			}}
 			spec := executor.Test{Test: config.Test{Name: id.String(), Timeout: check.timeout, Host: host}, Settings: settings}
-			return runAttempt(ctx, task, spec, task.Sink())
+			return runAttempt(ctx, task, spec, nil, task.Sink())
 		},
 	}
 }

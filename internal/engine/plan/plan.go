@@ -40,6 +40,8 @@ type Plan struct {
 	steps   []*step
 	tests   []*test
 	usage   usage
+	// synced names the artifacts that may be synced.
+	synced []string
 }
 
 // Requirements are what the plan's nodes need between them.
@@ -93,6 +95,8 @@ func New(ctx context.Context, pipeline *config.Pipeline, target Target, settings
 	if err := p.chooseDestination(ctx, surveyor); err != nil {
 		return nil, err
 	}
+	p.chooseHeldTests()
+	p.chooseSyncs(ctx)
 	p.warnOfUnusedImages(ctx)
 	p.layOut()
 	p.plan.Warnings = foldWarnings(p.plan.Warnings)

@@ -15,7 +15,6 @@ import (
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/internal/stage/build"
-	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
@@ -41,6 +40,8 @@ type planner struct {
 	// imageNodes has, for each artifact that is built, the nodes after which its image can be used.
 	imageNodes map[string]imageNodes
 	testInputs testInputs
+	// warmNodes start the Jobs of those tests ahead of their turn.
+	warmNodes map[*test][]graph.ID
 	// goTests are the images that Go tests are compiled into.
 	goTests []build.Artifact
 	// chartTests has the charts' by name, and chosen names the tests that were asked for.
@@ -81,17 +82,21 @@ func (p *planner) layOut() {
 		p.addUndeployNodes()
 		return
 	}
+	p.addWarmNodes(slices.Clone(gate))
 	gate = append(gate, p.addResetNode(gate))
 	gate = p.addDeployNodes(gate)
 	gate = p.addRefreshNode(gate)
 	gate = p.addWaitForNode(gate)
+	gate = p.addSyncedSetupNode(gate)
 	gate = p.addSetupNodes(gate)
 	gate = p.addForwardNode(gate)
 	gate = p.addCompanionsNode(gate)
-	p.addTestNodes(gate, p.addCheckNode(gate))
+	barrier := p.addTestsBarrierNode(gate)
+	p.addTestNodes(slices.Concat(gate, barrier), p.addCheckNode(gate, barrier))
 	if len(p.plan.tests) > 0 {
 		p.addWatchNode(p.addRulesNode())
 		p.addApplicationLogsNode()
+		p.addNextRoundNode()
 	}
 	if len(p.plan.tests) > 0 || p.plan.Request.AllowsNoTests {
 		p.addTeardownNodes()
@@ -116,7 +121,7 @@ func stageNode(node graph.Node, stage diag.Stage, do work.Func) Node {
 	}
 	return Node{Node: node, Role: result.Support, Work: do, Run: func(ctx context.Context, task work.Task) result.Verdict {
 		task.Sink().Enter(phase)
-		return fault.Verdict(ctx, stage, do(ctx, task))
+		return verdictOf(ctx, task, stage, do(ctx, task))
 	}}
 }
 

@@ -54,6 +54,11 @@ type Settings struct {
 	// ShellOnFailure, unless nil, gets a shell in the container of each test that fails.
 	ShellOnFailure hold.User
 
+	// Sync lets the dev loop put changed files into running containers, in place of a build.
+	Sync bool
+	// Warm has the Jobs of tests started ahead of their turn.
+	Warm bool
+
 	// Args go to the commands of the tests that are asked for.
 	Args []string
 

@@ -29,7 +29,7 @@ func (p *planner) addResetNode(gate []graph.ID) graph.ID {
 
 // resetSetup goes on after a teardown step that fails, which would otherwise block every later round.
 func resetSetup(ctx context.Context, task work.Task) error {
-	task.Sink().Progressf("the setup has changed, and is undone first")
+	task.Sink().Progressf("the setup is taken again, and so is undone first")
 	for _, take := range task.EarlierTeardown {
 		err := take(ctx, task)
 		if ctx.Err() != nil {

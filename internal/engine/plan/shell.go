@@ -100,7 +100,7 @@ func (p *Plan) ShellFor(name string, user hold.User) (func(context.Context, work
 		if err != nil {
 			return fault.Verdict(ctx, diag.Step, err)
 		}
-		return runAttempt(ctx, task, asShell(spec, user), t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+		return runAttempt(ctx, task, asShell(spec, user), t.heldRunner(task), t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
 	}, nil
 }
 

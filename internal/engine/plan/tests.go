@@ -31,6 +31,7 @@ type test struct {
 	// chart is set for one of a chart's tests.
 	chart *chartTest
 
+	holding  holding
 	requires executor.Requirements
 	inputs   []watch.Input
 	values   *values
@@ -216,11 +217,11 @@ func (p *planner) addTestNodes(gate, check []graph.ID) {
 		images := p.nodesFor(t.requires.Images, t.templates.Uses())
 		node := graph.Node{ID: testID(t.spec.Name), Inputs: t.inputs, Fingerprint: t.fingerprint()}
 		node = p.dependOnApplication(node, t, gate)
-		node.Needs = slices.Concat(node.Needs, images.builds, p.compileNodesFor(t))
+		node.Needs = slices.Concat(node.Needs, images.builds, images.syncs, p.compileNodesFor(t))
 		for _, need := range t.spec.Needs {
 			node.After = append(node.After, testID(need))
 		}
-		node.After = slices.Concat(node.After, images.checks, check, p.addCompanionNodeOf(t, gate))
+		node.After = slices.Concat(node.After, images.checks, check, p.warmNodes[t], p.addCompanionNodeOf(t, gate))
 		p.add(Node{
 			Node: node, Role: result.Test, Origin: t.origin(), Run: t.run,
 			Shards: t.spec.Shards, Repeats: p.plan.Settings.Suite.Repeat, Retries: t.spec.Retries, NeedsCases: t.requires.NeedsCases,
@@ -234,14 +235,29 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 	if err != nil {
 		return fault.Verdict(ctx, diag.Step, err)
 	}
-	verdict := runAttempt(ctx, task, spec, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+	held := t.heldRunner(task)
+	if held == nil {
+		task.Routes.Await(ctx)
+	}
+	verdict := runAttempt(ctx, task, spec, held, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
 	if spec.OutputsDir != "" && !t.requires.NeedsCases {
 		verdict.Cases = task.Output.CasesOf(spec.Name, task.Scope.Try, verdict.Outcome == result.Passed)
 	}
 	return confirm(ctx, task, verdict)
 }
 
-func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test, err error) {
+// specFor is the test as the task's attempt runs it.
+func (t *test) specFor(ctx context.Context, task work.Task) (executor.Test, error) {
+	spec, err := t.resolve(ctx, task)
+	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
+	if err == nil && len(spec.Outputs) > 0 && task.Output.OutputsDir != nil {
+		spec.OutputsDir, err = task.Output.OutputsDir(spec.Name, task.Scope.Try)
+	}
+	return spec, err
+}
+
+// resolve fills in the images and variables that exist by now.
+func (t *test) resolve(ctx context.Context, task work.Task) (spec executor.Test, err error) {
 	now := t.values.now(task.State)
 	spec = t.spec
 	spec.Images, spec.Env = now.images, variantEnv(now.env, t.written)
@@ -255,7 +271,6 @@ func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test,
 			return spec, err
 		}
 	}
-	spec.Shard.Index = ptr.Deref(task.Scope.Try.Shard, 0)
 	if t.templates.Deferred() > 0 {
 		if spec.Test, err = t.expand(spec.Templates()); err != nil {
 			return spec, err
@@ -264,8 +279,5 @@ func (t *test) specFor(ctx context.Context, task work.Task) (spec executor.Test,
 			return spec, err
 		}
 	}
-	if len(spec.Outputs) > 0 && task.Output.OutputsDir != nil {
-		spec.OutputsDir, err = task.Output.OutputsDir(spec.Name, task.Scope.Try)
-	}
-	return spec, err
+	return spec, nil
 }

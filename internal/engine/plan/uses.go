@@ -25,7 +25,7 @@ func (p *planner) dependOnApplication(node graph.Node, t *test, gate []graph.ID)
 	}
 	values := p.plan.values
 	images := p.nodesFor(values.namesIn(part), template.Uses{})
-	node.Needs = slices.Concat(node.Needs, images.builds)
+	node.Needs = slices.Concat(node.Needs, images.builds, images.syncs)
 	node.After = slices.Concat(node.After, gate, images.checks)
 	node.RedoneWith = append(node.RedoneWith, ResetID)
 	for _, earlier := range p.plan.Nodes {

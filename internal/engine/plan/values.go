@@ -36,7 +36,8 @@ type values struct {
 	selector manifest.Selector
 	setters  manifest.Setters
 	// rules hold for the application while the tests run.
-	rules config.ApplicationRules
+	rules  config.ApplicationRules
+	helper helperSite
 }
 
 func newValues(pipeline *config.Pipeline, target Target, settings Settings) (*values, error) {

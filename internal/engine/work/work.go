@@ -8,14 +8,17 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/cluster/forward"
+	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/executor"
+	"github.com/verify/verify/internal/executor/warm"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/application"
 	"github.com/verify/verify/internal/stage/deploy/helm"
 	"github.com/verify/verify/internal/stage/hooks"
+	"github.com/verify/verify/internal/stage/live"
 	"github.com/verify/verify/internal/stage/rollout"
 	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/watch"
@@ -55,6 +58,16 @@ type Round struct {
 	RedoNextRound func(graph.ID)
 	// Watch follows the application, once that has been checked.
 	Watch atomic.Pointer[application.Watch]
+	// Proof is how the barrier has found the application, if any of that may be synced.
+	Proof atomic.Pointer[live.Proof]
+	// IsVoid is set by a node that has cancelled itself, and asked for another round.
+	IsVoid atomic.Bool
+	// Routes are those that the tests themselves have to wait for.
+	Routes warm.Routes
+	// IsRestoring says that the loop is ending, and takes its helper out of what stays.
+	IsRestoring bool
+	// Selection is the nodes that the round runs.
+	Selection graph.Selection
 	// ChartHooks holds the test hooks of each release that has been asked for them.
 	ChartHooks memo.Map[owner.Key, []helm.TestHook]
 	// IsStopped reports whether the caller has stopped the round, which a Final node's context does not show.
@@ -74,7 +87,7 @@ type Output struct {
 	KeepsLogs bool
 }
 
-// State lasts from round to round. Its zero value is ready.
+// State lasts from round to round. Its zero value is ready, but for Live.
 type State struct {
 	// Images maps the names of artifacts to their builds.
 	Images Values
@@ -91,6 +104,10 @@ type State struct {
 	Forwards    forward.Set
 	HookVisits  hooks.Visits
 	Rebuilds    Rebuilds
+	Helper      helper.Installer
+	Helped      Helped
+	Live        *live.Loop
+	Warm        warm.Pool
 	// Refreshing is held by a deployment that replaces stale pods, since two may require the same module.
 	Refreshing sync.Mutex
 }

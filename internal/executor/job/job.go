@@ -4,6 +4,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/verify/verify/internal/executor"
@@ -59,6 +60,11 @@ func (e Executor) Run(ctx context.Context, test executor.Test, attempt executor.
 	}
 	if attempt.Shell != nil {
 		return e.runWithShell(ctx, test, plan, attempt)
+	}
+	if attempt.Held != nil {
+		if verdict, err := attempt.Held(ctx, test, e.Compose, attempt.Sink); !errors.Is(err, executor.ErrNotHeld) {
+			return verdict, err
+		}
 	}
 	return runPlan(ctx, test, plan, attempt), nil
 }

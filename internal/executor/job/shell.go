@@ -59,6 +59,9 @@ func (e Executor) runWithShell(
 			}
 			sink(event)
 		}
+		if request.ReplacesTest && attempt.Held != nil {
+			return e.runShellWithSyncedFiles(ctx, untimed, plan, holder.Wrapper(), held)
+		}
 		return runPlan(ctx, test, plan, held)
 	}
 	target.Exec = func(ctx context.Context, container string, streams tty.Streams, command []string) (int, error) {
@@ -71,6 +74,27 @@ func (e Executor) runWithShell(
 		return code, fault.Refused("run a shell in pod "+pod.Name, err)
 	}
 	return holder.Run(ctx, target, attempt.Sink, func() result.Verdict { return runPlan(ctx, test, plain, attempt) }), nil
+}
+
+// runShellWithSyncedFiles gives the shell the files that the test would get, if those are newer than its image's.
+func (e Executor) runShellWithSyncedFiles(
+	ctx context.Context, test executor.Test, plan *k8sjob.Plan, wrapper []string, attempt executor.Attempt,
+) result.Verdict {
+	compose := func(test executor.Test) (*k8sjob.Plan, error) {
+		plan, err := e.Compose(test)
+		if err == nil {
+			replaceTest(plan, wrapper)
+		}
+		return plan, err
+	}
+	verdict, err := attempt.Held(ctx, test, compose, attempt.Sink)
+	if errors.Is(err, executor.ErrNotHeld) {
+		return runPlan(ctx, test, plan, attempt)
+	}
+	if err != nil {
+		return fault.Verdict(ctx, diag.Step, fmt.Errorf("the test's image is behind its sources, and %w; press r to rebuild it", err))
+	}
+	return verdict
 }
 
 // replaceTest leaves the Job one pod, in which nothing ends the wait for the shell.

@@ -19,6 +19,8 @@ type Round struct {
 	Cause    string
 	Took     time.Duration
 	FromSave bool
+	// HasBuilt says that an image was built for it, and HasSynced that files were put in place of an image's.
+	HasBuilt, HasSynced bool
 	// Pick is what the user has narrowed the tests to, or empty.
 	Pick string
 	// Broken says why nothing could run, and Interrupted why it was cut short.
@@ -58,6 +60,10 @@ func (c *Console) Round(r Round) {
 		verdict, timing = l.in(red, "nothing can run until that is mended"), ""
 	case r.Interrupted != "":
 		verdict, timing = l.in(yellow, r.Interrupted), ""
+	case r.HasBuilt:
+		timing += " (rebuilt)"
+	case r.HasSynced:
+		timing += " (synced)"
 	}
 	c.toSummary(Clean(fmt.Sprintf("%s\n%s %s, after %s%s\n\n", &troubles, l.in(bold, r.Title+":"), verdict, plain(r.Cause), timing)))
 }

@@ -94,7 +94,8 @@ func (m *Masker) tested(t *result.Tested) *result.Tested {
 		return nil
 	}
 	maskImage := func(image result.Image) result.Image {
-		return result.Image{Container: m.Text(image.Container), Reference: m.Text(image.Reference), ID: m.Text(image.ID)}
+		image.Container, image.Reference, image.ID = m.Text(image.Container), m.Text(image.Reference), m.Text(image.ID)
+		return image
 	}
 	maskWorkload := func(workload result.Workload) result.Workload {
 		workload.Name, workload.Images = m.Text(workload.Name), each(workload.Images, maskImage)

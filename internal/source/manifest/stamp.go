@@ -137,6 +137,15 @@ func (c Configs) ReadBy(object Object) []Object {
 	return inOrder
 }
 
+// ConfigsNamedBy lists the ConfigMaps and Secrets that the object's pods read, in order, as ConfigMap/NAME or Secret/NAME.
+func ConfigsNamedBy(object Object) []string {
+	named := map[string]bool{}
+	noteReferences(object.Object["spec"], named)
+	// A reference has only one of the fields that could name a Secret.
+	delete(named, "Secret/<nil>")
+	return slices.Sorted(maps.Keys(named))
+}
+
 // noteReferences finds the fields of env, envFrom, volumes and projected volumes that name a config, in every kind of container.
 func noteReferences(value any, named map[string]bool) {
 	switch value := value.(type) {

@@ -26,6 +26,8 @@ type Subject struct {
 	Awaited map[owner.Key][]string
 	// Selector knows the fields whose images the config wants left as they are written.
 	Selector manifest.Selector
+	// LoopID names this run on the pods into which it syncs files.
+	LoopID string
 	// IsDeployed reports whether this project's `verify deploy` created the object.
 	IsDeployed func(manifest.Object) bool
 	// IsHandedOver reports whether an earlier run of this project created the object, and left it for a workload.

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
 )
@@ -63,6 +64,9 @@ func configUses(pod *corev1.Pod, spec corev1.Container) []configUse {
 		}
 	}
 	for _, mount := range spec.VolumeMounts {
+		if helper.IsOwn(mount.Name) {
+			continue
+		}
 		how := asVolume
 		if mount.SubPath != "" || mount.SubPathExpr != "" {
 			how = asSubPath

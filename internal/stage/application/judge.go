@@ -2,12 +2,14 @@ package application
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/cluster/owner"
 )
 
@@ -123,7 +125,7 @@ func (j *judging) judgePod(w *workload, pod *corev1.Pod) *stalePod {
 		return stale
 	}
 	for _, c := range containersOf(pod) {
-		if stale := j.judgeImage(w, c); stale != nil {
+		if stale := cmp.Or(j.judgeImage(w, c), j.judgeSynced(w, pod, c)); stale != nil {
 			return stale
 		}
 		if hasMissedUpdate(pod, c) {
@@ -169,6 +171,19 @@ func (j *judging) judgeImage(w *workload, c container) *stalePod {
 		stale.remedy = replacePod
 	}
 	return stale
+}
+
+// judgeSynced finds a container into which another run's dev loop syncs files. Its image then says nothing about its code.
+func (j *judging) judgeSynced(w *workload, pod *corev1.Pod, c container) *stalePod {
+	if _, hasHelper := helper.ConfigOf(c.Container); !hasHelper || isTemplate(pod) || pod.Labels[helper.LoopLabel] == j.LoopID {
+		return nil
+	}
+	const reason = "may run other files than its image's, which a `verify dev` has synced"
+	if _, isOfTheRun := wantedFor(j.imagesFor(w), parseImage(c.Image)); !isOfTheRun {
+		addOnce(&j.found.warnings, "%s %s", nameOf(w.key), reason)
+		return nil
+	}
+	return &stalePod{reason: reason, remedy: changeTemplate}
 }
 
 // imagesFor has those that were waited for in place of the run's own of the same repository.

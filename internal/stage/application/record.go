@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/pkg/result"
 )
@@ -201,6 +202,9 @@ func imagesOf(w *workload) []result.Image {
 	var images []result.Image
 	for _, pod := range w.podsOrTemplate() {
 		for _, c := range containersOf(pod) {
+			if helper.IsOwn(c.Name) {
+				continue
+			}
 			image := result.Image{Container: c.Name, Reference: c.Image, ID: parseImageID(c.status.ImageID).text}
 			if !slices.Contains(images, image) {
 				images = append(images, image)

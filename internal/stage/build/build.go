@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/template"
 	"github.com/verify/verify/internal/stage/build/builder"
@@ -44,6 +45,8 @@ type Options struct {
 	HookEnv []string
 	// Reads, if set, is told of each input before the build reads it.
 	Reads func(watch.Input)
+	// Describes asks for Built.Startup, and Mirrors also for Built.Mirror.
+	Describes, Mirrors bool
 }
 
 // Mode is what Skaffold calls the command. Its run stands for all that go on to use the image.
@@ -60,6 +63,11 @@ type Built struct {
 	Reference string
 	// Tag is that of the tag policy.
 	Tag string
+	// Startup is nil unless it was asked for and could be read.
+	Startup *helper.Startup
+	// Mirror follows the sources from this image on. If it was asked for and is nil, MirrorErr says why.
+	Mirror    *Mirror
+	MirrorErr error
 }
 
 // Build makes the artifact's image. earlier holds those of its bases.
@@ -90,6 +98,10 @@ func Build(ctx context.Context, artifact Artifact, earlier Earlier, options Opti
 	if err != nil {
 		return Built{}, err
 	}
+	var built Built
+	if options.Mirrors {
+		built.Mirror, built.MirrorErr = beginMirror(imageBuilder)
+	}
 	identity, err := cachedBuild{job: job, builder: imageBuilder, disabled: options.NoCache, onRead: options.Reads}.run(ctx)
 	if err != nil {
 		return Built{}, err
@@ -98,7 +110,10 @@ func Build(ctx context.Context, artifact Artifact, earlier Earlier, options Opti
 	if err != nil {
 		return Built{}, err
 	}
-	built := Built{Reference: options.Destination.Registry.ForNodes(reference), Tag: job.Name.Tag}
+	built.Reference, built.Tag = options.Destination.Registry.ForNodes(reference), job.Name.Tag
+	if options.Describes || options.Mirrors {
+		built.describe(ctx, job, imageBuilder.Location(), identity)
+	}
 	return built, runHooks(ctx, job, artifact.Hooks.After, reference)
 }
 

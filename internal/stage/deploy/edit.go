@@ -8,6 +8,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
+	syncing "github.com/verify/verify/internal/stage/live"
 )
 
 // Editor makes the last changes to the objects of one deployment or step, just before they go into the cluster.
@@ -31,6 +32,9 @@ type Editor struct {
 	RunsTests bool
 	// OnReleasesSeen, if set, is given the images that the charts name, once all of them have been rendered.
 	OnReleasesSeen func(images []string)
+	// Live, if set, puts the dev loop's helper into workloads. OnHelperAdded is then told of each such workload, or of its release.
+	Live          *syncing.Editor
+	OnHelperAdded func(owner.Key)
 
 	applied []manifest.Object
 	// nextRelease is the index of the first release whose config is not in applied, and rendered counts those that were edited.
@@ -48,6 +52,9 @@ func (e *Editor) EditPlain(ctx context.Context, all []manifest.Object) error {
 		return err
 	}
 	if err := e.readSkippedReleases(ctx, len(e.Releases)); err != nil {
+		return err
+	}
+	if err := e.addHelperToPlain(ctx, all); err != nil {
 		return err
 	}
 	configs := e.configsFor(all, e.Owner.Namespace)

@@ -24,6 +24,9 @@ func (e *Editor) Edit(ctx context.Context, release helm.Release, all []manifest.
 	e.warnOfTests(release, all)
 	e.warnOfRepeats(all)
 	e.Selector.Substitute(all, e.Images)
+	if err := e.addHelperToChart(ctx, release, all); err != nil {
+		return err
+	}
 
 	position := slices.IndexFunc(e.Releases, func(other helm.Release) bool { return ReleaseKey(other) == ReleaseKey(release) })
 	if err := e.readSkippedReleases(ctx, position); err != nil {
@@ -208,6 +211,7 @@ func (e *Editor) CheckHooks(_ context.Context, release helm.Release, command str
 	e.noteApplied(hooks, release.Namespace)
 	e.warnOfRepeats(hooks)
 	e.warnOfTests(release, hooks)
+	e.inspectHooks(release, hooks)
 	for _, hook := range hooks {
 		// A test gets its namespace and its images when it is run.
 		if helm.IsOnlyTestHook(hook) {

@@ -249,8 +249,12 @@ func (r *reader) addSource(word string) {
 	if !strings.Contains(word, "$") {
 		source = r.expand(word)
 	}
-	if strings.ContainsAny(source, `[]{}\:`) || strings.Contains(source, "**") || strings.Contains(source, "..") {
+	if isAmbiguous(source) {
 		source = wholeContext
 	}
 	r.found.sources = append(r.found.sources, path.Join(".", source))
+}
+
+func isAmbiguous(source string) bool {
+	return strings.ContainsAny(source, `[]{}\:`) || strings.Contains(source, "**") || strings.Contains(source, "..")
 }

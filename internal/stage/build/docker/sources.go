@@ -41,6 +41,8 @@ type Sources struct {
 	// bases and basesErr are what the last HashSources found.
 	bases    []builder.Base
 	basesErr error
+	// mayTrigger says that a base image's ONBUILD steps may read the context.
+	mayTrigger bool
 }
 
 // SourcesOfCommand is for a Dockerfile that the user's own command builds, with those arguments and perhaps more.
@@ -81,11 +83,13 @@ func (s *Sources) HashSources(ctx context.Context, h *inputs.Hasher) (complete b
 	found.unknowable = found.unknowable || slices.ContainsFunc(pinned.names, s.job.IsOutOfOrder)
 	var triggers []string
 	s.bases, triggers, s.basesErr = s.findBases(ctx, found.images)
-	found.include(readTriggers(triggers))
+	triggered := readTriggers(triggers)
+	found.include(triggered)
+	s.mayTrigger = len(triggered.sources) > 0 || triggered.unknowable
 	engine, _ := s.engine(ctx) // findBases has reported the error
 	if s.basesErr != nil || engine.IsPodman && len(found.images) > 0 {
 		// A base that is not known may have triggers, and Podman does not show an image's.
-		found.sources = []string{wholeContext}
+		found.sources, s.mayTrigger = []string{wholeContext}, true
 	}
 	return !found.unknowable, s.hashContext(h, found.sources, engine.IsPodman)
 }

@@ -105,7 +105,7 @@ func (h *Hasher) Content(name, path string) error {
 		return nil
 	}
 
-	sum, err := sumFile(path)
+	sum, err := SumFile(path)
 	h.Text(sum)
 	changed := watch.ChangeTime(info)
 	_, _ = fmt.Fprintln(h.times, info.ModTime().UnixNano(), changed.UnixNano())
@@ -120,7 +120,8 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
 }
 
-func sumFile(path string) (string, error) {
+// SumFile is the SHA-256 of a file, in hexadecimal.
+func SumFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err

@@ -49,7 +49,7 @@ func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error)
 
 // assemble gives the same image for the same inputs: nothing in it has a time.
 func (k *koBuilder) assemble(ctx context.Context, platform string, main goPackage, binary string) (v1.Image, error) {
-	program := path.Join(appDirInImage, path.Base(main.ImportPath))
+	program := programOf(main)
 	layerPath := binary + ".tar"
 	err := writeLayer(layerPath, func(layer *tar.Writer) error {
 		add := func(name, source string) error { return addFile(layer, name, source) }
@@ -60,6 +60,8 @@ func (k *koBuilder) assemble(ctx context.Context, platform string, main goPackag
 	}
 	return k.onBase(ctx, platform, layerPath, program)
 }
+
+func programOf(main goPackage) string { return path.Join(appDirInImage, path.Base(main.ImportPath)) }
 
 // onBase lays a layer on the base image, and has that run one of its programs.
 func (k *koBuilder) onBase(ctx context.Context, platform, layerPath, program string) (v1.Image, error) {
@@ -174,7 +176,7 @@ func addFile(layer *tar.Writer, name, source string) error {
 	if err != nil {
 		return err
 	}
-	if err := layer.WriteHeader(&tar.Header{Name: name, Size: info.Size(), Mode: 0o555}); err != nil {
+	if err := layer.WriteHeader(&tar.Header{Name: name, Size: info.Size(), Mode: fileMode}); err != nil {
 		return err
 	}
 	_, err = io.Copy(layer, file)
