@@ -196,15 +196,15 @@ func TestSyncGivesATestItsOwnFiles(t *testing.T) {
 	for _, flag := range []string{"--warm=true", "--warm=false"} {
 		t.Run(flag, func(t *testing.T) {
 			p := syncedProject(t)
-			p.write("app/src/serve.sh", "echo got $(cat word.txt /data/more.txt); grep -q o word.txt")
-			p.write("data/more.txt", " more")
+			p.write("app/src/serve.sh", "echo got $(cat word.txt) $(cat /data/more.txt); grep -q o word.txt")
+			p.write("data/more.txt", "more")
 			p.write("verify.yaml", syncedBuild+"verify: [{name: asks, in: cluster, podSecurity: restricted, "+
 				"files: {/data: data}, container: {image: app}}]")
 			l := p.dev(flag)
 			l.verdict("1 passed", "one more")
 			p.write("app/src/word.txt", "three")
 			l.verdict(`0 passed, 1 failed .* \(synced\)`, "three more")
-			p.write("data/more.txt", " still")
+			p.write("data/more.txt", "still")
 			l.verdict("0 passed, 1 failed", "three still")
 			p.write("app/src/word.txt", "four")
 			l.verdict(wasSynced, "four still")
@@ -276,9 +276,8 @@ func TestAnEarlierApplicationIsLeftWithARealImage(t *testing.T) {
 	l.verdict(wasSynced, "two writable cache serve.sh word.txt")
 	l.signal(syscall.SIGINT).finishes(130)
 
-	p.wantApplication("deployment/web", "service/web")
-	if deployment := p.kubectl("get", "deployment/web", "-o", "jsonpath={.spec}"); strings.Contains(deployment, "verify-helper") {
-		t.Errorf("the helper is still there: %s", deployment)
+	if left := p.kubectl("get", "deployments,pods,configmaps", "-o", "yaml"); strings.Contains(left, "verify-helper") {
+		t.Errorf("the helper is still there: %s", left)
 	}
 	p.run(0).prints("asks", "got two writable cache serve.sh word.txt")
 }

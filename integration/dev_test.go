@@ -48,7 +48,7 @@ func (l *devLoop) until(pattern string) string {
 	return rest[:at[1]]
 }
 
-var taskLine = regexp.MustCompile(`(?m)^((?:build|deploy|setup|teardown|reset):\S+|[a-z]+): `)
+var taskLine = regexp.MustCompile(`(?m)^((?:build|sync|deploy|setup|teardown|reset):\S+|[a-z]+): `)
 
 // round wants the next round to end with such a line, after exactly those tasks have spoken.
 func (l *devLoop) round(line string, tasks ...string) string {
@@ -124,7 +124,7 @@ func TestTheDevLoop(t *testing.T) {
 
 	t.Log("a source that breaks a test, which a change to another leaves alone")
 	serve("two")
-	p.wantMatches(l.round(`1 passed, 1 failed \(2 of 2 run\), after app/main.go`, everything...), "FAILED asks")
+	p.wantMatches(l.round(`1 passed, 1 failed \(2 of 2 run\), after app/main.go.* \(synced\)`, "asks", "script"), "FAILED asks")
 	p.write("checks/run.sh", "echo third")
 	if l.round(`1 passed, 1 failed \(1 of 2 run\)`, "script"); p.reportIn("app/reports").Outcome != "failed" {
 		t.Error("the report forgets the test that stands as failed")
@@ -138,10 +138,11 @@ func TestTheDevLoop(t *testing.T) {
 	t.Log("a superseded round")
 	p.write("checks/run.sh", "echo hanging; sleep 600")
 	l.awaits(`\[script\] hanging`)
+	hanging := p.awaitHeldPod()
 	p.write("checks/run.sh", "true")
 	l.round("superseded", "script")
 	l.round(`2 passed \(1 of 2 run\)`, "script")
-	p.wantNothingLeft()
+	p.await("the superseded pod to go", func() bool { return !slices.Contains(p.objects(), "pod/"+hanging) })
 
 	t.Log("a broken config, build and deployment")
 	p.write("verify.yaml", devConfig+"nonsense: 1")
@@ -149,11 +150,11 @@ func TestTheDevLoop(t *testing.T) {
 	p.write("verify.yaml", devConfig+"# mended")
 	l.round(`2 passed \(0 of 2 run\)`)
 	p.write("app/main.go", "package main\nimport \"app/absent\"")
-	l.round("0 passed, 2 skipped, 1 in error", "build:app", "asks", "script")
+	l.round("0 passed, 2 skipped, 1 in error", "sync:app", "asks", "script")
 	serve("two")
-	l.round(`2 passed \(2 of 2 run\)`, everything...)
+	l.round(`2 passed \(2 of 2 run\)`, "asks", "script")
 	p.write("k8s/web.yaml", strings.Replace(devManifest, "image: app", "image: 'busybox:nope'", 1))
-	p.wantMatches(l.round("0 passed, 2 skipped", "deploy:app", "asks", "script"), "no such tag")
+	p.wantMatches(l.round("0 passed, 2 skipped", "build:app", "deploy:app", "asks", "script"), "no such tag")
 	p.write("k8s/web.yaml", devManifest)
 	l.round("2 passed", "deploy:app", "asks", "script")
 

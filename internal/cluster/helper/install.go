@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/cluster/helper/wire"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
@@ -88,11 +89,11 @@ func (i *Installer) Tell(sink result.Sink) {
 }
 
 // Install gives the helper up if it fails.
-func (i *Installer) Install(ctx context.Context, site Site) (Installed, error) {
+func (i *Installer) Install(ctx context.Context, into Site) (Installed, error) {
 	if err := i.Unusable(); err != nil {
 		return Installed{}, err
 	}
-	installed, err := i.installed.Get(ctx, site.Namespace, site.install)
+	installed, err := i.installed.Get(ctx, into.Namespace, into.install)
 	if err != nil && ctx.Err() == nil {
 		i.GiveUp(err)
 	}
@@ -103,6 +104,10 @@ func (s Site) install(ctx context.Context) (installed Installed, err error) {
 	name := "verify-helper-" + k8sjob.NewID()
 	installed = Installed{Namespace: s.Namespace, image: cmp.Or(s.Image, k8sjob.DefaultHelperImage), notices: name}
 	all := []*corev1.ConfigMap{s.configMap(name)}
+	if len(s.Platforms) == 0 {
+		nodes, _ := (&site.Surveyor{Client: s.Owner.Typed}).Nodes(ctx) // without the right to list them, it goes there for all platforms
+		s.Platforms = nodes.Platforms
+	}
 	for _, architecture := range s.architectures() {
 		packed, err := load(ctx, architecture, s.Owner.Sink)
 		if err != nil {

@@ -186,7 +186,8 @@ func (a *attempt) follow(ctx context.Context, start wire.Start) (status wire.Sta
 		select {
 		case <-a.changed:
 		case <-a.ended:
-			if a.begun.IsZero() && (a.isAhead || a.round.Helper.Unusable() != nil) {
+			// The start may have been sent to a pod that had gone already.
+			if status.Starts == 0 && a.verdict.Outcome != result.Passed && (a.isAhead || a.round.Helper.Unusable() != nil) {
 				return status, errors.New("its held Job has ended")
 			}
 			return status, nil

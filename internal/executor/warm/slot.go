@@ -196,9 +196,10 @@ func (s *slot) take(event result.Event, round Round) {
 		}
 	default:
 	}
+	// What the Job has waited for is over by its turn.
 	if s.sink != nil {
 		s.sink(event)
-	} else if len(s.early) < mostEarlyEvents {
+	} else if len(s.early) < mostEarlyEvents && event.Kind != result.Blocked {
 		s.early = append(s.early, event)
 	}
 }
