@@ -121,3 +121,14 @@ func TestDevWatchesATestsFolderAndMounts(t *testing.T) {
 	l.press("q")
 	l.finishes(1)
 }
+
+func TestAFoldersNewModeReachesTheImage(t *testing.T) {
+	p := buildProject(t)
+	p.write("app/Dockerfile", "FROM busybox:1.35\nCOPY src /src\nCMD [\"stat\", \"-c\", \"%a\", \"/src/inner\"]")
+	p.write("app/src/inner/file", p.namespace)
+	p.builds("build: {artifacts: [{image: app, context: app}]}")
+	for _, mode := range []os.FileMode{0o755, 0o700, 0o750, 0o755} {
+		p.check(os.Chmod(p.dir+"/app/src/inner", mode))
+		p.run(0, "run").prints("check", fmt.Sprintf("%o", mode))
+	}
+}

@@ -49,7 +49,11 @@ func TestUsesNarrowsWhatTheLoopReruns(t *testing.T) {
 
 	t.Log("the image behind a Service")
 	serve("web", "bad")
-	l.round(`1 passed, 1 failed \(1 of 2 run\)`, "build:web", "deploy:app", "web")
+	l.round(`1 passed, 1 failed \(1 of 2 run\).* \(synced\)`, "web")
+
+	t.Log("a manifest, whose deployment needs the image of what has been synced")
+	p.write("k8s/web.yaml", strings.NewReplacer("PART", "web", "first", "second").Replace(partManifest))
+	l.round(`1 passed, 1 failed \(1 of 2 run\).* \(rebuilt\)`, "build:web", "deploy:app", "web")
 
 	t.Log("a ConfigMap that a workload reads")
 	p.write("k8s/cart.yaml", strings.NewReplacer("PART", "cart", "first", "second").Replace(partManifest))
@@ -57,7 +61,7 @@ func TestUsesNarrowsWhatTheLoopReruns(t *testing.T) {
 
 	t.Log("a test whose part cannot be built keeps no pass")
 	p.write("cart/main.go", "package main\nimport \"cart/absent\"")
-	l.round(`0 passed, 1 failed, 1 skipped`, "build:cart", "cart")
+	l.round(`0 passed, 1 failed, 1 skipped`, "sync:cart", "cart")
 	l.press("q")
 	l.finishes(1)
 }

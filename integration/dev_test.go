@@ -156,12 +156,12 @@ func TestTheDevLoop(t *testing.T) {
 	p.write("k8s/web.yaml", strings.Replace(devManifest, "image: app", "image: 'busybox:nope'", 1))
 	p.wantMatches(l.round("0 passed, 2 skipped", "build:app", "deploy:app", "asks", "script"), "no such tag")
 	p.write("k8s/web.yaml", devManifest)
-	l.round("2 passed", "deploy:app", "asks", "script")
+	l.round("2 passed", "build:app", "deploy:app", "asks", "script")
 
 	t.Log("dropped objects")
 	p.check(os.Remove(p.dir + "/k8s/extra.yaml"))
 	l.round("2 passed", "deploy:app", "asks", "script")
-	p.wantMatches(p.kubectl("get", "configmaps", "-o", "name"), "^configmap/fixture\nconfigmap/kube-root-ca.crt\nconfigmap/older\n$")
+	p.wantMatches(p.kubectl("get", "configmaps", "-l", "!verify/helper", "-o", "name"), "^configmap/fixture\nconfigmap/kube-root-ca.crt\nconfigmap/older\n$")
 
 	l.press("")
 	if l.round(`2 passed \(2 of 2 run\), after Enter`, "asks", "script"); len(p.events("TornDown")) > 0 {

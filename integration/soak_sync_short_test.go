@@ -14,6 +14,9 @@ func TestEveryEditGetsTheVerdictOfAFreshBuild(t *testing.T) {
 	// The 30 edits of this seed have every kind of edit and of upset.
 	const seed = 26
 	playSyncStory(newProject(t), drawSyncStory(seed, 0, 30), counts)
+	if counts.of(countOfSynced) == 0 {
+		t.Error("no round was synced")
+	}
 }
 
 func TestTheSyncSoakKnowsAWrongVerdict(t *testing.T) {

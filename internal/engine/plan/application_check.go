@@ -26,6 +26,9 @@ func (v *values) checker(task work.Task, wait ready.Options) application.Checker
 	subject := task.Application.Subject()
 	subject.Images = v.images(task.Images.All())
 	subject.Selector, subject.LoopID = v.selector, task.Live.ID()
+	for _, each := range task.Live.Synced() {
+		subject.Synced = append(subject.Synced, each.Reference)
+	}
 	subject.IsDeployed = func(object manifest.Object) bool { return task.Identity.HasDeployed(owner.MarksOf(object)) }
 	subject.IsHandedOver = task.Identity.HasHandedOver
 	return application.Checker{Owner: task.Owner(), Subject: subject, Registry: store.Registry{Insecure: v.registry.Insecure}, Wait: wait}
@@ -62,7 +65,7 @@ func (p *planner) addCheckNode(gate, barrier []graph.ID) []graph.ID {
 	}
 	values, wait := p.plan.values, waitOptions(p.plan.modules...)
 	skipsWait := slices.ContainsFunc(p.plan.modules, p.skipsWait)
-	node := graph.Node{ID: checkID, Needs: gate, After: p.buildsToKnow(), Lifetime: graph.OneRound}
+	node := graph.Node{ID: checkID, Needs: gate, After: slices.Concat(p.buildsToKnow(), p.deployedSyncs()), Lifetime: graph.OneRound}
 	// The rules are not about the process that a sync ends. Without any, the two can look at the same time.
 	if !values.rules.IsEmpty() {
 		node.After = append(node.After, barrier...)
@@ -70,6 +73,8 @@ func (p *planner) addCheckNode(gate, barrier []graph.ID) []graph.ID {
 	return []graph.ID{p.add(stageNode(node, diag.Deploy, func(ctx context.Context, task work.Task) error {
 		checker := values.checker(task, wait)
 		checker.AllowsCrashes = skipsWait
+		// A container that has gone down between two rounds has yet to show that it does so again.
+		checker.OnCrash.ForgivesOne = checker.OnCrash.ForgivesOne || !task.Selection.HasAny(graph.Deploy)
 		watch, err := checker.Check(ctx)
 		if err == nil {
 			err = cmp.Or(catchUpHooks(ctx, task, work.AnyNode), confirmRevisions(ctx, task))

@@ -28,6 +28,8 @@ type Subject struct {
 	Selector manifest.Selector
 	// LoopID names this run on the pods into which it syncs files.
 	LoopID string
+	// Synced are the images in whose place the run has synced newer files.
+	Synced []string
 	// IsDeployed reports whether this project's `verify deploy` created the object.
 	IsDeployed func(manifest.Object) bool
 	// IsHandedOver reports whether an earlier run of this project created the object, and left it for a workload.

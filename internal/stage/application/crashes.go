@@ -20,6 +20,8 @@ func (k *checking) judgeCrashes(ctx context.Context, seen *snapshot) (hasWaited 
 	var restarting []*workload
 	for _, w := range seen.workloads {
 		pods := slices.DeleteFunc(slices.Clone(w.pods), func(pod *corev1.Pod) bool { return seen.isOfOlderRevision(w, pod) })
+		// A crash there may be that of files which have been replaced since. The sync's barrier judges those.
+		pods = slices.DeleteFunc(pods, k.Subject.isSynced)
 		if k.AllowsCrashes || k.Wait.Tolerant || !k.Subject.hasDeployed(w.key) || classOf(w.key) == custom {
 			ready.ShowCrashes(ctx, k.Client, pods)
 			continue
@@ -44,4 +46,8 @@ func (k *checking) judgeCrashes(ctx context.Context, seen *snapshot) (hasWaited 
 		return false, ctx.Err()
 	}
 	return true, nil
+}
+
+func (s Subject) isSynced(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return slices.Contains(s.Synced, c.Image) })
 }

@@ -84,16 +84,17 @@ const (
 // judge also says what is the matter, in words that go on from the container's name.
 func (c containerView) judge() (found standing, matter string) {
 	runtime := statusOf(c.pod, c.name)
+	isBackingOff := runtime.State.Waiting != nil && runtime.State.Waiting.Reason == "CrashLoopBackOff"
 	if c.build.Synced == nil {
-		if isLeaving(c.pod) || !isRouted(c.pod) && runtime.LastTerminationState.Terminated == nil {
+		if !isRouted(c.pod) && !isBackingOff {
 			return isSettling, "is in a pod that is coming or going"
 		}
 		return isCurrent, ""
 	}
-	switch waiting := runtime.State.Waiting; {
+	switch {
 	case isLeaving(c.pod):
 		return isComing, "has yet to stop"
-	case waiting != nil && waiting.Reason == "CrashLoopBackOff":
+	case isBackingOff:
 		return needsRebuild, "is kept from starting after its crashes"
 	case runtime.State.Running == nil:
 		return isComing, "has not started"

@@ -32,8 +32,8 @@ const untagLimit = 10 * time.Second
 type dockerBuilder struct {
 	*Sources
 	settings config.DockerBuild
-	// backdated is that of the last HashSources.
-	backdated string
+	// unnoticed is that of the last HashSources.
+	unnoticed string
 }
 
 func newBuilder(job builder.Job) (builder.Builder, error) {
@@ -58,7 +58,7 @@ func (d *dockerBuilder) HashSources(ctx context.Context, h *inputs.Hasher) (bool
 	settings := d.settings
 	h.Text("docker", settings.Target, settings.Network, settings.SSH, fmt.Sprint(settings.Squash, settings.AddHost, settings.Secrets))
 	complete, err := d.Sources.HashSources(ctx, h)
-	d.backdated = h.Backdated()
+	d.unnoticed = h.Unnoticed()
 	alwaysBuilds := settings.NoCache || settings.PullParent || len(settings.CLIFlags) > 0
 	return complete && !alwaysBuilds, err
 }
@@ -164,12 +164,12 @@ func (d *dockerBuilder) buildFor(ctx context.Context, pinned pinnedDockerfile, p
 // contextPath is the name under which Docker gets the context.
 //
 // BuildKit keeps a copy of a context by its name, and does not read a file again while its size and time are the same.
-// Where those cannot be trusted, the context goes by a link whose name changes with the content of such files.
+// Nor does its cache notice that only a folder's mode has changed. So the context goes by a link whose name changes with such things.
 func (d *dockerBuilder) contextPath(scratch string) string {
-	if d.backdated == "" {
+	if d.unnoticed == "" {
 		return d.job.Dir
 	}
-	link := filepath.Join(scratch, "context-"+d.backdated[:16])
+	link := filepath.Join(scratch, "context-"+d.unnoticed[:16])
 	if err := os.Symlink(d.job.Dir, link); err != nil {
 		return d.job.Dir
 	}

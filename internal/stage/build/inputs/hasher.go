@@ -19,14 +19,17 @@ import (
 	"github.com/verify/verify/internal/sys/watch"
 )
 
+const usualFolderMode = fs.ModeDir | 0o755
+
 // Hasher sums a build's inputs. Its Sum leaves out where the project lies and when its files were written.
 type Hasher struct {
 	state  hash.Hash
 	onRead func(watch.Input)
 	// times sums when the files were written.
 	times hash.Hash
-	// backdated holds the name and content of each file whose time is not that of its last change.
-	backdated []string
+	// unnoticed holds what BuildKit would not see a change in: the name and content of each file whose time is not that of
+	// its last change, and the name and mode of each folder that does not have the usual one.
+	unnoticed []string
 }
 
 // NewHasher starts a sum. onRead, unless nil, is told of each input before it is read.
@@ -47,12 +50,13 @@ func (h *Hasher) Sum() string { return hex.EncodeToString(h.state.Sum(nil)) }
 // Times changes when one of the files is written, even if it ends up as it was.
 func (h *Hasher) Times() string { return hex.EncodeToString(h.times.Sum(nil)) }
 
-// Backdated sums the files whose size and time say nothing about their content, as after `cp -p`. It is empty if there are none.
-func (h *Hasher) Backdated() string {
-	if len(h.backdated) == 0 {
+// Unnoticed sums the files whose size and time say nothing about their content, as after `cp -p`, and the folders' modes.
+// It is empty if there are no such files, and all folders have the usual mode.
+func (h *Hasher) Unnoticed() string {
+	if len(h.unnoticed) == 0 {
 		return ""
 	}
-	return SumOf(h.backdated...)
+	return SumOf(h.unnoticed...)
 }
 
 // Watch announces an input without adding it to the sum.
@@ -101,6 +105,9 @@ func (h *Hasher) Content(name, path string) error {
 		return err
 	}
 	h.Text(name, target, info.Mode().String())
+	if info.IsDir() && modeInImage(info.Mode()) != usualFolderMode {
+		h.unnoticed = append(h.unnoticed, name, info.Mode().String())
+	}
 	if !info.Mode().IsRegular() {
 		return nil
 	}
@@ -111,7 +118,7 @@ func (h *Hasher) Content(name, path string) error {
 	_, _ = fmt.Fprintln(h.times, info.ModTime().UnixNano(), changed.UnixNano())
 	// An editor that saves by renaming leaves a short gap.
 	if !changed.IsZero() && changed.Sub(info.ModTime()).Abs() > 100*time.Millisecond {
-		h.backdated = append(h.backdated, name, sum)
+		h.unnoticed = append(h.unnoticed, name, sum)
 	}
 	return err
 }
