@@ -46,7 +46,7 @@ verify:
 	l.round("2 passed", "deploy:app", "first", "check")
 	p.write("fixture.yaml", configMap("other"))
 	l.round("2 passed", "reset:setup", "deploy:app", "setup:1:create", "first", "check")
-	p.wantMatches(p.kubectl("get", "configmaps", "-l", "!verify/helper", "-o", "name"), "^configmap/kube-root-ca.crt\nconfigmap/other\nconfigmap/renamed\n$")
+	p.wantMatches(p.configMaps(), "^configmap/kube-root-ca.crt\nconfigmap/other\nconfigmap/renamed\n$")
 	p.write("verify.yaml", config)
 	p.wantMatches(l.round("2 passed", "deploy:app", "first", "check"), "removed Helm release")
 	l.signal(syscall.SIGINT).finishes(130)

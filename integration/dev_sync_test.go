@@ -89,8 +89,6 @@ func (l *devLoop) verdict(line string, answers ...string) string {
 	return text
 }
 
-func (p *project) remove(name string) { p.check(os.Remove(filepath.Join(p.dir, name))) }
-
 func TestSyncGivesWhatARebuildWould(t *testing.T) {
 	t.Parallel()
 	const (
@@ -170,10 +168,11 @@ func TestSyncSwapsAGoProgramOnScratch(t *testing.T) {
 	serve("one")
 	p.write("app/go.mod", "module app\ngo 1.21")
 	p.write("app.yaml", syncedWorkload("Deployment", "", restrictedPod, "securityContext: {readOnlyRootFilesystem: true, "+restricted+"},"))
-	p.write("verify.yaml", strings.Replace(syncedBuild, "context: app", "context: app, ko: {fromImage: scratch}", 1)+plainManifests+asksEveryReplica)
+	build := strings.Replace(syncedBuild, "context: app", "context: app, ko: {fromImage: scratch}", 1)
+	p.write("verify.yaml", build+plainManifests+asksEveryReplica)
 	// As after `go install`, nothing lies beside the program.
 	alone := filepath.Join(p.TempDir(), "verify")
-	p.check(os.WriteFile(alone, must(os.ReadFile(p.binary)), 0o700)) //nolint:gosec // it is a program
+	p.check(os.WriteFile(alone, must(os.ReadFile(p.binary)), 0o700))
 	p.binary = alone
 
 	l := p.dev()
@@ -257,7 +256,8 @@ func TestANewPodIsBroughtUpToDateAndVoidsARunningTest(t *testing.T) {
 	l := p.dev()
 	l.verdict("1 passed", "one writable cache serve.sh word.txt")
 	first := strings.TrimSpace(p.kubectl("get", "pods", "-l", "app=web", "-o", "jsonpath={.items[0].metadata.name}"))
-	p.write("app/src/serve.sh", fmt.Sprintf("mkdir -p /tmp/www; [ $(hostname) != %s ] || echo yes >/tmp/www/first\n", first)+p.text(syncedServer))
+	marksFirst := fmt.Sprintf("mkdir -p /tmp/www; [ $(hostname) != %s ] || echo yes >/tmp/www/first\n", first)
+	p.write("app/src/serve.sh", marksFirst+p.text(syncedServer))
 	l.verdict(wasSynced, "one writable cache serve.sh word.txt")
 
 	p.write("app/src/word.txt", "wait")

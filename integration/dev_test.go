@@ -67,6 +67,11 @@ func (l *devLoop) round(line string, tasks ...string) string {
 	return text
 }
 
+// configMaps leaves out those of the loop's helper.
+func (p *project) configMaps() string {
+	return p.kubectl("get", "configmaps", "-l", "!verify/helper", "-o", "name")
+}
+
 const devService = `package main
 import ("fmt"; "log"; "net/http")
 func main() {
@@ -161,7 +166,7 @@ func TestTheDevLoop(t *testing.T) {
 	t.Log("dropped objects")
 	p.check(os.Remove(p.dir + "/k8s/extra.yaml"))
 	l.round("2 passed", "deploy:app", "asks", "script")
-	p.wantMatches(p.kubectl("get", "configmaps", "-l", "!verify/helper", "-o", "name"), "^configmap/fixture\nconfigmap/kube-root-ca.crt\nconfigmap/older\n$")
+	p.wantMatches(p.configMaps(), "^configmap/fixture\nconfigmap/kube-root-ca.crt\nconfigmap/older\n$")
 
 	l.press("")
 	if l.round(`2 passed \(2 of 2 run\), after Enter`, "asks", "script"); len(p.events("TornDown")) > 0 {

@@ -12,6 +12,7 @@ func TestWhatKeepsAnImageFromEverBeingSynced(t *testing.T) {
 	const (
 		app      = "{image: app}"
 		hostTest = "verify: [{name: t, host: {command: [x]}}]\n"
+		jobTest  = "verify: [{name: t, in: cluster, container: {image: app}"
 		hook     = "{before: [{command: [x]}]}"
 	)
 	for name, c := range map[string]struct {
@@ -19,10 +20,10 @@ func TestWhatKeepsAnImageFromEverBeingSynced(t *testing.T) {
 		isSynced        bool
 	}{
 		"nothing":                  {app, hostTest, true},
-		"a test's own image":       {app, "verify: [{name: t, in: cluster, container: {image: app}}]", true},
+		"a test's own image":       {app, jobTest + "}]", true},
 		"a test in Docker":         {app, "verify: [{name: t, in: docker, container: {image: app}}]", false},
 		"a test's service":         {app, "verify: [{name: t, in: cluster, container: {image: x}, services: {s: {image: app, port: 1}}}]", false},
-		"a test's init container":  {app, "verify: [{name: t, in: cluster, container: {image: app}, pod: {initContainers: [{name: i, image: x}]}}]", false},
+		"a test's init container":  {app, jobTest + ", pod: {initContainers: [{name: i, image: x}]}}]", false},
 		"a test's template":        {app, "verify: [{name: t, host: {command: [x, '{{.IMAGE_FULLY_QUALIFIED_app}}']}}]", false},
 		"a step":                   {app, hostTest + "teardown: [{run: {name: s, image: app}}]", false},
 		"a check of the image":     {app, hostTest + "test: [{image: app, custom: [{command: x}]}]", false},

@@ -41,7 +41,7 @@ type Artifact struct {
 	Requires    []ArtifactRequirement `json:"requires" doc:"Artifacts that are built first."`
 	Hooks       HostHooks             `json:"hooks" doc:"Commands around its build. They also run when the build is cached."`
 	Platforms   []string              `json:"platforms" doc:"The platforms to build it for."`
-	Sync        Opaque                `json:"sync" doc:"Files that dev may copy into pods although a RUN can read them: manual and infer. With hooks, it rebuilds."`
+	Sync        Opaque                `json:"sync" doc:"Files that dev may copy into pods, although a RUN can read them."`
 	RuntimeType Opaque                `json:"runtimeType" use:"ignored" doc:"For skaffold debug."`
 }
 

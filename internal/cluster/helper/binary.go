@@ -105,7 +105,8 @@ func Compile(ctx context.Context, architecture string) ([]byte, error) {
 	// The user's own settings are meant for the user's own programs.
 	env := []string{"CGO_ENABLED=0", "GOOS=linux", "GOARCH=" + architecture, "GOAMD64=v1", "GOARM64=v8.0", "GOFLAGS=-mod=mod", "GOWORK=off"}
 	compiler := tool.Runner{Dir: folder.Path, Env: env}
-	if _, err := compiler.Output(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", "helper", "./program"); err != nil {
+	_, err = compiler.Output(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", "helper", "./program")
+	if err != nil {
 		return nil, fmt.Errorf("cannot compile the helper: %w", err)
 	}
 	program, err := os.ReadFile(filepath.Join(folder.Path, "helper"))

@@ -85,3 +85,15 @@ func (f *Files) newSince(earlier *Files) []string {
 	}
 	return sums
 }
+
+// Build is an artifact's image as the dev loop knows it.
+type Build struct {
+	Artifact, Reference string
+	// Startup is nil if it is not known.
+	Startup *Startup
+	// Image has the files that the image has got from the sources, and Version names them. Both are empty if it is never synced.
+	Image   *Files
+	Version string
+	// Synced has those that it would get now. It is nil while no others have been synced.
+	Synced *Files
+}

@@ -14,11 +14,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/cluster/helper/wire"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/podsecurity"
+	"github.com/verify/verify/internal/cluster/site"
 	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/k8sjob"

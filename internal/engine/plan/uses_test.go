@@ -68,7 +68,9 @@ func TestWarningsOfUses(t *testing.T) {
 	}{
 		"a part that is known": {wholePipeline, inLoop, "pod/a", ""},
 		"a slip": {
-			wholePipeline, Settings{}, "ingres/front",
+			wholePipeline,
+			Settings{},
+			"ingres/front",
 			`t: it uses ingres/front, which no manifest declares, so any change to the application reruns it; did you mean "ingress/front"?`,
 		},
 		"a slip, where no manifest is read": {testsOnly, Settings{}, "ingres/front", ""},

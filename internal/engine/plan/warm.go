@@ -4,20 +4,14 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/verify/verify/internal/cluster/helper"
-	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/engine/graph"
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/warm"
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/pkg/diag"
-	"github.com/verify/verify/pkg/k8sjob"
 	"github.com/verify/verify/pkg/result"
 )
 
@@ -90,7 +84,7 @@ func (t *test) heldRunner(task work.Task) executor.HeldRunner {
 	if t.holding.compose == nil {
 		return nil
 	}
-	return func(ctx context.Context, spec executor.Test, compose func(executor.Test) (*k8sjob.Plan, error), sink result.Sink) (result.Verdict, error) {
+	return func(ctx context.Context, spec executor.Test, compose warm.Compose, sink result.Sink) (result.Verdict, error) {
 		verdict, err := task.Warm.Run(ctx, spec, compose, t.values.warmRound(task), sink)
 		if errors.Is(err, executor.ErrNotHeld) {
 			task.Routes.Await(ctx)
@@ -152,41 +146,14 @@ func (p *planner) addNextRoundNode() {
 // prepare leaves whatever is wrong to the test's own turn.
 func (t *test) prepare(ctx context.Context, task work.Task, isBeforeDeployment bool) {
 	spec, err := t.resolve(ctx, task)
-	if err != nil || t.values.checkBuilt(spec.Images, t.requires.Images) != nil || spec.CompiledImage != "" && spec.Images[spec.CompiledImage] == "" {
+	if err != nil {
+		return
+	}
+	isCompiled := spec.CompiledImage == "" || spec.Images[spec.CompiledImage] != ""
+	if !isCompiled || t.values.checkBuilt(spec.Images, t.requires.Images) != nil {
 		return
 	}
 	for spec.Shard.Index = range max(spec.Shards, 1) {
 		task.Warm.Prepare(ctx, spec, t.holding.compose, t.values.warmRound(task), isBeforeDeployment)
 	}
-}
-
-// leavesRoutesToTests reports whether the tests, and not the wait for the Services, see to the nodes' routes.
-// A step that could use a Service before the tests rules that out.
-func (p *planner) leavesRoutesToTests() bool {
-	mayUseRoutes := func(s *step) bool { return s.Config.Forward == nil }
-	return len(p.warmTests()) > 0 && p.plan.Settings.Build.Mode() != builder.ModeDev && !slices.ContainsFunc(p.setup, mayUseRoutes)
-}
-
-// areNew reports whether this run has created all of the Services. A route to any other may work, and yet still lead to an older pod.
-func areNew(task work.Task, services []objects.Ref) bool {
-	ledger := task.Ledger.For(task.ID)
-	return !slices.ContainsFunc(services, func(r objects.Ref) bool { return !ledger.Holds(owner.KeyOf(r)) })
-}
-
-// expectRoutes is for Services whose pods are ready.
-func expectRoutes(ctx context.Context, task work.Task, refs []objects.Ref) error {
-	var services []*corev1.Service
-	for _, r := range refs {
-		found, err := task.Objects().Require(ctx, r)
-		if err != nil {
-			return err
-		}
-		service, err := objects.As[corev1.Service](found[0])
-		if err != nil {
-			return err
-		}
-		services = append(services, service)
-	}
-	task.Routes.Expect(services, time.Now().Add(task.Objects().RouteDelay))
-	return nil
 }

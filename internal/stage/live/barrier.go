@@ -81,7 +81,7 @@ func (l *Loop) Barrier(ctx context.Context, client objects.Client, settles bool)
 			return nil, l.Rebuild(trouble, false, container.build.Artifact)
 		case found > isSettling && time.Since(began) > kube.StallNotice:
 			if blocker := diag.SyncedNotReady(trouble.Error()); waiter.Check(time.Now(), blocker, false) {
-				return nil, &fault.Error{Diagnosis: blocker, LastLines: podlog.Tail(ctx, client.Typed, container.pod, container.name, false, crashLines)}
+				return nil, &fault.Error{Diagnosis: blocker, LastLines: lastOutput(ctx, client, container)}
 			}
 		}
 		select {
@@ -156,7 +156,7 @@ func findUnsynced(pods []*corev1.Pod, build helper.Build, loopID string) *corev1
 	return nil
 }
 
-// lastOutput is what the process that has ended printed. The log may take a moment to have it all.
+// lastOutput is what the latest process has printed. The log may take a moment to have all of one that has ended.
 func lastOutput(ctx context.Context, client objects.Client, c containerView) []string {
 	const mostTries = 10
 	for try := 1; ; try++ {
@@ -167,7 +167,8 @@ func lastOutput(ctx context.Context, client objects.Client, c containerView) []s
 				break
 			}
 		}
-		if slices.Contains(lines, wire.EndedLine) || try == mostTries || !kube.Sleep(ctx, 20*time.Millisecond) {
+		isWhole := c.status.Phase != wire.Ended || slices.Contains(lines, wire.EndedLine)
+		if isWhole || try == mostTries || !kube.Sleep(ctx, 20*time.Millisecond) {
 			return slices.DeleteFunc(lines, func(line string) bool { return line == wire.EndedLine })
 		}
 	}

@@ -2,6 +2,7 @@ package live
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,7 +16,8 @@ import (
 func current() containerView {
 	pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: "web-1", UID: "1"}}
 	pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
-	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "web", State: corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}}}
+	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+	pod.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: "web", State: running}}
 	return containerView{
 		pod: pod, name: "web", build: helper.Build{Synced: &helper.Files{Digest: "new"}}, link: &helper.Link{}, isAnswered: true,
 		status: wire.Status{Instance: "a", Starts: 2, Digest: "new", Phase: wire.Running},
@@ -88,7 +90,7 @@ func TestWhatVoidsAVerdict(t *testing.T) {
 }
 
 func TestAPodThatRunsASyncedImageWithoutTheHelperIsFound(t *testing.T) {
-	build := helper.Build{Reference: "registry/app:latest@sha256:" + "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", Version: "v1"}
+	build := helper.Build{Reference: "registry/app:latest@sha256:" + strings.Repeat("ab", 32), Version: "v1"}
 	served := func(version string) []string {
 		return []string{wire.Program, wire.Serve, `{"version": "` + version + `"}`, "serve"}
 	}
