@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -19,8 +20,12 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// mostEarlyEvents bounds what is remembered of a Job before its turn, as when a service prints a lot.
-const mostEarlyEvents = 1000
+const (
+	// mostEarlyEvents bounds what is remembered of a Job before its turn, as when a service prints a lot.
+	mostEarlyEvents = 1000
+	// firstPodWait is how long a busy Job controller gets to make a new Job's pod, before the Job is deleted without it.
+	firstPodWait = 5 * time.Second
+)
 
 // slot is one held Job, from its creation until it is gone.
 type slot struct {
@@ -73,16 +78,26 @@ func (p *Pool) start(ctx context.Context, wanted *description, round Round, isAh
 	}
 
 	ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
+	// A Job that is deleted while its controller is making the pod leaves that pod behind. Waiting is harmless, since the test is held.
+	firstPod, noteFirstPod := context.WithTimeout(ctx, firstPodWait)
 	s.release = sync.OnceFunc(func() {
 		s.listen(func(result.Event) {}, nil)
-		s.stop()
+		context.AfterFunc(firstPod, s.stop)
 		close(s.released)
 	})
 	isRunning := make(chan struct{})
 	noteRunning := sync.OnceFunc(func() { close(isRunning) })
+	observe := func(event result.Event) {
+		if endsWaitForPod(event) {
+			noteFirstPod()
+		}
+		if event.Phase == result.Running {
+			noteRunning()
+		}
+	}
 	p.running.Go(safe.Func(ctx, func() {
 		defer s.removeOutputs()
-		s.runJob(ctx, plan, round, noteRunning)
+		s.runJob(ctx, plan, round, observe)
 		<-s.released
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -96,6 +111,12 @@ func (p *Pool) start(ctx context.Context, wanted *description, round Round, isAh
 		}
 	}))
 	return s, nil
+}
+
+// endsWaitForPod says that the Job has its pod, or is not going to get one soon.
+func endsWaitForPod(event result.Event) bool {
+	isPastScheduling := event.Kind == result.PhaseEntered && event.Phase != result.Scheduling
+	return isPastScheduling || event.Kind == result.Blocked
 }
 
 func (s *slot) compose(ctx context.Context, wanted *description, round Round) (plan *k8sjob.Plan, err error) {
@@ -130,13 +151,11 @@ func (s *slot) removeOutputs() {
 	}
 }
 
-func (s *slot) runJob(ctx context.Context, plan *k8sjob.Plan, round Round, noteRunning func()) {
+func (s *slot) runJob(ctx context.Context, plan *k8sjob.Plan, round Round, observe result.Sink) {
 	defer close(s.ended)
 	defer s.stop()
 	sink := func(event result.Event) {
-		if event.Phase == result.Running {
-			noteRunning()
-		}
+		observe(event)
 		s.take(event, round)
 	}
 	round.Jobs.Prepare(plan)
