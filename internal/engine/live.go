@@ -54,11 +54,14 @@ func (r *round) outdateStaleBuilds(ctx context.Context, nodes []graph.Node) {
 	}
 }
 
-// retainLive forgets the images and the held Jobs that the plan no longer has.
+// retainLive forgets the images and the held Jobs that the plan no longer has, and the Jobs that the round is going to outdate.
 func (r *round) retainLive() {
 	has := func(kind graph.Kind, name string) bool { return r.names.has(graph.ID{Kind: kind, Name: name}) }
 	r.session.state.Live.Retain(func(name string) bool { return has(graph.Build, name) || has(graph.Compile, name) })
 	r.session.state.Warm.Retain(func(name string) bool { return has(graph.Test, name) })
+	if r.shared.Selection.HasAny(graph.Sync, graph.Deploy, graph.Setup) || r.session.shortCuts.isUnfinished {
+		r.session.state.Warm.ExpectChange()
+	}
 }
 
 // makeRoom gives up the held Jobs if a pod is waiting for what they may be taking.

@@ -172,6 +172,7 @@ func (s *Session) RedoAll() {
 		}
 	}
 	s.state.Rebuilds.RequestAll()
+	s.state.Warm.Retain(func(string) bool { return false })
 }
 
 // Pick keeps the rounds to the tests of a pick, and makes the next one run those that it names.

@@ -41,6 +41,9 @@ func LacksRoom(d *result.Diagnosis) bool {
 	return slices.ContainsFunc(describe(schedulingRules()), isOfRule) || d != nil && strings.HasPrefix(d.Code, "quota-")
 }
 
+// FailsToMount reports whether d describes a volume that the kubelet keeps trying to mount. d may be nil.
+func FailsToMount(d *result.Diagnosis) bool { return hasCode(d, codeMountFailed) }
+
 func hasCode(d *result.Diagnosis, codes ...string) bool {
 	return d != nil && slices.Contains(codes, d.Code)
 }

@@ -9,7 +9,10 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-const codePulling = "image-pulling"
+const (
+	codePulling     = "image-pulling"
+	codeMountFailed = "mount-failed"
+)
 
 // starting is a container that is placed on a node and is not running.
 type starting struct {
@@ -93,7 +96,7 @@ func startRules() []rule[starting] {
 			},
 		},
 		{
-			Rule{"mount-failed", result.MayHeal, "A volume cannot be attached or mounted.", "Check the volume's source, and its driver on the node."},
+			Rule{codeMountFailed, result.MayHeal, "A volume cannot be attached or mounted.", "Check the volume's source, and its driver on the node."},
 			func(s starting) *finding {
 				message := s.setupFault("FailedMount", "FailedAttachVolume", "FailedMapVolume")
 				return found("volume %q cannot be mounted", between(message, `volume "`, `"`)).citing(message).when(message != "")

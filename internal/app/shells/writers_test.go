@@ -22,7 +22,7 @@ func TestASecretIsHiddenAcrossWrites(t *testing.T) {
 func TestTheScreenIsLeftFitForTheConsole(t *testing.T) {
 	for written, want := range map[string]struct{ isReset, leavesAlternate bool }{
 		"exit\r\n":                             {false, false},
-		"/ # ":                                 {true, false},
+		"/ # ":                                 {true, false}, //nolint:gocritic // a prompt ends with a space
 		enterAlternate + "text\n":              {true, true},
 		enterAlternate + leaveAlternate + "\n": {false, false},
 	} {

@@ -133,8 +133,14 @@ func redeployNextRound(task work.Task, writers []graph.ID) {
 
 // confirm lets a test's verdict stand only if the test ran against this run's version of the application.
 func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result.Verdict {
+	if verdict.Outcome != result.Passed && verdict.Outcome != result.Failed {
+		return verdict
+	}
+	if err := task.Live.ConfirmBases(ctx); err != nil {
+		return unproven(ctx, task, verdict, err)
+	}
 	watch := task.Watch.Load()
-	if watch == nil || verdict.Outcome != result.Passed && verdict.Outcome != result.Failed {
+	if watch == nil {
 		return verdict
 	}
 	hasPassed, ofFiles := verdict.Outcome == result.Passed, make(chan error, 1)
@@ -147,8 +153,13 @@ func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result
 	if err == nil || !isVoid && !hasPassed {
 		return verdict
 	}
-	unproven := verdictOf(ctx, task, diag.Deploy, err)
-	verdict.Outcome, verdict.Diagnosis, verdict.Flaky = unproven.Outcome, unproven.Diagnosis, false
+	return unproven(ctx, task, verdict, err)
+}
+
+// unproven keeps the test's output, and replaces its outcome.
+func unproven(ctx context.Context, task work.Task, verdict result.Verdict, why error) result.Verdict {
+	instead := verdictOf(ctx, task, diag.Deploy, why)
+	verdict.Outcome, verdict.Diagnosis, verdict.Flaky = instead.Outcome, instead.Diagnosis, false
 	return verdict
 }
 

@@ -41,7 +41,7 @@ func (d deployment) unlessDueToHelper(task work.Task, editor *deploy.Editor, err
 	if failure == nil || editor.Live == nil || !editor.Live.HasEdited() {
 		return err
 	}
-	if !diag.RefusedByAdmission(failure.Diagnosis) && !editor.Live.MayExplain(failure.Diagnosis, d.values.helper.image) {
+	if !diag.RefusedByAdmission(failure.Diagnosis) && !editor.Live.MayExplain(failure.Diagnosis, failure.LastLines, d.values.helper.image) {
 		return err
 	}
 	task.Helper.GiveUp(err)

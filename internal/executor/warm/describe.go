@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/distribution/reference"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -87,10 +88,27 @@ func (d *description) checkAhead(isBeforeDeployment bool) error {
 			return errors.New("it would keep a claim from others")
 		}
 	}
+	if isBeforeDeployment && len(d.spec.Services) > 0 {
+		return errors.New("its services would start before the application")
+	}
+	if slices.ContainsFunc(slices.Concat(pod.InitContainers, pod.Containers), d.mayPullAnother) {
+		return errors.New("its image's tag may move while it waits")
+	}
 	if account := pod.ServiceAccountName; isBeforeDeployment && (account != "" && account != "default" || len(pod.ImagePullSecrets) > 0) {
 		return errors.New("its service account or pull secret may be yet to come")
 	}
 	return nil
+}
+
+// mayPullAnother reports whether a pod that starts later could get another image of the same name.
+func (d *description) mayPullAnother(container corev1.Container) bool {
+	name, err := reference.ParseDockerRef(container.Image)
+	tagged, isTagged := name.(reference.Tagged)
+	isBuilt := container.Image == d.target.Build.Reference && d.target.Build.Artifact != ""
+	if err != nil || !isTagged || isBuilt {
+		return false
+	}
+	return container.ImagePullPolicy == corev1.PullAlways || container.ImagePullPolicy == "" && tagged.Tag() == "latest"
 }
 
 // configVersions changes whenever a ConfigMap or Secret that the pod reads does. It fails if one of them cannot be read.

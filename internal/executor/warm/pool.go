@@ -123,6 +123,11 @@ func (p *Pool) NoteDeployed() {
 	}
 }
 
+// ExpectChange discards the Jobs with services, which may have read something from the application as it was.
+func (p *Pool) ExpectChange() {
+	p.discard(func(s *slot) bool { return s.hasServices })
+}
+
 // MakeRoom stops holding Jobs for good, since they may be what another pod is waiting for. It reports whether it held any.
 func (p *Pool) MakeRoom() (hadAny bool) {
 	p.discard(func(*slot) bool {

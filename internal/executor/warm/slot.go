@@ -37,6 +37,7 @@ type slot struct {
 	isAhead        bool
 	configVersions string
 	mayLackLinks   atomic.Bool
+	hasServices    bool
 	// outputs is nil unless the test has some.
 	outputs *scratch.Folder
 	// stop has the Job deleted. verdict is set before ended is closed.
@@ -63,7 +64,7 @@ type slot struct {
 
 // start returns once the Job is on its way.
 func (p *Pool) start(ctx context.Context, wanted *description, round Round, isAhead bool) (*slot, error) {
-	s := &slot{test: wanted.test, key: wanted.key, isAhead: isAhead}
+	s := &slot{test: wanted.test, key: wanted.key, isAhead: isAhead, hasServices: len(wanted.spec.Services) > 0}
 	s.ended, s.released, s.changed = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
 	var err error
 	if isAhead {
@@ -197,7 +198,10 @@ func (s *slot) take(event result.Event, round Round) {
 		}
 	case result.Blocked:
 		if s.pod == nil && event.Diagnosis.State != result.Progressing && !diag.Routine(event.Diagnosis) {
-			s.blame(event.Diagnosis, round)
+			// A busy kubelet fails to mount a new ConfigMap now and then. If that lasts, the Job's verdict says so.
+			if !diag.FailsToMount(event.Diagnosis) {
+				s.blame(event.Diagnosis, round)
+			}
 			s.trouble = &fault.Error{Diagnosis: event.Diagnosis}
 			s.wake()
 		}

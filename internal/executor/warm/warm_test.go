@@ -19,7 +19,7 @@ import (
 func describeJob(test executor.Test, overrides string) (*description, error) {
 	compose := func(test executor.Test) (*k8sjob.Plan, error) {
 		return k8sjob.Compose(k8sjob.Spec{
-			Name: "t", RunID: "run", Suffix: k8sjob.NewID(), Container: []byte(`{"image": "x", "command": ["y"]}`), Secrets: test.Secrets,
+			Name: "t", RunID: "run", Suffix: k8sjob.NewID(), Container: []byte(`{"image": "x:1", "command": ["y"]}`), Secrets: test.Secrets,
 			Overrides: []byte(overrides), OverrideType: k8sjob.StrategicPatch,
 		})
 	}
@@ -38,6 +38,10 @@ func TestWhichJobsCanBeHeld(t *testing.T) {
 		{inPod(`"containers": [{"name": "t", "livenessProbe": {}}]`), "a probe"},
 		{inPod(`"containers": [{"name": "t", "command": null}]`), "its command is not known"},
 		{inPod(`"volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": "c"}}]`), "a claim"},
+		{inPod(`"containers": [{"name": "t", "image": "x"}]`), "tag may move"},
+		{inPod(`"containers": [{"name": "t", "imagePullPolicy": "Always"}]`), "tag may move"},
+		{inPod(`"containers": [{"name": "t", "image": "x", "imagePullPolicy": "IfNotPresent"}]`), "<nil>"},
+		{inPod(`"containers": [{"name": "t", "image": "x@sha256:` + strings.Repeat("0", 64) + `", "imagePullPolicy": "Always"}]`), "<nil>"},
 		{inPod(`"serviceAccountName": "deployed"`), "may be yet to come"},
 	} {
 		described, err := describeJob(executor.Test{}, c.overrides)

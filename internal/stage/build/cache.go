@@ -131,10 +131,6 @@ func (c cachedBuild) remember(ctx context.Context, before reading, identity stri
 	return writeEntry(c.key(after), identity)
 }
 
-// isUnchanged allows for a base that the build has pulled.
 func isUnchanged(before, after reading) bool {
-	isSameBase := func(earlier, later builder.Base) bool {
-		return earlier.Identity == later.Identity || slices.Contains(later.PulledAs, earlier.Identity)
-	}
-	return before.sources == after.sources && before.times == after.times && slices.EqualFunc(before.bases, after.bases, isSameBase)
+	return before.sources == after.sources && before.times == after.times && slices.EqualFunc(before.bases, after.bases, builder.Base.IsStill)
 }

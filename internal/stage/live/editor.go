@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,9 +35,12 @@ type Editor struct {
 func (e *Editor) HasEdited() bool { return len(e.ownImages) > 0 }
 
 // MayExplain reports whether the helper may be the cause of a workload's trouble. image is as in a helper.Site.
-func (e *Editor) MayExplain(trouble *result.Diagnosis, image string) bool {
-	return helper.IsToBlame(trouble, image, e.ownImages)
+func (e *Editor) MayExplain(trouble *result.Diagnosis, lastLines []string, image string) bool {
+	return helper.IsToBlame(trouble, image, e.ownImages) || slices.ContainsFunc(lastLines, complaintOfMount.MatchString)
 }
+
+// complaintOfMount matches EBUSY and EXDEV. A rename gets those where the helper has mounted a copy of the synced files.
+var complaintOfMount = regexp.MustCompile(`(?i)resource busy|cross-device link`)
 
 // ObstructAll keeps every artifact from being synced.
 func (e *Editor) ObstructAll(why error) {

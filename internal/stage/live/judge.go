@@ -110,6 +110,8 @@ func (c containerView) judge() (found standing, matter string) {
 		return isComing, "has yet to get the new files"
 	case c.status.Phase == wire.Ended:
 		return hasCrashed, fmt.Sprintf("exited with code %d", c.status.ExitCode)
+	case c.status.IsLate:
+		return needsRebuild, "takes longer to start than its startupProbe is sure to allow"
 	case c.status.Phase != wire.Running:
 		return isComing, "does not pass its probe with the new files: " + cmp.Or(c.status.Unready, "it has just started")
 	case !isRouted(c.pod):

@@ -51,6 +51,8 @@ type artifact struct {
 	epoch int
 	// announced has the latest version that each namespace has been told to be behind.
 	announced map[string]string
+	// bases is nil until the first sync after a build.
+	bases *baseCheck
 	// mustRebuild holds until the next build, and refusal for as long as the loop does.
 	mustRebuild, refusal error
 }
@@ -109,7 +111,7 @@ func (l *Loop) NoteBuild(name string, built build.Built, inputs []watch.Input) {
 		a.epoch++
 	}
 	a.Build = helper.Build{Artifact: name, Reference: built.Reference, Startup: built.Startup}
-	a.mirror, a.inputs, a.mustRebuild = built.Mirror, inputs, nil
+	a.mirror, a.inputs, a.bases, a.mustRebuild = built.Mirror, inputs, nil, nil
 	a.noMirror = cmp.Or(built.MirrorErr, errors.New("it was not built to be synced"))
 	if a.mirror != nil && a.refusal == nil {
 		a.Image = a.mirror.Image
@@ -223,6 +225,7 @@ func (l *Loop) Sync(ctx context.Context, name string, reads func(watch.Input), s
 	for _, input := range a.inputs {
 		reads(input)
 	}
+	l.update(name, func(a *artifact) { a.bases = checkBases(ctx, a.mirror) })
 	files, err := a.mirror.Read(ctx, reads, sink)
 	if _, needsBuild := errors.AsType[*builder.NeedsBuildError](err); needsBuild {
 		return l.Rebuild(err, false, name)

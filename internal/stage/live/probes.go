@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ func probesOf(pod *corev1.Pod, container corev1.Container) []wire.Probe {
 			return net.JoinHostPort(cmp.Or(host, pod.Status.PodIP, "127.0.0.1"), portNumber(container, port))
 		}
 		probe := wire.Probe{Timeout: time.Duration(max(written.TimeoutSeconds, 1)) * time.Second}
+		if written == container.StartupProbe {
+			probe.Limit = earliestKill(written)
+		}
 		switch {
 		case written.Exec != nil:
 			probe.Command = withEnv(written.Exec.Command, container.Env)
@@ -41,6 +45,25 @@ func probesOf(pod *corev1.Pod, container corev1.Container) []wire.Probe {
 			}
 		}
 		probes = append(probes, probe)
+	}
+	return probes
+}
+
+// earliestKill takes the kubelet to make its first try at once.
+func earliestKill(startup *corev1.Probe) time.Duration {
+	seconds := startup.InitialDelaySeconds + (startup.FailureThreshold-1)*startup.PeriodSeconds
+	return time.Duration(max(seconds, 1)) * time.Second
+}
+
+// neighbourProbes are those of the pod's other containers that can be made from this one. A proxy's may well ask the application.
+func neighbourProbes(pod *corev1.Pod, own string) []wire.Probe {
+	var probes []wire.Probe
+	// Of the init containers, only sidecars can have probes.
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		if container.Name != own && container.ReadinessProbe != nil && container.ReadinessProbe.Exec == nil {
+			container.StartupProbe = nil
+			probes = append(probes, probesOf(pod, container)...)
+		}
 	}
 	return probes
 }

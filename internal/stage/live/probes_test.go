@@ -21,8 +21,8 @@ func TestProbesAreMadeAsTheKubeletWould(t *testing.T) {
 		`{readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: Host, value: shop}]}}}`: {
 			{Address: "10.0.0.1:80", Request: "GET / HTTP/1.1\r\nHost: shop\r\n" + headers + "\r\n", Timeout: time.Second},
 		},
-		`{readinessProbe: {httpGet: {port: 443, scheme: HTTPS}}, startupProbe: {grpc: {port: 9}}}`: {
-			{Address: "10.0.0.1:9", Timeout: time.Second}, {Address: "10.0.0.1:443", Timeout: time.Second},
+		`{readinessProbe: {httpGet: {port: 443, scheme: HTTPS}}, startupProbe: {grpc: {port: 9}, periodSeconds: 2, failureThreshold: 4}}`: {
+			{Address: "10.0.0.1:9", Timeout: time.Second, Limit: 6 * time.Second}, {Address: "10.0.0.1:443", Timeout: time.Second},
 		},
 		`{env: [{name: A, value: b}], readinessProbe: {exec: {command: [check, $(A), $$(A), $(B)]}}}`: {
 			{Command: []string{"check", "b", "$(A)", "$(B)"}, Timeout: time.Second},
@@ -35,5 +35,23 @@ func TestProbesAreMadeAsTheKubeletWould(t *testing.T) {
 		if diff := cmp.Diff(want, probesOf(&corev1.Pod{Status: corev1.PodStatus{PodIP: "10.0.0.1"}}, container)); diff != "" {
 			t.Errorf("%s:\n%s", written, diff)
 		}
+	}
+}
+
+func TestTheNetworkProbesOfOtherContainersAreMadeToo(t *testing.T) {
+	const written = `
+spec:
+  initContainers: [{name: mesh, readinessProbe: {tcpSocket: {port: 1}}}, {name: migrate}]
+  containers:
+    - {name: app, readinessProbe: {tcpSocket: {port: 2}}}
+    - {name: proxy, readinessProbe: {tcpSocket: {port: 3}}, startupProbe: {tcpSocket: {port: 4}}}
+    - {name: agent, readinessProbe: {exec: {command: [check]}}}`
+	var pod corev1.Pod
+	if err := yaml.Unmarshal([]byte(written), &pod); err != nil {
+		t.Fatal(err)
+	}
+	want := []wire.Probe{{Address: "127.0.0.1:1", Timeout: time.Second}, {Address: "127.0.0.1:3", Timeout: time.Second}}
+	if diff := cmp.Diff(want, neighbourProbes(&pod, "app")); diff != "" {
+		t.Error(diff)
 	}
 }

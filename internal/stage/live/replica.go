@@ -111,6 +111,7 @@ func (r *replica) give(ctx context.Context, link *helper.Link, wanted helper.Bui
 	if status := link.Status(); status.Digest == wanted.Synced.Digest && status.Phase != wire.Ended {
 		return wire.Reply{}, nil
 	}
-	update := &wire.Update{Probes: probesOf(r.latestPod(), r.container), Grace: grace}
+	pod := r.latestPod()
+	update := &wire.Update{Probes: probesOf(pod, r.container), Neighbours: neighbourProbes(pod, r.container.Name), Grace: grace}
 	return link.Give(ctx, wire.Request{Update: update}, wanted)
 }

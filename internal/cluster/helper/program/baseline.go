@@ -14,9 +14,11 @@ import (
 	"github.com/verify/verify/internal/cluster/helper/wire"
 )
 
-// stamp changes when a file is written. A folder's says nothing of its content.
+// stamp changes when a file is written, or given another mode or owner. A folder's says nothing of its content.
 type stamp struct {
 	Mode    fs.FileMode
+	UID     int    `json:",omitempty"`
+	GID     int    `json:",omitempty"`
 	Size    int64  `json:",omitempty"`
 	Written int64  `json:",omitempty"`
 	Link    string `json:",omitempty"`
@@ -27,7 +29,7 @@ func stampAt(path string) (stamp, error) {
 	if err != nil {
 		return stamp{}, err
 	}
-	found := stamp{Mode: info.Mode()}
+	found := stamp{Mode: info.Mode(), UID: ownerOf(info).uid, GID: ownerOf(info).gid}
 	switch {
 	case info.Mode().IsRegular():
 		found.Size, found.Written = info.Size(), info.ModTime().UnixNano()

@@ -75,7 +75,7 @@ func sumOf(path string) (string, error) {
 // put makes the entry. last is what was there, if anything.
 func (d disk) put(entry wire.Entry, last placed) (stamp, error) {
 	place := d.place(entry.Path)
-	owner, err := d.ownerFor(entry)
+	owner, err := d.ownerFor(entry, last)
 	if err != nil {
 		return stamp{}, err
 	}
@@ -109,11 +109,20 @@ func (d disk) put(entry wire.Entry, last placed) (stamp, error) {
 }
 
 // ownerFor keeps that of a file which the image has, since a step after its COPY may have changed that.
-func (d disk) ownerFor(entry wire.Entry) (owner, error) {
-	if info, err := os.Lstat(entry.Path); err == nil && !d.config.InVolume {
-		return ownerOf(info), nil
+func (d disk) ownerFor(entry wire.Entry, last placed) (owner, error) {
+	if last.Path != "" && !d.config.InVolume {
+		return owner{last.stamp.UID, last.stamp.GID}, nil
 	}
 	return parseOwner(entry.Owner)
+}
+
+// giveBack undoes a chown, such as an entrypoint makes before it drops its rights. It reports whether the file then has its first stamp.
+func (d disk) giveBack(path string, first stamp) bool {
+	if os.Lchown(d.place(path), first.UID, first.GID) != nil {
+		return false
+	}
+	now, _ := d.stampOf(path)
+	return now == first
 }
 
 func (d disk) make(entry wire.Entry, place string) error {

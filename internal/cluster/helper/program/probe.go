@@ -3,11 +3,8 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"os"
 	"slices"
 	"strconv"
@@ -31,18 +28,25 @@ const (
 type prober struct {
 	children *children
 	process  *child
-	// tell is given the reason of each failure.
-	tell func(why string)
+	// report edits the status, unless another process has taken over.
+	report func(edit func(*wire.Status))
 }
 
 // awaitReady is false if the process ends first. ports are those that the process before it listened on.
 func (p prober) awaitReady(update wire.Update, ports []int) bool {
 	began := time.Now()
-	if len(update.Probes) == 0 {
-		return p.repeat(func() error { return seemsStarted(ports, time.Since(began), update.Grace) })
+	if len(update.Probes) == 0 && !p.repeat(func() error { return seemsStarted(ports, time.Since(began), update.Grace) }) {
+		return false
 	}
-	for _, probe := range update.Probes {
-		if !p.repeat(func() error { return p.try(probe) }) {
+	for _, probe := range slices.Concat(update.Probes, update.Neighbours) {
+		hasPassed := p.repeat(func() error {
+			err := p.try(probe)
+			if probe.Limit > 0 && time.Since(began) > probe.Limit {
+				p.report(func(status *wire.Status) { status.IsLate = true })
+			}
+			return err
+		})
+		if !hasPassed {
 			return false
 		}
 	}
@@ -55,7 +59,7 @@ func (p prober) repeat(try func() error) bool {
 		if err == nil {
 			return !p.process.hasEnded()
 		}
-		p.tell(err.Error())
+		p.report(func(status *wire.Status) { status.Unready = err.Error() })
 		// A refused connection costs the process nothing, while any other try may be work for it.
 		pause := max(leastPause, time.Since(began)/50)
 		if !errors.Is(err, syscall.ECONNREFUSED) {
@@ -105,34 +109,7 @@ func (p prober) try(probe wire.Probe) error {
 	if len(probe.Command) > 0 {
 		return p.tryCommand(probe)
 	}
-	connection, err := net.DialTimeout("tcp", probe.Address, probe.Timeout)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = connection.Close() }()
-	if probe.Request == "" {
-		return nil
-	}
-	if err := connection.SetDeadline(time.Now().Add(probe.Timeout)); err != nil {
-		return err
-	}
-	if _, err := io.WriteString(connection, probe.Request); err != nil {
-		return err
-	}
-	response := bufio.NewReader(connection)
-	statusLine, err := response.ReadString('\n')
-	if err != nil {
-		return errors.New("the request gets no answer")
-	}
-	// A server would complain of a client that leaves before the end.
-	_ = connection.SetDeadline(time.Now().Add(2 * leastPause))
-	_, _ = io.Copy(io.Discard, response)
-
-	_, status, _ := strings.Cut(strings.TrimSpace(statusLine), " ")
-	if !strings.HasPrefix(status, "2") && !strings.HasPrefix(status, "3") {
-		return fmt.Errorf("the answer is %.40q", status)
-	}
-	return nil
+	return tryNetwork(probe)
 }
 
 func (p prober) tryCommand(probe wire.Probe) error {

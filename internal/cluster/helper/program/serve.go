@@ -103,6 +103,7 @@ func (a *application) start(update *wire.Update) error {
 	a.process.Store(process)
 	a.change(func(status *wire.Status) {
 		status.Starts, status.Phase, status.Unready, status.ExitCode = status.Starts+1, wire.Running, "", 0
+		status.IsLate = false
 		if update != nil {
 			status.Digest, status.Phase = update.Digest, wire.Starting
 		}
@@ -123,9 +124,7 @@ func (a *application) follow(process *child, update *wire.Update, ports []int) {
 	}
 	hasStarted := true
 	if update != nil {
-		prober := prober{children: a.children, process: process, tell: func(why string) {
-			ifCurrent(func(status *wire.Status) { status.Unready = why })
-		}}
+		prober := prober{children: a.children, process: process, report: ifCurrent}
 		hasStarted = prober.awaitReady(*update, ports)
 	}
 	if hasStarted {
@@ -139,7 +138,7 @@ func (a *application) follow(process *child, update *wire.Update, ports []int) {
 		return
 	}
 	if hasStarted || a.now().IsDisturbed {
-		os.Exit(process.exitCode)
+		os.Exit(process.exitCode) //nolint:gocritic // no update may begin in a container that is ending
 	}
 	_ = stopAll(0) // the next update tries again, and reports it
 	fmt.Println(wire.EndedLine)

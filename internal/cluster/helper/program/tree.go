@@ -137,7 +137,7 @@ func (t *tree) sweep(wanted map[string]wire.Entry) error {
 		switch {
 		case isWanted && entry.Mode.Type() == now.Mode.Type():
 			return nil
-		case !isWanted && wasThere && first == now:
+		case !isWanted && wasThere && (first == now || t.giveBack(path, first)):
 			return nil
 		case !isWanted && wasThere:
 			return fmt.Errorf("the process has changed %s, which only the image can put back", path)

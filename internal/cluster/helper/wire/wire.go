@@ -112,6 +112,8 @@ type Update struct {
 	Image []Entry `json:"image,omitempty"`
 	// Probes have to pass in this order before the application counts as ready.
 	Probes []Probe `json:"probes,omitempty"`
+	// Neighbours are the probes of the pod's other containers, which may depend on this one. They have to pass after that.
+	Neighbours []Probe `json:"neighbours,omitempty"`
 	// Grace is the time that an application without probes would have had in a new pod.
 	Grace time.Duration `json:"grace,omitempty"`
 }
@@ -123,6 +125,8 @@ type Probe struct {
 	// Request is a whole HTTP request.
 	Request string        `json:"request,omitempty"`
 	Timeout time.Duration `json:"timeout"`
+	// Limit is how long the process may take to pass, before the kubelet could kill it in a new pod. It is zero if there is none.
+	Limit time.Duration `json:"limit,omitempty"`
 }
 
 // Start begins a test.
@@ -165,6 +169,8 @@ type Status struct {
 	Phase  Phase  `json:"phase"`
 	// Unready says why a probe fails while the phase is Starting.
 	Unready string `json:"unready,omitempty"`
+	// IsLate says that the process has taken longer than a probe's Limit.
+	IsLate bool `json:"isLate,omitempty"`
 	// ExitCode is as a runtime would give it, and OutputSize is how much a test has printed. They are set once the phase is Ended.
 	ExitCode   int   `json:"exitCode,omitempty"`
 	OutputSize int64 `json:"outputSize,omitempty"`

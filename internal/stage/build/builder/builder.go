@@ -6,6 +6,7 @@ package builder
 
 import (
 	"context"
+	"slices"
 
 	"github.com/verify/verify/internal/stage/build/inputs"
 	"github.com/verify/verify/pkg/config"
@@ -30,6 +31,11 @@ type Base struct {
 	Identity string
 	// PulledAs has the identities that it had in its registry, if it lies in the Docker engine.
 	PulledAs []string
+}
+
+// IsStill allows for a base that a build has pulled meanwhile.
+func (b Base) IsStill(later Base) bool {
+	return b.Identity == later.Identity || slices.Contains(later.PulledAs, b.Identity)
 }
 
 // Location is where an image lies once it is built.

@@ -2,6 +2,7 @@ package builder
 
 import (
 	"context"
+	"errors"
 
 	"github.com/verify/verify/internal/cluster/helper"
 	"github.com/verify/verify/internal/sys/watch"
@@ -22,9 +23,14 @@ type Mirror interface {
 	Peek() (*helper.Files, error)
 	// Read gives the files that a build would put there now. It tells reads of any input that the build did not have.
 	Read(ctx context.Context, reads func(watch.Input), sink result.Sink) (*helper.Files, error)
+	// CheckBases fails unless a build would start from the same images as the last. It is slow, and may run beside the other methods.
+	CheckBases(ctx context.Context) error
 	// Close removes what Read has made.
 	Close()
 }
+
+// ErrBaseChanged is for CheckBases.
+var ErrBaseChanged = errors.New("its base image has changed")
 
 // NeedsBuildError says why only a build can give what the sources now mean.
 type NeedsBuildError struct{ Reason string }

@@ -28,15 +28,22 @@ type copies struct {
 type plainCopy struct {
 	// sources are clean paths or globs.
 	sources []string
-	// destination may hold variables.
-	destination string
-	// folder is the WORKDIR at that step. It is empty if that is the image's own.
-	folder string
-	owner  string
+	destination
+	// overwritten has the destinations of the later steps that are not plain. Which file wins there cannot be known.
+	overwritten []destination
+	owner       string
 	// mode is nil without --chmod.
 	mode *fs.FileMode
 	// isLate says that no RUN follows.
 	isLate bool
+}
+
+// destination is that of a COPY or an ADD.
+type destination struct {
+	// written may hold variables.
+	written string
+	// folder is the WORKDIR at that step. It is empty if that is the image's own.
+	folder string
 }
 
 // findCopies takes the name of the final stage, which is empty for the last.
@@ -88,23 +95,39 @@ func splitCopies(commands []instructions.Command, r *reader) (plain []plainCopy,
 			folder = folderAfter(folder, change.Path)
 		}
 		each, isPlain := plainCopyOf(command, r)
+		written, isCopying := destinationIn(command)
+		each.written, each.isLate = written, !has[*instructions.RunCommand](later)
 		// Only a step's own variables and folder are known, or else those that the image ends up with.
+		isKnown := !strings.Contains(written, "$") || !has[*instructions.EnvCommand](later) && !has[*instructions.ArgCommand](commands)
 		if has[*instructions.WorkdirCommand](later) {
 			each.folder = folder
-			isPlain = isPlain && (folder != "" || path.IsAbs(each.destination))
+			isKnown = isKnown && (folder != "" || path.IsAbs(written))
 		}
-		if strings.Contains(each.destination, "$") && (has[*instructions.EnvCommand](later) || has[*instructions.ArgCommand](commands)) {
-			isPlain = false
+		if !isKnown {
+			isPlain, each.destination = false, destination{written: "/"}
 		}
-		each.isLate = !has[*instructions.RunCommand](later)
 		if isPlain {
 			plain = append(plain, each)
+		} else if isCopying {
+			for earlier := range plain {
+				plain[earlier].overwritten = append(plain[earlier].overwritten, each.destination)
+			}
 		}
 		if !isPlain || !each.isLate {
 			others = append(others, command)
 		}
 	}
 	return plain, others
+}
+
+func destinationIn(command instructions.Command) (written string, isCopying bool) {
+	switch step := command.(type) {
+	case *instructions.CopyCommand:
+		return step.DestPath, true
+	case *instructions.AddCommand:
+		return step.DestPath, true
+	}
+	return "", false
 }
 
 func has[Kind instructions.Command](commands []instructions.Command) bool {
@@ -132,7 +155,7 @@ func plainCopyOf(command instructions.Command, r *reader) (plain plainCopy, isPl
 	if !isCopy || step.From != "" || step.Parents || len(step.ExcludePatterns)+len(step.SourceContents) > 0 {
 		return plainCopy{}, false
 	}
-	plain = plainCopy{destination: step.DestPath, owner: step.Chown}
+	plain = plainCopy{owner: step.Chown}
 	if step.Chmod != "" {
 		bits, err := strconv.ParseUint(step.Chmod, 8, 9)
 		if err != nil {

@@ -39,11 +39,13 @@ type laidOut struct {
 	roots   []string
 	// named has the items that the rules have given a place, and the folders above them.
 	named map[string]bool
+	// contested has the items whose place a later step may also write to.
+	contested map[string]bool
 }
 
 // of also gives the items that a step may read. While those stay as they are, a new image would differ only in the files.
 func (l layout) of(items map[string]inputs.Item) (files *helper.Files, read map[string]inputs.Item, err error) {
-	o := &laidOut{layout: l, items: items, names: slices.Sorted(maps.Keys(items))}
+	o := &laidOut{layout: l, items: items, names: slices.Sorted(maps.Keys(items)), contested: map[string]bool{}}
 	o.entries, o.sources, o.named = map[string]wire.Entry{}, map[string]string{}, map[string]bool{}
 	inferred := o.matching(l.rules.Infer...)
 	for _, step := range l.copies.plain {
@@ -57,7 +59,7 @@ func (l layout) of(items map[string]inputs.Item) (files *helper.Files, read map[
 	read = map[string]inputs.Item{}
 	for _, name := range o.names {
 		isIn := func(source string) bool { _, _, found := below(source, name); return found }
-		if !o.named[name] && slices.ContainsFunc(l.copies.read, isIn) {
+		if o.contested[name] || !o.named[name] && slices.ContainsFunc(l.copies.read, isIn) {
 			read[name] = items[name]
 		}
 	}
@@ -98,10 +100,11 @@ func (o *laidOut) addCopy(step plainCopy, inferred map[string]bool) error {
 	if !step.isLate && len(inferred) == 0 {
 		return nil
 	}
-	destination, isFolder, err := o.destinationOf(step)
+	destination, isFolder, err := o.resolve(step.destination)
 	if err != nil {
 		return err
 	}
+	isContested := o.overwrites(step.overwritten)
 	for _, source := range step.sources {
 		for _, name := range o.names {
 			match, rest, found := below(source, name)
@@ -115,6 +118,10 @@ func (o *laidOut) addCopy(step plainCopy, inferred map[string]bool) error {
 				o.addRoot(root, target)
 				continue // a folder's content is copied, and not the folder
 			}
+			if isContested(target) {
+				o.contested[name] = true
+				continue
+			}
 			o.named[name] = o.named[name] || inferred[name]
 			o.add(name, target, step)
 			o.addRoot(root, target)
@@ -125,10 +132,23 @@ func (o *laidOut) addCopy(step plainCopy, inferred map[string]bool) error {
 
 func (o *laidOut) workingDir() string { return path.Join("/", o.startup.WorkingDir) }
 
-func (o *laidOut) destinationOf(step plainCopy) (destination string, isFolder bool, err error) {
-	expanded, err := o.copies.lexer.ProcessWordWithMatches(step.destination, shell.EnvsFromSlice(o.startup.Env))
+// overwrites gives a test of whether any of those steps may write to a path.
+func (o *laidOut) overwrites(steps []destination) func(target string) bool {
+	var places []string
+	for _, step := range steps {
+		// One that cannot be resolved may be anywhere.
+		place, _, _ := o.resolve(step)
+		places = append(places, cmp.Or(place, "/"))
+	}
+	return func(target string) bool {
+		return slices.ContainsFunc(places, func(place string) bool { return wire.IsWithin(target, place) })
+	}
+}
+
+func (o *laidOut) resolve(step destination) (destination string, isFolder bool, err error) {
+	expanded, err := o.copies.lexer.ProcessWordWithMatches(step.written, shell.EnvsFromSlice(o.startup.Env))
 	if err != nil || len(expanded.Unmatched) > 0 {
-		return "", false, fmt.Errorf("its Dockerfile copies to %s, whose variables are not the image's", step.destination)
+		return "", false, fmt.Errorf("its Dockerfile copies to %s, whose variables are not the image's", step.written)
 	}
 	written, folder := expanded.Result, cmp.Or(step.folder, o.workingDir())
 	destination = path.Clean(written)

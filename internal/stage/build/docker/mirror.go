@@ -161,6 +161,14 @@ func (m *mirror) Read(context.Context, func(watch.Input), result.Sink) (*helper.
 	return m.Peek()
 }
 
+func (m *mirror) CheckBases(ctx context.Context) error {
+	now, _, err := m.sources.findBases(ctx, m.sources.images)
+	if err == nil && !slices.EqualFunc(m.sources.bases, now, builder.Base.IsStill) {
+		return builder.ErrBaseChanged
+	}
+	return err
+}
+
 func (m *mirror) Close() {}
 
 // firstDifference is empty if there is none.

@@ -76,6 +76,8 @@ func TestWhereTheSourcesGo(t *testing.T) {
 		"an unknown folder": {dockerfile: "FROM base; COPY src .; WORKDIR /app", want: "copies no file after its last RUN"},
 		"another stage":     {dockerfile: "FROM base AS one; COPY . .; FROM base; COPY --from=one /app .", want: "copies no file"},
 		"an argument":       {dockerfile: "FROM base; ARG HOME; COPY src $HOME", want: "copies no file"},
+		"a later ADD":       {dockerfile: "FROM base; COPY src .; ADD main.py deep/", want: "/app/a.py in /app"},
+		"one to the root":   {dockerfile: "FROM base; COPY src .; COPY --from=x /a /", want: "copies no file"},
 		"an unset variable": {dockerfile: "FROM base; COPY src $OTHER", want: "whose variables are not the image's"},
 		"something remote":  {dockerfile: "FROM base; ADD https://example.com/x .; COPY src .", want: "cannot be followed"},
 		"manual, less strip": {
@@ -110,6 +112,8 @@ func TestWhichChangesNeedABuild(t *testing.T) {
 		"what another stage reads":  {dockerfile: "FROM base; COPY src .; RUN make; " + plain, written: "src/a.py", want: "src/a.py has changed"},
 		"what a RUN mounts":         {dockerfile: "FROM base; RUN --mount=target=/s x; COPY . .", written: "src/a.py", want: "src/a.py"},
 		"what an ADD reads":         {dockerfile: plain + "; ADD main.py /x", written: "main.py", want: "main.py has changed"},
+		"what a later step writes":  {dockerfile: plain + "; COPY --from=x /a src", written: "src/a.py", want: "src/a.py has changed"},
+		"beside what it writes":     {dockerfile: plain + "; COPY --from=x /a src", written: "main.py"},
 		"a new place at the top":    {dockerfile: "FROM base; COPY src /", written: "src/new.py", want: "/new.py is in a place"},
 		"what a rule names":         {dockerfile: early, rules: `{"infer": ["**/*.js"]}`, written: "src/new/c.js"},
 		"what a rule does not name": {dockerfile: early, rules: `{"infer": ["**/*.js"]}`, written: "src/a.py", want: "src/a.py has changed"},

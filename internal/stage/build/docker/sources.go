@@ -38,7 +38,8 @@ type Sources struct {
 
 	// pinnedTo has the images of other artifacts that the Dockerfile was last found to name.
 	pinnedTo []string
-	// bases and basesErr are what the last HashSources found.
+	// images, bases and basesErr are what the last HashSources found.
+	images   []imageUse
 	bases    []builder.Base
 	basesErr error
 	// mayTrigger says that a base image's ONBUILD steps may read the context.
@@ -82,6 +83,7 @@ func (s *Sources) HashSources(ctx context.Context, h *inputs.Hasher) (complete b
 	// Only a build says what is wrong with a sibling that is missing, or out of order.
 	found.unknowable = found.unknowable || slices.ContainsFunc(pinned.names, s.job.IsOutOfOrder)
 	var triggers []string
+	s.images = found.images
 	s.bases, triggers, s.basesErr = s.findBases(ctx, found.images)
 	triggered := readTriggers(triggers)
 	found.include(triggered)

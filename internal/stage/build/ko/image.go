@@ -32,7 +32,7 @@ const (
 )
 
 func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error) {
-	from := cmp.Or(k.job.Pinned(k.settings.FromImage), k.settings.FromImage, defaultBase)
+	from := k.baseName()
 	if from == "scratch" {
 		return empty.Image, nil
 	}
@@ -45,6 +45,10 @@ func (k *koBuilder) base(ctx context.Context, platform string) (v1.Image, error)
 	}
 	k.bases[platform] = base
 	return base, nil
+}
+
+func (k *koBuilder) baseName() string {
+	return cmp.Or(k.job.Pinned(k.settings.FromImage), k.settings.FromImage, defaultBase)
 }
 
 // assemble gives the same image for the same inputs: nothing in it has a time.

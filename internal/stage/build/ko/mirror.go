@@ -95,6 +95,25 @@ func (m *mirror) Read(ctx context.Context, reads func(watch.Input), sink result.
 	return files, err
 }
 
+func (m *mirror) CheckBases(ctx context.Context) error {
+	// There is none for scratch.
+	for platform, built := range m.builder.bases {
+		now, err := m.builder.job.Registry.Fetch(ctx, m.builder.baseName(), platform)
+		if err != nil {
+			return err
+		}
+		was, wasErr := built.Digest()
+		is, isErr := now.Digest()
+		if err := errors.Join(wasErr, isErr); err != nil {
+			return err
+		}
+		if is != was {
+			return builder.ErrBaseChanged
+		}
+	}
+	return nil
+}
+
 func (m *mirror) Close() {
 	if m.folder != nil {
 		m.folder.Remove()
