@@ -24,7 +24,7 @@ func TestWhatKeepsAnImageFromEverBeingSynced(t *testing.T) {
 		"a test in Docker":         {app, "verify: [{name: t, in: docker, container: {image: app}}]", false},
 		"a test's service":         {app, "verify: [{name: t, in: cluster, container: {image: x}, services: {s: {image: app, port: 1}}}]", false},
 		"a test's init container":  {app, jobTest + ", pod: {initContainers: [{name: i, image: x}]}}]", false},
-		"a test's template":        {app, "verify: [{name: t, host: {command: [x, '{{.IMAGE_FULLY_QUALIFIED_app}}']}}]", false},
+		"a test's template":        {app, "verify: [{name: t, host: {command: [x], env: [{name: I, value: '{{.IMAGE_TAG_app}}'}]}}]", false},
 		"a step":                   {app, hostTest + "teardown: [{run: {name: s, image: app}}]", false},
 		"a check of the image":     {app, hostTest + "test: [{image: app, custom: [{command: x}]}]", false},
 		"a deployment's hook":      {app, hostTest + "deploy: {kubectl: {hooks: {after: [{host: {command: [x]}}]}}}", false},
