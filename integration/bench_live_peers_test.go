@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path"
 	"regexp"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -100,6 +101,11 @@ func liveTilt(p *project, name string) *liveLoop {
 	up.Env = append(os.Environ(), "TILT_DISABLE_ANALYTICS=1", "HOME="+home, "XDG_RUNTIME_DIR="+home, "KUBECONFIG="+p.kubeconfig)
 	l.background(up)
 	l.awaitOutput(0, regexp.MustCompile(`bookmarks │ .* Ready +- `))
+	// Tilt does not wait for Redis to be routed to.
+	p.await("the application to reach Redis", func() bool {
+		asks := strings.Fields("-n " + p.namespace + " exec deployment/bookmarks -- wget -qO /dev/null http://127.0.0.1:8080/healthz")
+		return exec.CommandContext(p.Context(), "kubectl", asks...).Run() == nil
+	})
 	// Tilt runs the tests only after a change. This one fills pytest's cache, as the others' first rounds do.
 	l.editPythonTest()
 	return l
