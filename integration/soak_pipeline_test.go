@@ -6,12 +6,10 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -92,31 +90,6 @@ func (l *lane) moveIn() {
 
 func (l *lane) note(format string, args ...any) {
 	l.history = append(l.history, fmt.Sprintf(format, args...))
-}
-
-// soakCounts says how often each kind of thing has happened.
-type soakCounts struct {
-	mu     sync.Mutex
-	counts map[string]int
-}
-
-func (c *soakCounts) add(kind string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.counts == nil {
-		c.counts = map[string]int{}
-	}
-	c.counts[kind]++
-}
-
-func (c *soakCounts) String() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	var text strings.Builder
-	for _, kind := range slices.Sorted(maps.Keys(c.counts)) {
-		fmt.Fprintf(&text, "%5d  %s\n", c.counts[kind], kind)
-	}
-	return text.String()
 }
 
 // wantEveryKindOfEvent fails a soak of full length whose disturbances have all missed, since that would prove nothing.

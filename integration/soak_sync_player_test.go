@@ -18,7 +18,7 @@ const longestHesitation = 10 * time.Second
 type syncPlayer struct {
 	*project
 	story   syncStory
-	counts  *syncCounts
+	counts  *soakCounts
 	disk    projectDisk
 	relay   *faultproxy.Relay
 	loop    *devLoop
@@ -26,7 +26,7 @@ type syncPlayer struct {
 	history []string
 }
 
-func playSyncStory(p *project, story syncStory, counts *syncCounts) {
+func playSyncStory(p *project, story syncStory, counts *soakCounts) {
 	s := &syncPlayer{project: p.withBuildTools(), story: story, counts: counts, disk: projectDisk{p.dir, p.TempDir()}}
 	s.relay = p.throughRelay(0)
 	p.Cleanup(func() {

@@ -9,7 +9,7 @@ import (
 
 // TestEveryEditGetsTheVerdictOfAFreshBuild is the short form of TestSoakSync.
 func TestEveryEditGetsTheVerdictOfAFreshBuild(t *testing.T) {
-	counts := &syncCounts{}
+	counts := newSyncCounts()
 	t.Cleanup(func() { t.Logf("\n%s", counts) })
 	// The 30 edits of this seed have every kind of edit and of upset.
 	const seed = 26

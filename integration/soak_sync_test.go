@@ -19,7 +19,7 @@ var soakEdits = flag.Int("soak.edits", fullSyncSoak, "how many edits the sync so
 // TestSoakSync makes seeded edits under dev loops, and wants each verdict to be the one that a fresh build would get.
 func TestSoakSync(t *testing.T) {
 	began := time.Now()
-	counts := &syncCounts{}
+	counts := newSyncCounts()
 	t.Cleanup(func() {
 		t.Logf("seed %d, %d lanes, %s:\n%s", *soakSeed, *soakLanes, time.Since(began).Round(time.Second), counts)
 		if counts.of(countOfEdits) >= fullSyncSoak {
@@ -40,7 +40,7 @@ func TestSoakSync(t *testing.T) {
 }
 
 // wantEveryKindOfSyncEvent keeps a soak from passing because what it is about never happened.
-func wantEveryKindOfSyncEvent(t *testing.T, counts *syncCounts) {
+func wantEveryKindOfSyncEvent(t *testing.T, counts *soakCounts) {
 	wanted := []string{countOfSynced, countOfRebuilt, countOfFreshBuilds}
 	for _, upset := range syncUpsets {
 		wanted = append(wanted, upset.countName())
