@@ -110,56 +110,18 @@ func BenchmarkPipeline(b *testing.B) {
 	}
 }
 
-// devProject has 20,000 files that the loop watches.
-func devProject(b *testing.B) (*project, *devLoop) {
+// BenchmarkIdleDev has the loop watch 20,000 files, of which none changes.
+func BenchmarkIdleDev(b *testing.B) {
 	p := newSerialProject(b)
 	p.shop()
 	for i := range 20_000 {
 		p.write(fmt.Sprintf("many/%d/%d", i/20, i), "")
 	}
-	p.write("run.sh", "true")
 	p.write("skaffold.yaml", shopForBoth+`
-  - {name: script, files: {/run.sh: run.sh}, container: {image: "busybox:1.35", command: [sh, /run.sh]}, executionMode: {kubernetesCluster: {}}}
   - {name: watcher, watch: [many], host: {command: ["true"]}}`)
 	l := p.dev()
-	l.until("round 1: 3 passed")
-	return p, l
-}
-
-func BenchmarkDev(b *testing.B) {
-	p, l := devProject(b)
+	l.until("round 1: 2 passed")
 	defer func() { l.press("q"); l.exits(0) }()
-	// The floor has a namespace of its own, which is emptied between its runs.
-	other := newSerialProject(b)
-	times := map[string][]time.Duration{}
-	take := func(name string, work func()) {
-		coolDown(2)
-		times[name] = append(times[name], timed(work))
-	}
-	for i := range *benchRounds*3 | 1 {
-		take("floor", func() { other.floor(1) })
-		other.deleteAllPods()
-		take("script", func() { p.write("run.sh", fmt.Sprint("true ", i)); l.until(`round \d+: 3 passed`) })
-	}
-	scratch := newSerialProject(b)
-	scratch.shop()
-	for range *benchRounds {
-		scratch.editShop()
-		take("compile", func() {
-			scratch.shell(scratch.dir, "go build -trimpath -o shop .", append(scratch.env, "CGO_ENABLED=0")...)
-		})
-		take("rollout", func() {
-			p.kubectl("rollout", "restart", "deployment/shop")
-			p.kubectl("rollout", "status", "deployment/shop")
-		})
-		take("source", func() { p.editShop(); l.until(`round \d+: 3 passed`) })
-	}
-	medians := map[string]float64{}
-	for _, name := range []string{"floor", "script", "compile", "rollout", "source"} {
-		medians[name] = reportTimes(b, name, times[name]).Seconds()
-	}
-	b.ReportMetric(medians["floor"]+0.5, "script-target-s")
-	b.ReportMetric(medians["compile"]+medians["rollout"]+medians["floor"]+1, "source-target-s")
 
 	coolDown(10)
 	before := l.cpuTicks()

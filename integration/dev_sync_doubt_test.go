@@ -3,6 +3,7 @@
 package integration
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -85,4 +86,83 @@ func TestAnApplicationThatRenamesASyncedFileRunsWithoutTheHelper(t *testing.T) {
 	l := p.dev()
 	l.verdict("1 passed", "edited")
 	l.says("the helper cannot be used here")
+}
+
+func TestASyncDoesNotHideAProbeThatFails(t *testing.T) {
+	t.Parallel()
+	// busybox answers /ready with a redirect to /ready/, which is a 404 once the folder has no index.
+	const serves = "mkdir -p /tmp/www/ready; cp word.txt /tmp/www/index.html; %s exec httpd -f -p 8080 -h /tmp/www"
+	const sidecar = `{name: side, image: "busybox:1.35", command: [sleep, "600"], ` +
+		`readinessProbe: {httpGet: {port: 8080, path: /ready/}, periodSeconds: 1}}, {name: web,`
+	plain := syncedWorkload("Deployment", "", "", "")
+	for name, workload := range map[string]string{
+		"behind a redirect": strings.Replace(plain, "port: 8080}", "port: 8080, path: /ready}", 1),
+		"of a sidecar":      strings.Replace(plain, "{ name: web,", sidecar, 1),
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := syncedProject(t)
+			p.write("app.yaml", workload)
+			p.write("app/src/serve.sh", fmt.Sprintf(serves, "touch /tmp/www/ready/index.html;"))
+			l := p.dev()
+			l.verdict("1 passed", "one")
+			p.write("app/src/serve.sh", fmt.Sprintf(serves, ""))
+			if text := l.until(`does not pass its probe with the new files: .*404`); strings.Contains(text, "[asks]") {
+				t.Errorf("the test has run:\n%s", text)
+			}
+		})
+	}
+}
+
+func TestAFileThatALaterCopyReplacesIsNotSynced(t *testing.T) {
+	p := syncedProject(t)
+	const earlierStage = "FROM busybox:1.35 AS made\nRUN echo made >/word.txt\n"
+	p.write("app/Dockerfile", earlierStage+p.text(syncedDockerfile)+"\nCOPY --from=made /word.txt /app/\n")
+	l := p.dev()
+	l.verdict("1 passed", "made writable cache serve.sh word.txt")
+	p.write("app/src/word.txt", "two")
+	l.verdict("1 passed", "made writable cache serve.sh word.txt")
+}
+
+// The port that opens late stands in for the route of a busy node.
+func TestAWarmTestWaitsForALateRoute(t *testing.T) {
+	p := syncedProject(t)
+	const services = `targetPort: 8081}]}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: closed}, spec: {selector: {app: web}, ports: [{port: 9}]}}`
+	p.write("app.yaml", strings.Replace(syncedWorkload("Deployment", "", "", ""), "targetPort: 8080}]}}", services, 1))
+	const opensLate = "(until netstat -tn | grep -q :8080; do sleep 0.1; done; sleep 3; httpd -p 8081 -h /tmp/www) &\n"
+	p.write("app/src/serve.sh", opensLate+p.text(syncedServer))
+	l := p.dev()
+	l.until(endOfRound)
+	for _, needs := range []string{"second", "third"} {
+		p.awaitHeldPod()
+		p.write("app/needs.txt", needs)
+		l.verdict(wasRebuilt, firstAnswer)
+	}
+	if count := strings.Count(l.all(), ":9\n"); count != 1 {
+		t.Errorf("the closed port was waited for %d times:\n%s", count, l.all())
+	}
+}
+
+func TestASyncDoesNotHideANewBaseImageOfKo(t *testing.T) {
+	p := syncedProject(t)
+	base := "localhost:5000/" + p.namespace + "/base"
+	pushBase := func(edition string) {
+		p.write("base/Dockerfile", "FROM busybox:1.35\nENV EDITION="+edition)
+		p.shell(p.dir, fmt.Sprintf("docker build -q -t %[1]s base && docker push -q %[1]s && docker rmi %[1]s", base))
+	}
+	serve := func(word string) {
+		program := strings.NewReplacer(`"WORD"`, `"`+word+` "+os.Getenv("EDITION")`, `"fmt";`, `"fmt"; "os";`)
+		p.write("app/main.go", program.Replace(devService))
+	}
+	pushBase("old")
+	serve("one")
+	p.write("app/go.mod", "module app\ngo 1.21")
+	build := strings.Replace(syncedBuild, "context: app", "context: app, ko: {fromImage: '"+base+"'}", 1)
+	p.write("verify.yaml", build+plainManifests+asksEveryReplica)
+	l := p.dev()
+	l.verdict("1 passed", "one old")
+	pushBase("new")
+	serve("two")
+	l.verdict(wasRebuilt, "two new")
 }

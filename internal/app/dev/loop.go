@@ -226,10 +226,11 @@ func (l *loop) play(ctx context.Context, cause trigger) *console.Round {
 	if l.broken = err; err == nil {
 		l.standing = run
 	}
-	if shortCuts := l.session.ShortCuts(); err == nil && l.rounds > 1 {
+	shortCuts := l.session.ShortCuts()
+	if err == nil && l.rounds > 1 {
 		round.HasSynced, round.HasBuilt = shortCuts.HasSynced, shortCuts.HasBuilt
 	}
-	if err == nil && l.session.ShortCuts().IsVoid {
+	if err == nil && shortCuts.IsVoid {
 		round.Interrupted = "run again"
 	}
 	if ctx.Err() != nil && slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome == result.Cancelled }) {

@@ -28,7 +28,7 @@ import (
 // Architectures are those of the nodes that the helper can run on.
 var Architectures = []string{"amd64", "arm64"}
 
-//go:embed program/*.go wire/*.go
+//go:embed filesum/*.go program/*.go wire/*.go
 var source embed.FS
 
 // goMod makes the source a module of its own, in which its import paths still hold.

@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/application"
+	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/internal/sys/safe"
@@ -65,6 +66,7 @@ func (p *planner) addCheckNode(gate, barrier []graph.ID) []graph.ID {
 	}
 	values, wait := p.plan.values, waitOptions(p.plan.modules...)
 	skipsWait := slices.ContainsFunc(p.plan.modules, p.skipsWait)
+	isLoop := p.plan.Settings.Build.Mode() == builder.ModeDev
 	node := graph.Node{ID: checkID, Needs: gate, After: slices.Concat(p.buildsToKnow(), p.deployedSyncs()), Lifetime: graph.OneRound}
 	// The rules are not about the process that a sync ends. Without any, the two can look at the same time.
 	if !values.rules.IsEmpty() {
@@ -87,6 +89,9 @@ func (p *planner) addCheckNode(gate, barrier []graph.ID) []graph.ID {
 				redeployNextRound(task, task.Application.Writers(work.AnyObject))
 			}
 			return err
+		}
+		if isLoop {
+			task.Routes.Doubt(watch.Rerouted)
 		}
 		watch.Start(ctx, task.Objects())
 		task.Watch.Store(watch)

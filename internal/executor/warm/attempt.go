@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -135,7 +136,7 @@ func (a *attempt) begin(ctx context.Context, link *helper.Link, start wire.Start
 		a.begun = time.Now()
 		a.events.Enter(result.Running)
 	}
-	start.Routes, start.RouteLimit = a.round.Routes.Pending()
+	start.Routes, start.RouteLimit = a.round.Routes.toTry(a.unreachable)
 	request := wire.Request{Start: &start, FollowFrom: new(a.received.Load())}
 	var (
 		reply wire.Reply
@@ -154,6 +155,10 @@ func (a *attempt) begin(ctx context.Context, link *helper.Link, start wire.Start
 	}
 	if err == nil {
 		a.round.Routes.noteWorking()
+	}
+	if len(reply.Unreached) > 0 {
+		a.unreachable.add(reply.Unreached)
+		a.events.Progressf("started although its pod could not connect to the Service at %s", strings.Join(reply.Unreached, " and "))
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ const (
 
 // Pool holds Jobs. Its zero value is ready, and it must be closed. Its methods may be called concurrently.
 type Pool struct {
-	running sync.WaitGroup
+	running     sync.WaitGroup
+	unreachable unreachableRoutes
 
 	mu        sync.Mutex
 	held      []*slot

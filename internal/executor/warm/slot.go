@@ -38,6 +38,8 @@ type slot struct {
 	configVersions string
 	mayLackLinks   atomic.Bool
 	hasServices    bool
+	// unreachable is the pool's.
+	unreachable *unreachableRoutes
 	// outputs is nil unless the test has some.
 	outputs *scratch.Folder
 	// stop has the Job deleted. verdict is set before ended is closed.
@@ -64,7 +66,7 @@ type slot struct {
 
 // start returns once the Job is on its way.
 func (p *Pool) start(ctx context.Context, wanted *description, round Round, isAhead bool) (*slot, error) {
-	s := &slot{test: wanted.test, key: wanted.key, isAhead: isAhead, hasServices: len(wanted.spec.Services) > 0}
+	s := &slot{test: wanted.test, key: wanted.key, isAhead: isAhead, hasServices: len(wanted.spec.Services) > 0, unreachable: &p.unreachable}
 	s.ended, s.released, s.changed = make(chan struct{}), make(chan struct{}), make(chan struct{}, 1)
 	var err error
 	if isAhead {

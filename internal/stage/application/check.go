@@ -128,6 +128,7 @@ func (k *checking) newWatch(seen *snapshot, found findings, drifted []change) *W
 		k.Sink.Warnf("%s", text)
 	}
 	w := &Watch{sink: k.Sink, turn: make(chan struct{}, 1), looker: k.looker, record: newRecord(seen, found)}
+	w.Rerouted = seen.reroutedServices()
 	w.record.awaited = k.Subject.Awaited
 	for _, c := range drifted {
 		w.record.changed = append(w.record.changed, c.key)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner"
@@ -24,6 +26,9 @@ const (
 
 // Watch follows the application while the tests run. Its methods may be called concurrently.
 type Watch struct {
+	// Rerouted are the Services whose pods were new when the application was checked.
+	Rerouted []*corev1.Service
+
 	sink  result.Sink
 	stop  context.CancelFunc
 	rules config.ApplicationRules

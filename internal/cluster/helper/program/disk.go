@@ -3,8 +3,6 @@
 package main
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/helper/filesum"
 	"github.com/verify/verify/internal/cluster/helper/wire"
 )
 
@@ -56,20 +55,9 @@ func (d disk) holds(entry wire.Entry, now stamp) bool {
 	if entry.Sum == "" {
 		return true
 	}
-	sum, err := sumOf(d.place(entry.Path))
+	sum, err := filesum.Of(d.place(entry.Path))
 	// The process cannot read it either.
 	return sum == entry.Sum || errors.Is(err, fs.ErrPermission)
-}
-
-func sumOf(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // put makes the entry. last is what was there, if anything.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -63,8 +62,10 @@ func (t *heldTest) handle(with *session, request wire.Request) wire.Reply {
 	if request.Exit && status.Phase == wire.Ended {
 		os.Exit(status.ExitCode)
 	}
+	var reply wire.Reply
 	if request.Start != nil && status.Starts == 0 {
-		if reply := t.begin(request.Update, *request.Start); t.now().Starts == 0 {
+		reply = t.begin(request.Update, *request.Start)
+		if t.now().Starts == 0 {
 			return reply
 		}
 	}
@@ -73,7 +74,7 @@ func (t *heldTest) handle(with *session, request wire.Request) wire.Reply {
 		t.follower.Store(&more)
 		go t.sendOutput(with, *request.FollowFrom, more)
 	}
-	return wire.Reply{}
+	return reply
 }
 
 // begin takes a nil update for an image that is up to date.
@@ -91,15 +92,14 @@ func (t *heldTest) begin(update *wire.Update, start wire.Start) wire.Reply {
 		}
 		t.change(func(status *wire.Status) { status.Digest = update.Digest })
 	}
-	err := ship(start.Files)
-	if err == nil {
-		awaitRoutes(start.Routes, start.RouteLimit)
-		err = t.start(start.Env)
-	}
-	if err != nil {
+	if err := ship(start.Files); err != nil {
 		return wire.Reply{Refusal: err.Error()}
 	}
-	return wire.Reply{}
+	unreached := awaitRoutes(start.Routes, start.RouteLimit)
+	if err := t.start(start.Env); err != nil {
+		return wire.Reply{Refusal: err.Error()}
+	}
+	return wire.Reply{Unreached: unreached}
 }
 
 // ship writes into files that exist, since those are mounted by themselves.
@@ -115,25 +115,6 @@ func ship(files []wire.ShippedFile) error {
 		}
 	}
 	return nil
-}
-
-// awaitRoutes keeps each try short, since one that comes before its route may hang for minutes.
-func awaitRoutes(addresses []string, limit time.Duration) {
-	const eachTry = 25 * time.Millisecond
-	deadline := time.Now().Add(limit)
-	if len(addresses) == 0 {
-		time.Sleep(limit)
-	}
-	for _, address := range addresses {
-		for time.Now().Before(deadline) {
-			next := time.Now().Add(eachTry)
-			if connection, err := net.DialTimeout("tcp", address, eachTry); err == nil {
-				_ = connection.Close()
-				break
-			}
-			time.Sleep(time.Until(next))
-		}
-	}
 }
 
 func (t *heldTest) start(env []string) error {

@@ -187,6 +187,8 @@ type Reply struct {
 
 	// Missing has the sums of the files that an Update needs, and that came with no blob.
 	Missing []string `json:"missing,omitempty"`
+	// Unreached are the Routes of a Start that took no connection in time.
+	Unreached []string `json:"unreached,omitempty"`
 	// Refusal says why the request cannot give what a new pod would.
 	Refusal string `json:"refusal,omitempty"`
 	// IsLasting says that a new image would be refused for the same reason.

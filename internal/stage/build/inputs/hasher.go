@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -16,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/helper/filesum"
 	"github.com/verify/verify/internal/sys/watch"
 )
 
@@ -112,7 +112,7 @@ func (h *Hasher) Content(name, path string) error {
 		return nil
 	}
 
-	sum, err := SumFile(path)
+	sum, err := filesum.Of(path)
 	h.Text(sum)
 	changed := watch.ChangeTime(info)
 	_, _ = fmt.Fprintln(h.times, info.ModTime().UnixNano(), changed.UnixNano())
@@ -125,16 +125,4 @@ func (h *Hasher) Content(name, path string) error {
 
 func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ELOOP)
-}
-
-// SumFile is the SHA-256 of a file, in hexadecimal.
-func SumFile(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer func() { _ = file.Close() }()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"time"
 
+	"github.com/verify/verify/internal/cluster/helper/filesum"
 	"github.com/verify/verify/internal/sys/ignore"
 	"github.com/verify/verify/internal/sys/watch"
 )
@@ -161,7 +162,7 @@ func (w *listingWalk) sum(name string, info fs.FileInfo) (string, error) {
 	isTrusted := !now.changed.IsZero() && time.Since(now.changed) > trustedAge
 	known, isKnown := w.earlier[name]
 	if !isKnown || known.size != now.size || !known.written.Equal(now.written) || !known.changed.Equal(now.changed) {
-		sum, err := SumFile(filepath.Join(w.root, name))
+		sum, err := filesum.Of(filepath.Join(w.root, name))
 		if err != nil {
 			return "", err
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/verify/verify/internal/cluster/helper"
+	"github.com/verify/verify/internal/cluster/helper/filesum"
 	"github.com/verify/verify/internal/cluster/helper/wire"
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/inputs"
@@ -127,7 +128,7 @@ func filesOf(main goPackage, binary string) (*helper.Files, error) {
 	add := func(name, source string) (err error) {
 		entry := wire.Entry{Path: "/" + name, Mode: fileMode}
 		if source != "" {
-			entry.Sum, err = inputs.SumFile(source)
+			entry.Sum, err = filesum.Of(source)
 			sources[entry.Sum] = source
 		}
 		entries = append(entries, entry)
