@@ -16,7 +16,6 @@ import (
 	"github.com/verify/verify/internal/stage/build/builder"
 	"github.com/verify/verify/internal/stage/build/store"
 	"github.com/verify/verify/internal/sys/fault"
-	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -134,46 +133,6 @@ func redeployNextRound(task work.Task, writers []graph.ID) {
 		}
 		task.RedoNextRound(id)
 	}
-}
-
-// confirm lets a test's verdict stand only if the test ran against this run's version of the application.
-func confirm(ctx context.Context, task work.Task, verdict result.Verdict) result.Verdict {
-	if verdict.Outcome != result.Passed && verdict.Outcome != result.Failed {
-		return verdict
-	}
-	if err := task.Live.ConfirmBases(ctx); err != nil {
-		return unproven(ctx, task, verdict, err)
-	}
-	watch := task.Watch.Load()
-	if watch == nil {
-		return verdict
-	}
-	hasPassed, ofFiles := verdict.Outcome == result.Passed, make(chan error, 1)
-	go func() { ofFiles <- safe.Call(func() error { return confirmFiles(ctx, task, hasPassed) }) }()
-	isVoid, err := watch.Confirm(ctx, task.Objects())
-	if filesErr := <-ofFiles; !isVoid && filesErr != nil {
-		isVoid, err = runsAgain(filesErr), filesErr
-	}
-	// A failure needs no proof.
-	if err == nil || !isVoid && !hasPassed {
-		return verdict
-	}
-	return unproven(ctx, task, verdict, err)
-}
-
-// unproven keeps the test's output, and replaces its outcome.
-func unproven(ctx context.Context, task work.Task, verdict result.Verdict, why error) result.Verdict {
-	instead := verdictOf(ctx, task, diag.Deploy, why)
-	verdict.Outcome, verdict.Diagnosis, verdict.Flaky = instead.Outcome, instead.Diagnosis, false
-	return verdict
-}
-
-func confirmFiles(ctx context.Context, task work.Task, hasPassed bool) error {
-	proof := task.Proof.Load()
-	if proof == nil {
-		return nil
-	}
-	return task.Live.Confirm(ctx, task.Objects(), proof, hasPassed)
 }
 
 // addWatchNode ends the watch once the tests have ended, and holds the record of what they ran against.

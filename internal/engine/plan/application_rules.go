@@ -39,6 +39,7 @@ func (p *planner) addRulesNode() []graph.ID {
 				task.RedoNextRound(id)
 			}
 		}
-		return confirm(ctx, task, verdict)
+		confirming := confirmation{task: task}
+		return confirming.apply(ctx, verdict)
 	}})}
 }

@@ -100,7 +100,8 @@ func (p *Plan) ShellFor(name string, user hold.User) (func(context.Context, work
 		if err != nil {
 			return fault.Verdict(ctx, diag.Step, err)
 		}
-		return runAttempt(ctx, task, asShell(spec, user), t.heldRunner(task), t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
+		held := t.heldRunner(task, func(result.Outcome) {})
+		return runAttempt(ctx, task, asShell(spec, user), held, t.labels.wrap(spec.Name, t.requires.LogSources, task.Sink()))
 	}, nil
 }
 

@@ -235,7 +235,8 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 	if err != nil {
 		return fault.Verdict(ctx, diag.Step, err)
 	}
-	held := t.heldRunner(task)
+	confirming := confirmation{task: task}
+	held := t.heldRunner(task, func(outcome result.Outcome) { confirming.begin(ctx, outcome) })
 	if held == nil {
 		task.Routes.Await(ctx)
 	}
@@ -243,7 +244,7 @@ func (t *test) run(ctx context.Context, task work.Task) result.Verdict {
 	if spec.OutputsDir != "" && !t.requires.NeedsCases {
 		verdict.Cases = task.Output.CasesOf(spec.Name, task.Scope.Try, verdict.Outcome == result.Passed)
 	}
-	return confirm(ctx, task, verdict)
+	return confirming.apply(ctx, verdict)
 }
 
 // specFor is the test as the task's attempt runs it.

@@ -79,13 +79,15 @@ func (v *values) warmRound(task work.Task) warm.Round {
 	}
 }
 
-// heldRunner is nil for a test that is always run as a plain Job.
-func (t *test) heldRunner(task work.Task) executor.HeldRunner {
+// heldRunner is nil for a test that is always run as a plain Job. onExit is as in a warm.Round.
+func (t *test) heldRunner(task work.Task, onExit func(result.Outcome)) executor.HeldRunner {
 	if t.holding.compose == nil {
 		return nil
 	}
 	return func(ctx context.Context, spec executor.Test, compose warm.Compose, sink result.Sink) (result.Verdict, error) {
-		verdict, err := task.Warm.Run(ctx, spec, compose, t.values.warmRound(task), sink)
+		round := t.values.warmRound(task)
+		round.OnExit = onExit
+		verdict, err := task.Warm.Run(ctx, spec, compose, round, sink)
 		if errors.Is(err, executor.ErrNotHeld) {
 			task.Routes.Await(ctx)
 		}

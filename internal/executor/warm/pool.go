@@ -49,6 +49,8 @@ type Round struct {
 	Routes *Routes
 	// AttachesObjects says that a report wants the Job and the pod of a test that fails.
 	AttachesObjects bool
+	// OnExit is needed only by Run. It is told at once what a plain exit means, unless the pod turns out to have been disturbed.
+	OnExit func(result.Outcome)
 }
 
 // Prepare starts the test's Job, unless one is held already. It does nothing for a test that cannot be held, and does not wait for the pod.

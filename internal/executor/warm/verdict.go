@@ -25,8 +25,13 @@ const firstSignalCode = 128
 func (a *attempt) judge(ctx context.Context, status wire.Status) result.Verdict {
 	hasExited := status.Phase == wire.Ended
 	needsJob := a.outputs != nil || status.ExitCode != 0 && a.round.AttachesObjects
-	if hasExited && !needsJob && !status.IsDisturbed && status.ExitCode < firstSignalCode && a.isUndisturbed(ctx) {
-		return diag.Judge(diag.Exit{Subject: fmt.Sprintf("container %q", a.config.Container), Code: status.ExitCode, LastLines: a.lines.Tail()})
+	if hasExited && !needsJob && !status.IsDisturbed && status.ExitCode < firstSignalCode {
+		exit := diag.Exit{Subject: fmt.Sprintf("container %q", a.config.Container), Code: status.ExitCode, LastLines: a.lines.Tail()}
+		verdict := diag.Judge(exit)
+		a.round.OnExit(verdict.Outcome)
+		if a.isUndisturbed(ctx) {
+			return verdict
+		}
 	}
 
 	isOverdue := !hasExited && !a.hasEnded() && ctx.Err() == nil
