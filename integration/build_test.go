@@ -195,7 +195,7 @@ func TestPushUsesCredentialsAndRetries(t *testing.T) {
 	p.write("Dockerfile", fromBusybox)
 	p.builds("build: {artifacts: [{image: app, ko: {main: ./cmd/..., fromImage: scratch}}, {image: other}]}")
 	address, login := p.privateRegistry()
-	p.run(3, "build", "-d", address+"/"+p.namespace).says("0 passed, 2 in error").never("tried again")
+	p.run(3, "build", "-d", address+"/"+p.namespace).says("(?m)^build failed in").never("tried again")
 	login()
 	p.run(0, "build", "-d", address+"/"+p.namespace)
 

@@ -175,13 +175,13 @@ setup:
 		p.run(0, ephemeral...).says("chart (kube-root-ca.crt )?plain step", ": yes").never("warning")
 
 		p.write("chart/templates/all.yaml", strings.ReplaceAll(named("chart"), "$NAMESPACE", "$NAMESPACE-second"))
-		p.run(3, ephemeral...).says("can stand in for only one namespace")
+		p.run(3, ephemeral...).says("can replace only one namespace")
 		if isHelm3 {
 			p.write("chart/templates/all.yaml", named("hook, annotations: {helm.sh/hook: pre-install}"))
 			p.run(3, ephemeral...).says("Helm 3 does not let --ephemeral-namespace move a hook")
 		}
 		p.write("step.yaml", strings.ReplaceAll(named("step"), "$NAMESPACE", "$NAMESPACE-second"))
-		p.run(2, ephemeral...).says("can stand in for only one namespace")
+		p.run(2, ephemeral...).says("can replace only one namespace")
 
 		p.write("chart/templates/all.yaml", configMap("chart", "a"))
 		p.write("job.yaml", jobThatRuns("j", "namespace: $NAMESPACE", "image: 'busybox:1.35', command: ['true']"))

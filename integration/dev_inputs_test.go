@@ -182,7 +182,7 @@ func TestDevNoticesWhatIsSwappedOrTakenAway(t *testing.T) {
 	p.write("verify.yaml", strings.Replace(config, "v1}", "v2}", 1))
 	l.ends("0 passed, 1 failed")
 	p.write("hook.sh", "false")
-	p.wantMatches(l.ends("0 passed, 1 skipped"), `needs "deploy:`)
+	p.wantMatches(l.ends("deploy failed; 1 test not run"), `needs "deploy:`)
 	l.press("q")
 	l.finishes(3).awaits("removed Namespace " + own)
 }

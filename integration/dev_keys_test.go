@@ -61,7 +61,7 @@ func TestUsesNarrowsWhatTheLoopReruns(t *testing.T) {
 
 	t.Log("a test whose part cannot be built keeps no pass")
 	p.write("cart/main.go", "package main\nimport \"cart/absent\"")
-	l.round(`0 passed, 1 failed, 1 skipped`, "sync:cart", "cart")
+	l.round(`build failed; 0 passed, 1 failed, 1 skipped`, "sync:cart", "cart")
 	l.press("q")
 	l.finishes(1)
 }
@@ -116,7 +116,7 @@ func TestAPickKeepsTheLoopToSomeTests(t *testing.T) {
 	l.round(`2 passed \(1 of 2 run, only /car\), after /car`, "cart")
 
 	l.press("/wbe")
-	l.until(`no test matches "wbe"; did you mean "web"\?\n.*the pick stays`)
+	l.until(`no test matches "wbe"; did you mean "web"\?\n.*the selection has not changed`)
 	p.write("shared.txt", "2")
 	l.round(`1 passed, 1 skipped \(1 of 2 run, only /car\), after shared.txt`, "cart")
 	l.press("/")

@@ -181,7 +181,7 @@ func TestTheDevLoopFindsTheCrashOfAPodWithNoProbe(t *testing.T) {
 	p.write("app.yaml", regexp.MustCompile(`, readinessProbe: .*1}`).ReplaceAllString(stubborn("web", "Deployment", "", crashingScript), ""))
 	p.write("verify.yaml", "apiVersion: verify/v1\n"+plainManifests+asksOnce)
 	l := p.dev()
-	p.wantMatches(l.until(endOfRound), `(?s)Syntax2Error.*container "main" exited with code 1.*round 1: 0 passed, 1 skipped`)
+	p.wantMatches(l.until(endOfRound), `(?s)Syntax2Error.*container "main" exited with code 1.*round 1: deploy failed; 1 test not run`)
 	l.press("q")
 	l.finishes(3)
 }

@@ -185,7 +185,7 @@ func TestSyncSwapsAGoProgramOnScratch(t *testing.T) {
 	p.write("app/main.go", strings.NewReplacer(`w, "WORD"`, "w, words.Word", `"fmt";`, `"fmt"; "app/words";`).Replace(devService))
 	l.verdict(wasSynced, "three")
 	p.write("app/words/words.go", "package words\nconst Word = four")
-	p.wantMatches(l.verdict("0 passed"), "undefined: four")
+	p.wantMatches(l.verdict("build failed; 1 test not run"), "undefined: four")
 	p.write("app/words/words.go", "package words\nconst Word = \"four\"")
 	l.verdict(wasSynced, "four")
 }

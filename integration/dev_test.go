@@ -155,11 +155,11 @@ func TestTheDevLoop(t *testing.T) {
 	p.write("verify.yaml", devConfig+"# mended")
 	l.round(`2 passed \(0 of 2 run\)`)
 	p.write("app/main.go", "package main\nimport \"app/absent\"")
-	l.round("0 passed, 2 skipped, 1 in error", "sync:app", "asks", "script")
+	l.round("build failed; 2 tests not run", "sync:app", "asks", "script")
 	serve("two")
 	l.round(`2 passed \(2 of 2 run\)`, "asks", "script")
 	p.write("k8s/web.yaml", strings.Replace(devManifest, "image: app", "image: 'busybox:nope'", 1))
-	p.wantMatches(l.round("0 passed, 2 skipped", "build:app", "deploy:app", "asks", "script"), "no such tag")
+	p.wantMatches(l.round("deploy failed; 2 tests not run", "build:app", "deploy:app", "asks", "script"), "no such tag")
 	p.write("k8s/web.yaml", devManifest)
 	l.round("2 passed", "build:app", "deploy:app", "asks", "script")
 

@@ -37,7 +37,7 @@ teardown: [{event: {resource: deployment/web, reason: TornDown, message: done}}]
 	l.round(`up to date, nothing was tested, after Enter`)
 
 	p.write("app.yaml", strings.Replace(app("two"), "busybox:1.35", "busybox:nope", 1))
-	l.until(`round 4: nothing was tested, 1 in error`)
+	l.until(`round 4: deploy failed; nothing was tested`)
 	p.wantMatches(p.report().Outcome, "^error$")
 	p.write("app.yaml", app("two"))
 	l.until(`round 5: ready`)

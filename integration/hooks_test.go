@@ -51,7 +51,7 @@ func TestAContainerHookRunsOnceInAContainerAndCanFail(t *testing.T) {
 		t.Errorf("it ran again:\n%s", round)
 	}
 	config("echo why; exit 7")
-	p.wantMatches(l.until(`round 3: nothing was tested, 1 in error`), `exited with code 7 in pod/web-\S+/web`, `\| why`)
+	p.wantMatches(l.until(`round 3: deploy failed; nothing was tested`), `exited with code 7 in pod/web-\S+/web`, `\| why`)
 	l.press("q")
 	l.exits(3)
 	p.wantApplication()

@@ -73,7 +73,7 @@ func (p *project) wantJudgedByItsEnd(file, stanza string) {
 	ends(runs("echo no column $((6*7)); exit 7"), 3).diagnoses("error", "object-failed").says("job/migrate has failed", "no column 42")
 	unfinished := runs("sleep 600")
 	p.kubectl("delete", "job/migrate", "--wait=false")
-	ends(unfinished, 3).says("removed before it was seen to be as awaited")
+	ends(unfinished, 3).says("removed before it was seen to reach the awaited state")
 }
 
 func (p *project) has(file string) bool {

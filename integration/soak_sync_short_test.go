@@ -34,7 +34,7 @@ func TestTheSyncSoakKnowsAWrongVerdict(t *testing.T) {
 		{"a pass", "1 passed", began + fresh, passing, true},
 		{"a failure", "0 passed, 1 failed", began + fresh, failing, true},
 		{"a test that was started again", "1 passed", began + stale + began + fresh, passing, true},
-		{"a syntax error", "0 passed, 1 skipped", "", broken, true},
+		{"a syntax error", "deploy failed; 1 test not run", "", broken, true},
 		{"a pass on older code", "1 passed", began + stale, passing, false},
 		{"one stale replica", "1 passed", began + fresh + stale + fresh, passing, false},
 		{"a pass of an older test", "1 passed", syncTestBegan + "[check] own older;\n" + fresh, passing, false},

@@ -63,7 +63,7 @@ func TestAfterASignalAHangingTeardownActionIsEndedAndTheRestFollows(t *testing.T
 		  - create: {inline: {apiVersion: v1, kind: ConfigMap, metadata: {name: after}}}
 		verify: [{name: check, host: {command: ["true"]}}]`)
 	p.start().awaits(`\] begun`).signal(syscall.SIGTERM).finishes(143).
-		says("this step gets 20s", "took more than 20s", "created configmap/after")
+		says("this step gets 20s", "did not finish within 20s", "created configmap/after")
 }
 
 func TestTheCommandThatRemovesAKeptObjectIsQuoted(t *testing.T) {

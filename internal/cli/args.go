@@ -10,7 +10,7 @@ import (
 const argsFlag = "args"
 
 func addArgsFlag(flags *pflag.FlagSet) {
-	flags.Bool(argsFlag, false, "hand the rest of the command line to the selected tests' commands")
+	flags.Bool(argsFlag, false, "append the rest of the command line to the selected tests' commands")
 }
 
 // cutArgs leaves --args among the command's own, so that a command which has no tests refuses it.

@@ -24,11 +24,13 @@ func newCleanCommand(o *options) *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "clean",
-		Short: "Remove what dead runs have left in the cluster or in Docker",
+		Short: "Remove what killed runs have left in the cluster or in Docker",
 		Long: `Removes the Jobs, objects and Helm releases of runs that are provably dead: the run's
 process was on this machine and has ended, or its heartbeat has stopped. Other runs are
 listed and left alone, unless --run-id names one. It looks in Docker if the config runs
 containers there, or with --mode local.`,
+		Example: `  verify clean --dry-run             list what killed runs have left
+  verify clean -A --older-than 1h    remove that in every namespace`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("run-id") && o.where.RunID == "" {
@@ -50,10 +52,11 @@ containers there, or with --mode local.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&choice.DryRun, "dry-run", false, "only say what would be removed")
-	flags.StringVar(&o.where.RunID, "run-id", "", "remove the run with this `id`, even without proof that it is dead")
-	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "spare runs that were active within this time")
+	flags.BoolVar(&choice.DryRun, "dry-run", false, "list what would be removed, and remove nothing")
+	flags.StringVar(&o.where.RunID, "run-id", "", "remove what the run with this `id` created, even without proof that it has ended")
+	flags.Var((*durationFlag)(&choice.OlderThan), "older-than", "leave alone the runs that were active within this time")
 	flags.BoolVarP(&allNamespaces, "all-namespaces", "A", false, "look in every namespace")
+	markAsOwn(flags, "run-id")
 	o.addPatienceFlag(flags)
 	o.addModeFlag(flags)
 	return cmd

@@ -16,8 +16,10 @@ import (
 func newListCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "list",
-		Short: "List the tests, actions and profiles; needs no cluster",
-		Args:  cobra.NoArgs,
+		Short: "List the tests, actions and profiles",
+		Example: `  verify list               list all that the config has
+  verify list -p staging    list it with a profile`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			loaded, err := o.loadConfig(cmd)
 			if err != nil {
@@ -34,9 +36,10 @@ func newListCommand(o *options) *cobra.Command {
 
 func newSchemaCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "schema",
-		Short: "Print the config's JSON Schema, for editors",
-		Args:  cobra.NoArgs,
+		Use:     "schema",
+		Short:   "Print the config's JSON Schema, for editors",
+		Example: `  verify schema >verify.schema.json    save it for a YAML language server`,
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			schema, err := config.Schema()
 			if err == nil {
@@ -50,10 +53,12 @@ func newSchemaCommand() *cobra.Command {
 func newInitCommand(o *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "init",
-		Short: "Write a verify.yaml from what this folder holds; never overwrites",
+		Short: "Write a verify.yaml for the project in this folder",
 		Long: `Writes a verify.yaml, or the file that -f names, from the Dockerfiles, Go programs,
 manifests, kustomizations and charts under this folder. Beside a skaffold.yaml it
 writes one that requires that.`,
+		Example: `  verify init         write verify.yaml
+  verify init -f -    only print it`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return scaffold.Init(o.config.File, mask.Bypass(cmd.OutOrStdout()))

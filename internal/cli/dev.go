@@ -27,9 +27,12 @@ func newDevCommand(o *options) *cobra.Command {
 		Long: `Runs the pipeline, keeps the application and its port-forwards up, and redoes what
 each saved change reaches. Enter reruns all tests, and f the failed ones. r rebuilds
 and redeploys everything, / picks tests by name, s opens a shell for the test that
-failed last, and ? lists the keys. q quits, which takes the teardown steps and removes
+failed last, and ? lists the keys. q quits, which runs the teardown steps and removes
 what the loop created. With no tests in the config, it builds, deploys, forwards ports
 and prints the application's output.`,
+		Example: `  verify dev                 rerun the tests on every save
+  verify dev api --tail      rerun one test, and show the application's logs
+  verify dev --sync=false    build a new image for every change`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if o.config.File == "-" || o.builds == "-" {
@@ -64,8 +67,8 @@ and prints the application's output.`,
 	}
 	o.addTestFlags(cmd.Flags())
 	o.manifests.addTo(cmd.Flags())
-	cmd.Flags().BoolVar(&o.sync, "sync", true, "copy a changed file into the running pods where that gives the same as a new image")
-	cmd.Flags().BoolVar(&poll, "poll", false, "look for changes again and again, for mounts that do not announce them")
+	cmd.Flags().BoolVar(&o.sync, "sync", true, "copy changed files into the running pods, where a new image would give the same result")
+	cmd.Flags().BoolVar(&poll, "poll", false, "poll for changed files, as a network mount may need")
 	return cmd
 }
 

@@ -16,10 +16,12 @@ func newDoctorCommand(o *options) *cobra.Command {
 	var printRole, testsOnly bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Check that the cluster is fit to run this config",
+		Short: "Check that the cluster and your rights suffice for this config",
 		Long: `Checks the connection, version, namespace, PodSecurity level, mesh, quota and the
 user's rights, and changes nothing. Exits 3 if a check fails. Without a config it
 checks what a plain test needs.`,
+		Example: `  verify doctor -n ci           check that namespace
+  verify doctor --print-role    print a Role for the account that CI uses`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			needs, err := o.needsOfConfig(cmd, testsOnly)
@@ -37,12 +39,13 @@ checks what a plain test needs.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&printRole, "print-role", false, "print the Role that this config needs; needs no cluster")
-	flags.BoolVar(&testsOnly, "tests-only", false, "leave out what deploying needs, as for a plain verify")
-	flags.BoolVar(&o.settings.Events, "events", false, "include what running with --events needs")
-	flags.BoolVar(&o.shellOnFailure, "shell-on-failure", false, "include what --shell-on-failure and verify shell need")
-	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "include what running with --ephemeral-namespace needs")
-	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "include what waiting for these `resources` needs")
+	flags.BoolVar(&printRole, "print-role", false, "print the RBAC Role that this config needs, and check nothing")
+	flags.BoolVar(&testsOnly, "tests-only", false, "leave out the rights for deploying, which a plain verify does not need")
+	flags.BoolVar(&o.settings.Events, "events", false, "include the rights that a run with --events needs")
+	flags.BoolVar(&o.shellOnFailure, "shell-on-failure", false, "include the rights that --shell-on-failure and verify shell need")
+	flags.BoolVar(&o.where.Ephemeral, "ephemeral-namespace", false, "include the rights that a run with --ephemeral-namespace needs")
+	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil, "include the rights that a run needs to wait for these `resources`")
+	markAsOwn(flags, "events", "shell-on-failure", "ephemeral-namespace", "wait-for")
 	o.addPlanFlags(flags)
 	o.manifests.addTo(flags)
 	return cmd

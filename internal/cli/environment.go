@@ -56,7 +56,7 @@ func environ() map[string]string {
 func setFromEnvironment(command string, flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name, value, found := variableFor(command, flag)
-		if !found || flag.Name == "help" || flag.Name == "version" || flag.Name == argsFlag || hasNoEffect(flag) {
+		if !found || flag.Name == "help" || flag.Name == "version" || flag.Name == argsFlag || hasNoEffect(flag) || isBorrowed(flag) {
 			return
 		}
 		var setErr error

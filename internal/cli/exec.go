@@ -8,8 +8,10 @@ import (
 
 func newExecCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "exec ACTION",
-		Short:             "Run one of the config's customActions",
+		Use:   "exec ACTION",
+		Short: "Run one of the config's customActions",
+		Example: `  verify exec migrate                run the action named migrate
+  verify exec seed --env ROWS=100    give it a variable`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: o.complete(actionNames),
 		RunE: o.planAndRun(func(args []string) plan.Request {

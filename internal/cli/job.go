@@ -25,10 +25,10 @@ func newJobCommand(o *options) *cobra.Command {
 		Short: "Run Jobs as tests, with no config",
 		Long: `Runs every Job and Pod in a manifest side by side, or one Job from an image. The manifest's
 other objects are created first, and removed afterwards. No config is read.`,
-		Example: `  verify job --image busybox -- wget -qO- http://shop
-  verify job k8s/migrate.yaml --timeout 5m
-  verify job --from cronjob/report
-  helm get hooks shop | verify job - --helm-tests`,
+		Example: `  verify job --image busybox -- wget -qO- http://shop    run one command
+  verify job k8s/migrate.yaml --timeout 5m               run a manifest's Jobs
+  verify job --from cronjob/report                       run a CronJob once
+  helm get hooks shop | verify job - --helm-tests        run a release's tests`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return o.run(cmd, func() (*plan.Plan, error) {
 				tests, err := job.tests(o, cmd, args)
@@ -42,14 +42,15 @@ other objects are created first, and removed afterwards. No config is read.`,
 	flags := cmd.Flags()
 	flags.StringVar(&job.image, "image", "", "the `image` to run, in place of a manifest")
 	flags.StringVar(&job.from, "from", "", "run the template of a CronJob, given as `cronjob/NAME`, once")
-	flags.StringVar(&job.name, "name", "", "the test's `name`, with --image (default the image's)")
-	flags.BoolVar(&job.helmTests, "helm-tests", false, "take only Helm's test hooks, in order of weight")
-	flags.StringVar(&job.Overrides, "overrides", "", "a `patch` on each Job, as JSON or YAML")
-	flags.Var(choice(&job.OverrideType, "merge", "strategic", "json"), "override-type", "the kind of that patch (default merge)")
+	flags.StringVar(&job.name, "name", "", "the `name` of the test that --image makes (default the image's name)")
+	flags.BoolVar(&job.helmTests, "helm-tests", false, "run only the manifest's Helm test hooks, in order of weight")
+	flags.StringVar(&job.Overrides, "overrides", "", "a `patch` to apply to each Job, as JSON or YAML")
+	flags.Var(choice(&job.OverrideType, "merge", "strategic", "json"), "override-type",
+		"the kind of patch that --overrides is (default merge)")
 	flags.StringVar(&job.ServiceAccount, "service-account", "", "the service `account` that the pods run as")
-	flags.Var(choice(&job.PodSecurity, config.Restricted), "pod-security", "fill in what that Pod Security Standard demands")
-	flags.StringSliceVar(&job.Sidecars, "sidecars", nil, "`containers` that do not decide the verdict")
-	flags.StringSliceVar(&job.Outputs, "outputs", nil, "`folders` to copy out of each Job")
+	flags.Var(choice(&job.PodSecurity, config.Restricted), "pod-security", "fill in the fields that this Pod Security Standard demands")
+	flags.StringSliceVar(&job.Sidecars, "sidecars", nil, "`containers` whose exit does not decide whether the Job passes")
+	flags.StringSliceVar(&job.Outputs, "outputs", nil, "`folders` to copy out of each Job's pod into --report-dir")
 	flags.Var(count(&job.Retries, 0), "retries", "how many more attempts a Job that does not pass gets")
 	o.addJobFlags(flags)
 	o.addRunFlags(flags)

@@ -15,9 +15,11 @@ import (
 func newLintCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lint",
-		Short: "Check the config and the files that it names; needs no cluster",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return o.lint(cmd) },
+		Short: "Check the config and the files that it names",
+		Example: `  verify lint               check the config
+  verify lint -p staging    check it with a profile`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return o.lint(cmd) },
 	}
 	o.addPlanFlags(cmd.Flags())
 	o.manifests.addTo(cmd.Flags())

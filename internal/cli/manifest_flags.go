@@ -20,10 +20,10 @@ type manifestFlags struct {
 }
 
 func (m *manifestFlags) addTo(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&m.set, "set", nil, "a Helm value or a manifest's from-param, as `NAME=VALUE`; may be repeated")
-	flags.StringVar(&m.valueFile, "set-value-file", "", "an env `file` of such values; --set goes over them")
+	flags.StringArrayVar(&m.set, "set", nil, "set a Helm value, or a manifest field marked from-param, as `NAME=VALUE`; may be repeated")
+	flags.StringVar(&m.valueFile, "set-value-file", "", "a `file` of NAME=VALUE lines, each taken like --set; --set itself wins")
 	flags.StringVar(&m.rulesFile, "resource-selector-rules-file", "",
-		"a `file` with allow and deny rules that go over the config's resourceSelector")
+		"a `file` with allow and deny rules for where images are replaced; they override the config's resourceSelector")
 }
 
 // readInto is called for each plan, so that the dev loop sees a change to the files.

@@ -18,8 +18,10 @@ import (
 func newRenderCommand(o *options) *cobra.Command {
 	var tests bool
 	cmd := &cobra.Command{
-		Use:               "render [--tests [TEST...]]",
-		Short:             "Print the application's manifests, or the tests' Jobs; needs no cluster, and builds nothing",
+		Use:   "render [--tests [TEST...]]",
+		Short: "Print the application's manifests or the tests' Jobs, without building",
+		Example: `  verify render -a builds.json    print the manifests with those images
+  verify render --tests smoke     print one test's Job`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			if !tests && len(names) > 0 {
@@ -38,7 +40,7 @@ func newRenderCommand(o *options) *cobra.Command {
 			return o.render(cmd, planned, tests)
 		},
 	}
-	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs")
+	cmd.Flags().BoolVar(&tests, "tests", false, "print the tests' Jobs in place of the application's manifests")
 	o.addPlanFlags(cmd.Flags())
 	o.manifests.addTo(cmd.Flags())
 	o.addSelectionFlags(cmd.Flags())

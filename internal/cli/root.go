@@ -3,13 +3,13 @@ package cli
 import (
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/verify/verify/internal/engine/plan"
 
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/cli/debuglog"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/sys/version"
 )
@@ -37,19 +37,43 @@ func newRootCommand(o *options, program string) *cobra.Command {
 	// So that `skaffold verify` needs only its first word changed.
 	again := newVerifyCommand(o)
 	again.Hidden = true
-	root.AddCommand(again, newRunCommand(o), newDevCommand(o), newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o),
-		newJobCommand(o), newExecCommand(o), newShellCommand(o), newRenderCommand(o), newDoctorCommand(o), newCleanCommand(o),
-		newLintCommand(o), newListCommand(o), newSchemaCommand(), newInitCommand(o), newVersionCommand())
+	root.AddCommand(again, newSchemaCommand(), newVersionCommand())
+	addCommands(root, o)
+	root.SetUsageFunc(printUsage)
 	return root
+}
+
+func addCommands(root *cobra.Command, o *options) {
+	addGroup := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	run := newRunCommand(o)
+	addGroup("Run a pipeline", newInitCommand(o), run, newDevCommand(o))
+	addGroup("Run one part", newBuildCommand(o), newDeployCommand(o), newDeleteCommand(o), newExecCommand(o), newJobCommand(o))
+	addGroup("Look and repair", newListCommand(o), newLintCommand(o), newRenderCommand(o), newDoctorCommand(o), newShellCommand(o),
+		newCleanCommand(o))
+
+	borrowCommonFlags(root, run)
+	for _, cmd := range root.Commands() {
+		if !slices.Contains([]string{"init", "job", "clean", "schema", "version"}, cmd.Name()) {
+			borrowCommonFlags(cmd, run)
+		}
+	}
 }
 
 func newVerifyCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [TEST...]",
-		Short: "Run a pipeline's tests",
-		Long: `Runs the tests of verify.yaml or skaffold.yaml side by side, streams their logs,
-says why any of them did not pass, and removes all that it created. It tests what is
-deployed already, and builds only the images that tests need; ` + "`verify run`" + ` does it all.
+		Short: "Run the tests against what is deployed already",
+		Long: `verify builds images, deploys them to Kubernetes, tests them, and removes what it created.
+To start, run ` + "`verify init` and then `verify run`" + `.
+
+With no command, it runs the tests of verify.yaml or skaffold.yaml against what is deployed
+already, and builds only the images that the tests need.
 
 Exit codes:
   0      every selected test passed
@@ -57,10 +81,10 @@ Exit codes:
   2      bad flags, config or manifest, or no test selected; nothing was created
   3      no test failed, but something could not be built, deployed, started, judged or removed
   128+n  stopped by signal n, after cleaning up`,
-		Example: `  verify                    run every test
-  verify smoke -n staging   run one test, and those that it needs
-  verify 'api-*' --tags fast --report-dir reports
-  verify -- render          run a test that is named like a command`,
+		Example: `  verify                                 run every test
+  verify smoke -n staging                run one test, and those that it needs
+  verify 'api-*' --report-dir reports    run the tests that match, and write reports
+  verify -- render                       run a test that is named like a command`,
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: o.complete(testNames),
 		RunE: explainingSkaffoldCommands(o.planAndRun(func(names []string) plan.Request {

@@ -30,10 +30,10 @@ func newShellCommand(o *options) *cobra.Command {
 		Short: "Open a shell in a pod or container like a test's",
 		Long: `Starts the test's pod or Docker container with a shell in place of the test, removes it
 afterwards, and exits with the shell's code. If stdin is no terminal, it is run as a
-script. As a plain verify does, it builds the test's image and takes the setup steps,
+script. As a plain verify does, it builds the test's image and runs the setup steps,
 and deploys nothing. With no TEST, it runs the test that is named shell.`,
-		Example: `  verify shell api
-  echo 'wget -qO- http://shop/health' | verify shell api`,
+		Example: `  verify shell api                                   open a shell
+  echo 'wget -qO- http://shop' | verify shell api    run a script`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: o.complete(testNames),
 		RunE:              func(cmd *cobra.Command, args []string) error { return o.runShell(cmd, args[0]) },

@@ -19,10 +19,14 @@ import (
 func newRunCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [TEST...]",
-		Short: "Build, deploy, wait, test and undeploy",
-		Long: `Builds the images, deploys the application, waits until it is ready, takes the setup
-steps, runs the tests, takes the teardown steps, and removes what it created. Each
-part starts as soon as its inputs exist.`,
+		Short: "Build, deploy, test, and remove what was deployed",
+		Long: `Builds the images, deploys the application, waits until it is ready, and runs the setup
+steps, the tests and the teardown steps. It then removes what it created. Each part
+starts as soon as its inputs exist.`,
+		Example: `  verify run                                          run the whole pipeline
+  verify run -d ghcr.io/acme                          push the images to that repository
+  verify run smoke --keep failed                      run one test, and keep its Job if it fails
+  verify run --ephemeral-namespace --junit out.xml    run in a new namespace, as in CI`,
 		ValidArgsFunction: o.complete(testNames),
 		RunE:              o.planAndRun(wholePipeline),
 	}
@@ -40,9 +44,13 @@ func wholePipeline(names []string) plan.Request {
 func newDeployCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "deploy",
-		Short: "Deploy the application and wait until it is ready, building what -a does not supply",
+		Short: "Build and deploy the application, and leave it running",
 		Long: `Builds the images, deploys the application, waits until it is ready, and leaves it there,
-as Skaffold's run does. With --tail or --port-forward it then stays attached until Ctrl-C.`,
+as ` + "`skaffold run`" + ` does. Images that --build-artifacts or --images supply are not built.
+With --tail or --port-forward it stays attached until Ctrl-C.`,
+		Example: `  verify deploy                          build and deploy
+  verify deploy -a builds.json           deploy the images of an earlier build
+  verify deploy --port-forward --tail    stay attached, with ports and logs`,
 		Args:   cobra.NoArgs,
 		PreRun: func(cmd *cobra.Command, _ []string) { o.chooseAttachment(cmd) },
 		RunE: o.planAndRun(func([]string) plan.Request {
@@ -62,10 +70,12 @@ func newDeleteCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "delete",
 		Short: "Remove what `verify deploy` created",
-		Args:  cobra.NoArgs,
-		RunE:  o.planAndRun(func([]string) plan.Request { return plan.Request{Application: plan.Undeploy} }),
+		Example: `  verify delete               undo a deploy
+  verify delete -n staging    undo one in that namespace`,
+		Args: cobra.NoArgs,
+		RunE: o.planAndRun(func([]string) plan.Request { return plan.Request{Application: plan.Undeploy} }),
 	}
-	cmd.Flags().BoolVar(&o.settings.Force, "force", false, "also delete the objects and releases in the config that someone else created")
+	cmd.Flags().BoolVar(&o.settings.Force, "force", false, "also delete the config's objects and releases that someone else created")
 	o.addPatienceFlag(cmd.Flags())
 	o.manifests.addTo(cmd.Flags())
 	return cmd
@@ -79,7 +89,9 @@ func newBuildCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "build",
 		Short: "Build the images",
-		Args:  cobra.NoArgs,
+		Example: `  verify build                                              build every image
+  verify build -d ghcr.io/acme --file-output builds.json    push them, and list them for -a`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := record.ClearBuilds(file); err != nil {
 				return err
@@ -109,8 +121,8 @@ func newBuildCommand(o *options) *cobra.Command {
 			return exit.With(exit.Trouble, err)
 		},
 	}
-	cmd.Flags().StringVar(&file, "file-output", "", "a `file` for the built images, as the JSON that -a reads")
-	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "print that JSON, and nothing else, on stdout")
+	cmd.Flags().StringVar(&file, "file-output", "", "write the built images to this `file`, as the JSON that --build-artifacts reads")
+	cmd.Flags().BoolVarP(&quiet, "quiet", "q", false, "print only the built images on stdout, as the JSON that --build-artifacts reads")
 	o.addRegistryFlags(cmd.Flags())
 	o.addBuildFlags(cmd.Flags())
 	return cmd

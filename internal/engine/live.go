@@ -77,7 +77,9 @@ func (r *round) addHelperRemoval(before []string) []string {
 		return before
 	}
 	name := r.names.of(plan.HelperID)
-	r.tasks = append(r.tasks, runner.Task{Name: name, Role: result.Support, Needs: before, Finally: true, Run: r.removeHelper})
+	r.tasks = append(r.tasks, runner.Task{
+		Name: name, Role: result.Support, Stage: result.CleanupStage, Needs: before, Finally: true, Run: r.removeHelper,
+	})
 	return []string{name}
 }
 

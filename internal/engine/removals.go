@@ -22,7 +22,7 @@ func (r *round) addEarlierRemovals() {
 		return
 	}
 	r.tasks = append(r.tasks, runner.Task{
-		Name: r.names.of(earlierRemovalsID), Role: result.Support, Finally: true,
+		Name: r.names.of(earlierRemovalsID), Role: result.Support, Stage: result.CleanupStage, Finally: true,
 		Run: func(_ context.Context, scope *runner.Scope) result.Verdict {
 			r.deferAll(scope, entries)
 			return result.Verdict{Outcome: result.Passed}

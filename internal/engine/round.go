@@ -144,7 +144,8 @@ func (r *round) addTeardown() {
 
 func (r *round) taskOf(node plan.Node, needs []string) runner.Task {
 	return runner.Task{
-		Name: r.names.of(node.ID), Role: node.Role, Origin: node.Origin, Needs: needs, Finally: node.Lifetime == graph.Final,
+		Name: r.names.of(node.ID), Role: node.Role, Stage: node.ID.Kind.Stage(), Origin: node.Origin,
+		Needs: needs, Finally: node.Lifetime == graph.Final,
 		Shards: node.Shards, Repeats: node.Repeats, Retries: node.Retries, NeedsCases: node.NeedsCases,
 		Run: func(ctx context.Context, scope *runner.Scope) result.Verdict {
 			if r.isLast {

@@ -42,7 +42,7 @@ func (r *round) asTeardown(step attemptFunc) attemptFunc {
 		verdict := step(ctx, scope)
 		if verdict.Outcome == result.Cancelled && ctx.Err() != nil {
 			verdict.Outcome, verdict.Diagnosis = result.Error, diag.StageFailed(diag.Step, context.Cause(ctx).Error())
-			verdict.Diagnosis.Fix = "Undo by hand what the step has left. A --patience above the default gives it that long."
+			verdict.Diagnosis.Fix = "Remove what the step has left by hand. To give it more time, raise --patience."
 		}
 		return verdict
 	}
@@ -62,7 +62,7 @@ func (r *round) limitAfterStop(ctx context.Context, grace time.Duration, announc
 		}
 		select {
 		case <-time.After(grace):
-			cancel(fmt.Errorf("the run was stopped, and this took more than %s after that", grace))
+			cancel(fmt.Errorf("it did not finish within %s after the run was stopped", grace))
 		case <-ctx.Done():
 		}
 	}))

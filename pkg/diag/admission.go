@@ -144,7 +144,7 @@ func admissionRules() []rule[refusal] {
 			},
 		},
 		{
-			Rule{"pod-refused", result.MayHeal, "The pod was refused for a reason that no other rule knows.", "Act on the server's message."},
+			Rule{"pod-refused", result.MayHeal, "The pod was refused for a reason that no other rule knows.", ""},
 			func(r refusal) *finding {
 				return found("the pod was refused").citing(r.message).when(r.ofPod)
 			},

@@ -24,11 +24,11 @@ func applicationRules() []rule[Unready] {
 			func(u Unready) *finding { return found("%s does not exist", u.Name).when(u.Missing) },
 		},
 		{
-			Rule{"object-failed", result.Hopeless, "A rollout, Job or other object has failed.", "Act on its status, and on its pods' output."},
+			Rule{"object-failed", result.Hopeless, "A rollout, Job or other object has failed.", ""},
 			func(u Unready) *finding { return found("%s has failed: %s", u.Name, u.Status).when(u.Failed) },
 		},
 		{
-			Rule{"object-degraded", result.MayHeal, "An object's controller reports trouble.", "Act on its status."},
+			Rule{"object-degraded", result.MayHeal, "An object's controller reports trouble.", ""},
 			func(u Unready) *finding { return found("%s: %s", u.Name, u.Status).when(u.Degraded) },
 		},
 		{

@@ -55,7 +55,7 @@ func checkRules() []rule[Check] {
 	return []rule[Check]{
 		{Rule{"check-pending", result.Progressing, "A check does not hold yet.", "Wait; `within` says for how long."}, is(CheckPending)},
 		{
-			Rule{"check-unmet", result.Hopeless, "A check has not come true in time.", "Act on the difference, or allow more time with `within`."},
+			Rule{"check-unmet", result.Hopeless, "A check has not come true in time.", "If it only needs more time, raise `within`."},
 			is(CheckUnmet),
 		},
 		{
@@ -65,12 +65,12 @@ func checkRules() []rule[Check] {
 		{
 			Rule{
 				"check-invalid", result.Hopeless, "A check names a field that cannot exist, or its expression cannot be evaluated.",
-				"Correct the test.",
+				"",
 			},
 			is(CheckInvalid),
 		},
 		{
-			Rule{"check-not-made", result.Hopeless, "A check got no answer that it could judge.", "Remove what is in its way."},
+			Rule{"check-not-made", result.Hopeless, "A check got no answer that it could judge.", ""},
 			is(CheckNotMade),
 		},
 	}
@@ -100,13 +100,13 @@ func Breached(b Breach) *result.Diagnosis { return apply(breachRules(), b) }
 func breachRules() []rule[Breach] {
 	return []rule[Breach]{
 		{
-			Rule{"application-rule", result.Hopeless, "The application broke a rule under `application`.", "Act on the application's output."},
+			Rule{"application-rule", result.Hopeless, "The application broke a rule under `application`.", ""},
 			func(b Breach) *finding { return found("%s", b.Rule).citing(b.Evidence...).when(b.Rule != "") },
 		},
 		{
 			Rule{
 				"service-not-ready", result.Hopeless, "One of a test's `services` did not start.",
-				"Act on the service's output, and check its port.",
+				"Check that the service listens on its `port`, or passes its readinessProbe.",
 			},
 			func(b Breach) *finding {
 				return found("service %s did not become ready: %s", b.Service, b.ServiceTrouble).citing(b.Evidence...).when(b.Service != "")

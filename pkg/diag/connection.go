@@ -109,7 +109,7 @@ func connectionRules() []rule[failedCall] {
 		{
 			Rule{
 				"request-refused", result.Hopeless, "The API server refused a request for another reason, such as an invalid field.",
-				"Correct what the server's message names; `verify render --tests` shows what is sent.",
+				"`verify render --tests` prints the Job as it is sent.",
 			},
 			func(c failedCall) *finding { return found("cannot %s: %s", c.action, c.message) },
 		},

@@ -15,7 +15,7 @@ func crashRules() []rule[Exit] {
 	return []rule[Exit]{{
 		Rule{
 			"crashed", result.Hopeless, "A container of the application has exited, and `verify dev` does not wait for its restart.",
-			"Read the container's output for the cause. The next save deploys again.",
+			"The next save deploys again.",
 		},
 		func(e Exit) *finding {
 			ended := apply(exitRules(), e)

@@ -65,7 +65,7 @@ func TestEveryRule(t *testing.T) {
 		if covered[code] = true; d == nil && code == "" {
 			return
 		}
-		if d == nil || d.Code != code || d.Cause == "" || d.Fix == "" || strings.Contains(d.Cause, "\n") || strings.Contains(d.Cause, `""`) {
+		if d == nil || d.Code != code || d.Cause == "" || strings.Contains(d.Cause, "\n") || strings.Contains(d.Cause, `""`) {
 			t.Errorf("%s: got %+v, want a whole %s", name, d, code)
 		}
 	}

@@ -81,7 +81,7 @@ func disruptionRules() []rule[disruption] {
 			},
 		},
 		{
-			Rule{"pod-stopped", result.Hopeless, "The node rejected or stopped the pod for a reason that no other rule knows.", "Act on the reason and the Warning events."},
+			Rule{"pod-stopped", result.Hopeless, "The node rejected or stopped the pod for a reason that no other rule knows.", ""},
 			func(d disruption) *finding {
 				reason := cmp.Or(d.Pod.Status.Reason, d.target.Reason)
 				return d.seen("the pod was stopped: %s", cmp.Or(reason, d.kill)).citing(d.podWarnings()...).

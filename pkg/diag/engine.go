@@ -26,7 +26,7 @@ func engineRules() []rule[EngineCall] {
 			},
 		},
 		{
-			Rule{"docker-refused", result.Hopeless, "The Docker engine refused a request.", "Correct what the engine's message names."},
+			Rule{"docker-refused", result.Hopeless, "The Docker engine refused a request.", ""},
 			func(c EngineCall) *finding { return found("cannot %s: %s", c.Action, c.Message) },
 		},
 	}

@@ -142,7 +142,7 @@ func exitRules() []rule[Exit] {
 		{
 			Rule{
 				"start-failed", result.Hopeless, "The runtime could not start the command for another reason.",
-				"Act on the runtime's message. For \"permission denied\", make the command executable.",
+				"For \"permission denied\", make the command executable.",
 			},
 			func(e Exit) *finding {
 				return found("%s cannot start", e.Subject).citing(e.startFailure()).when(e.neverRan())
@@ -171,7 +171,7 @@ func exitRules() []rule[Exit] {
 			},
 		},
 		{
-			Rule{"init-failed", result.Hopeless, "An init container failed, so the test never started.", "Read the init container's output for the cause."},
+			Rule{"init-failed", result.Hopeless, "An init container failed, so the test never started.", ""},
 			func(e Exit) *finding {
 				return found("%s failed with exit code %d", e.Subject, e.Code).citing(e.Message).when(e.init)
 			},
@@ -191,7 +191,7 @@ func exitRules() []rule[Exit] {
 			},
 		},
 		{
-			Rule{"exit-code", result.Hopeless, "The test exited with a code other than 0.", "Read the test's output for the cause."},
+			Rule{"exit-code", result.Hopeless, "The test exited with a code other than 0.", ""},
 			func(e Exit) *finding {
 				shellMeaning := map[int]string{126: " (a shell's code for a command that is not executable)", 127: " (a shell's code for a command that was not found)"}
 				return found("%s exited with code %s", e.Subject, fmt.Sprint(e.Code, shellMeaning[e.Code])).citing(e.Message)

@@ -46,7 +46,7 @@ func jobRules() []rule[Facts] {
 		{
 			Rule{
 				"pod-awaited", result.Progressing, "The Job controller is at work: on a replacement pod, on the Job's result, or on this run's other tests.",
-				"Wait. A replacement pod is delayed by 10 s, doubling with each failure.",
+				"A replacement pod is delayed by 10 s, doubling with each failure.",
 			},
 			func(f Facts) *finding {
 				if f.Job.Status.Failed > 0 {

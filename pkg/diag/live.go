@@ -23,14 +23,14 @@ func syncedRules() []rule[syncedTrouble] {
 		{
 			Rule{
 				"synced-process-ended", result.Hopeless, "The application does not start with the files that were synced.",
-				"Mend what its output names, and save again.",
+				"Fix the error in its output, and save again.",
 			},
 			func(t syncedTrouble) *finding { return found("%s", t.description).when(t.hasEnded) },
 		},
 		{
 			Rule{
 				"synced-not-ready", result.MayHeal, "A replica does not yet answer with the files that were synced.",
-				"Look at its output, or press r to rebuild and redeploy everything.",
+				"If this lasts, press r to rebuild and redeploy everything.",
 			},
 			func(t syncedTrouble) *finding { return found("%s", t.description) },
 		},

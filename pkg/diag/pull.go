@@ -244,7 +244,7 @@ func pullRules() []rule[failedPull] {
 		{
 			Rule{
 				"image-pull-failed", result.MayHeal, "A pull failed for a reason that no other rule knows.",
-				"Act on the runtime's message.",
+				"",
 			},
 			func(p failedPull) *finding { return p.because(cmp.Or(p.reason, "the pull failed")) },
 		},

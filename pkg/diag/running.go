@@ -24,7 +24,7 @@ func runningRules() []rule[Facts] {
 		{
 			Rule{
 				"crash-loop", result.MayHeal, "A container that the test waits for keeps exiting and being restarted.",
-				"Read the container's output for the cause.",
+				"",
 			},
 			func(f Facts) *finding {
 				if f.testHasStarted() {

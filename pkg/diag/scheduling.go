@@ -43,14 +43,14 @@ var shortage = regexp.MustCompile(`Insufficient [\w./-]*\w|Too many pods|didn't 
 func schedulingRules() []rule[pending] {
 	return []rule[pending]{
 		{
-			Rule{"autoscaling", result.Progressing, "The autoscaler is adding a node for the pod.", "Wait for the node."},
+			Rule{"autoscaling", result.Progressing, "The autoscaler is adding a node for the pod.", ""},
 			func(p pending) *finding {
 				return found("the autoscaler is adding a node").citing(p.autoscaler.message(), p.message).
 					when(p.autoscaler.reason() == "TriggeredScaleUp" || p.autoscaler.reason() == "Nominated" || p.sharesNomination())
 			},
 		},
 		{
-			Rule{"preempting", result.Progressing, "The scheduler is evicting other pods to make room.", "Wait for them to end."},
+			Rule{"preempting", result.Progressing, "The scheduler is evicting other pods to make room.", ""},
 			func(p pending) *finding {
 				return found("room is being made on node %q", p.Pod.Status.NominatedNodeName).when(p.Pod.Status.NominatedNodeName != "")
 			},
@@ -120,7 +120,7 @@ func schedulingRules() []rule[pending] {
 			},
 		},
 		{
-			Rule{"unschedulable", result.MayHeal, "The scheduler finds no node for another reason.", "Act on the scheduler's message."},
+			Rule{"unschedulable", result.MayHeal, "The scheduler finds no node for another reason.", ""},
 			func(p pending) *finding { return p.unschedulable("no node fits", p.message).when(p.message != "") },
 		},
 		{

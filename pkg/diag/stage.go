@@ -27,8 +27,8 @@ func stageRules() []rule[failedStage] {
 		return func(f failedStage) *finding { return found("%s", f.message).when(f.stage == stage) }
 	}
 	return []rule[failedStage]{
-		{Rule{"build-failed", result.Hopeless, "An image could not be built, pushed or loaded.", "Act on the message and the builder's output."}, in(Build)},
-		{Rule{"deploy-failed", result.Hopeless, "The application could not be rendered or deployed.", "Act on the message; `verify render` shows what is deployed."}, in(Deploy)},
-		{Rule{"step-failed", result.Hopeless, "A step of setup or teardown failed.", "Act on the message."}, in(Step)},
+		{Rule{"build-failed", result.Hopeless, "An image could not be built, pushed or loaded.", ""}, in(Build)},
+		{Rule{"deploy-failed", result.Hopeless, "The application could not be rendered or deployed.", "`verify render` prints the manifests as they are deployed."}, in(Deploy)},
+		{Rule{"step-failed", result.Hopeless, "A step of setup or teardown failed.", ""}, in(Step)},
 	}
 }

@@ -124,7 +124,7 @@ func startRules() []rule[starting] {
 			},
 		},
 		{
-			Rule{"container-blocked", result.MayHeal, "A container waits for a reason that no other rule knows.", "Act on the kubelet's message and the Warning events."},
+			Rule{"container-blocked", result.MayHeal, "A container waits for a reason that no other rule knows.", ""},
 			func(s starting) *finding {
 				switch waiting := s.waiting(); waiting.Reason {
 				case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff":
@@ -142,7 +142,7 @@ func startRules() []rule[starting] {
 			},
 		},
 		{
-			Rule{"starting", result.Progressing, "The node is preparing the pod, or its init containers are running.", "Wait."},
+			Rule{"starting", result.Progressing, "The node is preparing the pod, or its init containers are running.", ""},
 			func(s starting) *finding {
 				for _, c := range containersOf(s.pod) {
 					if c.init && c.State.Running != nil && (c.spec.RestartPolicy == nil || c.Started == nil || !*c.Started) {

@@ -98,7 +98,7 @@ func verdictRules() []rule[ending] {
 			},
 		},
 		{
-			Rule{"job-failed", result.Hopeless, "The Job failed, and none of its pods shows why.", "Act on the Job's reason and the Warning events."},
+			Rule{"job-failed", result.Hopeless, "The Job failed, and none of its pods shows why.", ""},
 			func(e ending) *finding {
 				if e.JobFailure == nil {
 					return nil

@@ -97,6 +97,8 @@ type Verdict struct {
 	Cases Cases `json:"cases,omitzero"`
 	// Tested is set on the one task that has watched the application.
 	Tested *Tested `json:"tested,omitempty"`
+	// Effects are set on a Goal.
+	Effects Effects `json:"effects,omitzero"`
 }
 
 // Role is the part that a task plays in a run.
@@ -114,8 +116,10 @@ const (
 
 // Task is a task that has ended.
 type Task struct {
-	Name   string `json:"name"`
-	Role   Role   `json:"role"`
+	Name string `json:"name"`
+	Role Role   `json:"role"`
+	// Stage is empty for a test.
+	Stage  Stage  `json:"stage,omitempty"`
 	Origin Origin `json:"origin,omitzero"`
 	Verdict
 	// Started is zero for a task that never ran.

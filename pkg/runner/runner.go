@@ -19,6 +19,7 @@ import (
 type Task struct {
 	Name   string
 	Role   result.Role
+	Stage  result.Stage
 	Origin result.Origin
 	// Needs names the tasks that must pass first.
 	Needs []string
@@ -177,13 +178,13 @@ func (r *run) runGuarded(ctx context.Context, i int, queued time.Duration) {
 	if p := safe.Catch(func() { r.runTask(ctx, i, queued) }); p != nil {
 		r.abort(p)
 		task := r.tasks[i]
-		r.results[i] = result.Task{Name: task.Name, Role: task.Role, Origin: task.Origin, Verdict: p.Verdict()}
+		r.results[i] = result.Task{Name: task.Name, Role: task.Role, Stage: task.Stage, Origin: task.Origin, Verdict: p.Verdict()}
 	}
 }
 
 func (r *run) runTask(ctx context.Context, i int, queued time.Duration) {
 	task := r.tasks[i]
-	ended := result.Task{Name: task.Name, Role: task.Role, Origin: task.Origin}
+	ended := result.Task{Name: task.Name, Role: task.Role, Stage: task.Stage, Origin: task.Origin}
 	if task.Finally {
 		ctx = context.WithoutCancel(ctx)
 	}

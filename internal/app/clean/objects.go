@@ -15,7 +15,7 @@ import (
 )
 
 // errTaken spares what a run has adopted, or someone has replaced, since it was listed.
-var errTaken = errors.New("it has just changed hands")
+var errTaken = errors.New("another run has just taken it over")
 
 // applicationRemnants lists what runs deployed, set up or claimed, of every kind that the user may list, in the order of removal.
 func applicationRemnants(ctx context.Context, client objects.Client, options Options) ([]marks.Remnant, error) {

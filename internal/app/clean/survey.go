@@ -29,7 +29,11 @@ func takeSurvey(ctx context.Context, client objects.Client, options Options) (su
 	runs, now, err := find(ctx, client.Connection, options)
 	if err != nil {
 		d := diag.Refused("list Jobs and pods", err, diag.Siblings{})
-		return survey{}, fmt.Errorf("%s\n  %w\n  fix: %s", d.Cause, err, d.Fix)
+		explained := fmt.Errorf("%s\n  %w", d.Cause, err)
+		if d.Fix != "" {
+			explained = fmt.Errorf("%w\n  fix: %s", explained, d.Fix)
+		}
+		return survey{}, explained
 	}
 	remnants, err := applicationRemnants(ctx, client, options)
 	return survey{runs: runs, remnants: remnants, now: now}, err

@@ -30,7 +30,7 @@ func keys() []key {
 	return []key{
 		roundKey('\n', "Enter", "read every file again, and rerun the tests", rerunAll),
 		roundKey('f', "f", "rerun the tests that have not passed", rerunFailed),
-		roundKey('r', "r", "rebuild, redeploy, take the setup again, and rerun the tests", (*engine.Session).RedoAll),
+		roundKey('r', "r", "rebuild, redeploy, run the setup again, and rerun the tests", (*engine.Session).RedoAll),
 		{symbol: '/', takesText: true, name: "/NAME", does: "pick tests by a part of a name or a glob; / alone picks all", act: pickTests},
 		{symbol: 's', name: "s", does: "open a shell for the test that failed last", act: askForShell},
 		{symbol: '?', name: "?", does: "list the keys", act: listKeys},
@@ -59,7 +59,7 @@ func pickTests(_ context.Context, l *loop, text string) *trigger {
 	pick, err := l.findPick(text)
 	if err != nil {
 		l.sink.Warnf("%v", err)
-		l.sink.Progressf("the pick stays as it was")
+		l.sink.Progressf("the selection has not changed")
 		return nil
 	}
 	return &trigger{at: time.Now(), key: "/" + text, prepare: func(session *engine.Session) { session.Pick(pick) }}

@@ -168,7 +168,7 @@ func (l *loop) afterRound(ctx context.Context, cause trigger, during watch.Chang
 		return cause.repeated()
 	case len(during.Paths) > 0:
 		const message = "%s changed while the tests ran, as in the rounds before, and so starts no round; " +
-			"have git ignore what tests write, or give them a `watch`"
+			"add what tests write to .gitignore, or list their inputs under `watch`"
 		l.sink.Warnf(message, trigger{paths: during.Paths})
 	}
 
@@ -293,10 +293,10 @@ func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
 	run.Tasks = append(run.Tasks, l.troubledShells...)
 	if l.broken != nil {
 		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
-		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Started: time.Now(), Verdict: result.Verdict{
+		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Stage: result.ConfigStage, Started: time.Now(), Verdict: result.Verdict{
 			Outcome: result.Error,
 			Diagnosis: &result.Diagnosis{
-				Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Mend it; the outcomes are those of an earlier config.",
+				Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Fix the config. The outcomes shown are those of the last one that could be read.",
 			},
 		}})
 	}

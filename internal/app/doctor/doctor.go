@@ -110,7 +110,11 @@ func (d *doctor) report(g grade, check, finding string, details ...string) {
 }
 
 func (d *doctor) fail(check string, diagnosis *result.Diagnosis) {
-	d.report(failure, check, diagnosis.Cause, append(slices.Clone(diagnosis.Evidence), "fix: "+diagnosis.Fix)...)
+	details := slices.Clone(diagnosis.Evidence)
+	if diagnosis.Fix != "" {
+		details = append(details, "fix: "+diagnosis.Fix)
+	}
+	d.report(failure, check, diagnosis.Cause, details...)
 }
 
 // cannotTell is no failure if the user merely may not look: tests do not need to.

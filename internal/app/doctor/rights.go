@@ -35,7 +35,7 @@ func (n Needs) ofJobs() (needs []rights.Need) {
 	if len(n.Jobs) == 0 && len(n.Grants) > 0 {
 		return nil
 	}
-	const polling = "runs are slower, as they poll"
+	const polling = "runs are slower, since they have to poll"
 	for _, namespace := range n.namespaces() {
 		in := rights.Need{Namespace: namespace}
 		needs = append(needs,

@@ -199,7 +199,7 @@ func unwritten(name string, err error) result.Task {
 		Code: "report-unwritten", State: result.Hopeless, Cause: strings.ReplaceAll(err.Error(), "\n", "; "),
 		Fix: "Check the path, and the room on its disk.",
 	}}
-	return result.Task{Name: name, Role: result.Support, Started: time.Now(), Verdict: verdict}
+	return result.Task{Name: name, Role: result.Support, Stage: result.ReportStage, Started: time.Now(), Verdict: verdict}
 }
 
 func (r *Recording) closeEvents() error {

@@ -64,7 +64,7 @@ func (f *Files) CheckReachable(later *Files) error {
 	for _, entry := range f.Entries {
 		// An earlier layer may have a file of that name, which a new image would show again.
 		if now, found := later.find(entry.Path); !found || now.Mode.Type() != entry.Mode.Type() {
-			return fmt.Errorf("%s has left the sources, and the image still has it", entry.Path)
+			return fmt.Errorf("%s was deleted, and the image still has it", entry.Path)
 		}
 	}
 	for _, entry := range later.Entries {

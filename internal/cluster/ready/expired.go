@@ -79,6 +79,6 @@ func judgeRemoval(last diag.Unready, isFinal bool) diag.Unready {
 	if last.Failed {
 		return last
 	}
-	status := "it was removed before it was seen to be as awaited (" + last.Status + ")"
+	status := "it was removed before it was seen to reach the awaited state (" + last.Status + ")"
 	return diag.Unready{Status: status, Failed: isFinal, Degraded: !isFinal}
 }

@@ -80,7 +80,7 @@ func TestPausedDeployments(t *testing.T) {
 }
 
 func TestARemovedJobWhoseEndWasNotSeenIsNoSuccess(t *testing.T) {
-	const unseen = "it was removed before it was seen to be as awaited (it has not completed)"
+	const unseen = "it was removed before it was seen to reach the awaited state (it has not completed)"
 	for _, c := range []struct {
 		last, want *diag.Unready
 		isFinal    bool

@@ -117,7 +117,7 @@ func (r *record) postpone(id ID) {
 	if r.outcome().Bad() {
 		return
 	}
-	diagnosis := &result.Diagnosis{Code: "not-picked", State: result.Hopeless, Cause: "it is due, but other tests are picked"}
+	diagnosis := &result.Diagnosis{Code: "not-picked", State: result.Hopeless, Cause: "it needs a rerun, but / has selected other tests"}
 	r.result = &result.Task{Name: id.String(), Role: result.Test, Verdict: result.Verdict{Outcome: result.Skipped, Diagnosis: diagnosis}}
 }
 

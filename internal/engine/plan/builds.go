@@ -82,7 +82,7 @@ func (p *planner) chooseUnusedBuild(artifact build.Artifact) {
 		p.chooseBuild(artifact.Image)
 		return
 	}
-	p.warnf("an image that nothing uses is left out: %v", err)
+	p.warnf("an image that nothing uses is not built: %v", err)
 }
 
 // chooseBuild also chooses the artifacts that this one is built on.
@@ -192,6 +192,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 			node.Needs = append(node.Needs, buildID(base))
 		}
 	}
+	var effects result.Effects
 	planned := stageNode(node, diag.Build, func(ctx context.Context, task work.Task) error {
 		slots <- struct{}{}
 		defer func() { <-slots }()
@@ -211,6 +212,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		task.Live.NoteBuild(artifact.Image, built, reads.all())
 		if isGoal {
 			task.Sink().Progressf("%s", built.Reference)
+			effects = built.Effects()
 		}
 		if artifact.GoTests != nil {
 			task.CompiledImages.Set(artifact.Image, built.Reference)
@@ -221,7 +223,7 @@ func (p *planner) buildNode(artifact build.Artifact, needs []graph.ID, slots cha
 		return nil
 	})
 	if isGoal {
-		planned.Role = result.Goal
+		return asGoal(planned, func(work.Task) result.Effects { return effects })
 	}
 	return planned
 }

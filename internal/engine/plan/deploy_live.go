@@ -61,7 +61,7 @@ func (p *Plan) Restore(ctx context.Context, task work.Task) error {
 	for _, by := range helped {
 		deployments[by.Deployment] = true
 	}
-	task.Sink().Progressf("giving what stays deployed a real image of the last sources")
+	task.Sink().Progressf("redeploying what outlasts the loop, with an image built from the last sources")
 	task.IsRestoring = true
 	for _, node := range p.Nodes {
 		own := task

@@ -102,15 +102,16 @@ func (p *planner) addUndeployNodes() {
 		}
 		origin := p.originOf(module)
 		id := graph.ID{Kind: graph.Delete, Name: moduleName(p.plan.Config, i)}
+		var effects result.Effects
 		node := stageNode(graph.Node{ID: id, Needs: before}, diag.Deploy, func(ctx context.Context, task work.Task) error {
 			rendered, err := module.Render(ctx, values.withoutBuilds(task.Sink()))
 			if err != nil {
 				return err
 			}
 			remover := deploy.Remover{Owner: task.Owner(), Helm: helm.Helm{Cluster: task.Objects().Connection}, Force: force, Origin: origin}
+			remover.OnEffect = effects.Add
 			return remover.Remove(ctx, rendered.Releases, rendered.Objects)
 		})
-		node.Role = result.Goal
-		before = []graph.ID{p.add(node)}
+		before = []graph.ID{p.add(asGoal(node, func(work.Task) result.Effects { return effects }))}
 	}
 }

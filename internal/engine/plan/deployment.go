@@ -89,9 +89,14 @@ func (p *planner) deployNode(d deployment, name string, needs []graph.ID) Node {
 			d.configRead(), sourcesOf(module.Templates()...), d.values.supplied, d.values.selector, d.values.setters),
 	}, diag.Deploy, d.run)
 	if p.plan.Request.Application == DeployToStay {
-		node.Role = result.Goal
+		return asGoal(node, countDeployed)
 	}
 	return node
+}
+
+func countDeployed(task work.Task) result.Effects {
+	deployed := task.Application.Objects(func(id graph.ID) bool { return id == task.ID })
+	return result.Effects{ObjectsDeployed: len(deployed)}
 }
 
 func (d deployment) run(ctx context.Context, task work.Task) error {
@@ -106,7 +111,7 @@ func (d deployment) run(ctx context.Context, task work.Task) error {
 		return err
 	}
 	if from := d.values.mover.From(); from != "" {
-		task.Sink().Progressf("what names namespace %s goes into %s", from, d.values.target.Namespace)
+		task.Sink().Progressf("objects that name namespace %s are deployed to %s", from, d.values.target.Namespace)
 	}
 	if err := d.nameInstances(ctx, task, rendered.Objects); err != nil {
 		return err

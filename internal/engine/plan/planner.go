@@ -162,3 +162,15 @@ func moduleName(pipeline *config.Pipeline, index int) string {
 	}
 	return fmt.Sprint("config-", index+1)
 }
+
+// asGoal makes the node what its command is for. count is called once the node has run.
+func asGoal(node Node, count func(work.Task) result.Effects) Node {
+	run := node.Run
+	node.Role = result.Goal
+	node.Run = func(ctx context.Context, task work.Task) result.Verdict {
+		verdict := run(ctx, task)
+		verdict.Effects = count(task)
+		return verdict
+	}
+	return node
+}

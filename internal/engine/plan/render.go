@@ -97,9 +97,9 @@ func (p *Plan) RenderApplication(ctx context.Context, out io.Writer, sink result
 		}
 	}
 	if len(unbuilt) == 1 {
-		sink.Warnf("%s is left as it is written; pass a build of it with -a or --images", unbuilt[0])
+		sink.Warnf("%s is not replaced by a built image; pass a build of it with -a or --images", unbuilt[0])
 	} else if len(unbuilt) > 1 {
-		sink.Warnf("%s are left as they are written; pass builds of them with -a or --images", nameSome(unbuilt))
+		sink.Warnf("%s are not replaced by built images; pass builds of them with -a or --images", nameSome(unbuilt))
 	}
 	return manifest.Write(out, all)
 }

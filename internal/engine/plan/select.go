@@ -53,7 +53,7 @@ func selectTests(pipeline *config.Pipeline, patterns []string, choice Selection)
 		}
 	}
 	if len(queue) == 0 {
-		return selected{}, fmt.Errorf("no test of %s is left by this selection; `verify list` shows them", pipeline.File)
+		return selected{}, fmt.Errorf("no test of %s matches this selection; `verify list` shows them", pipeline.File)
 	}
 
 	runs := map[string]bool{}

@@ -29,7 +29,7 @@ func (p *planner) addResetNode(gate []graph.ID) graph.ID {
 
 // resetSetup goes on after a teardown step that fails, which would otherwise block every later round.
 func resetSetup(ctx context.Context, task work.Task) error {
-	task.Sink().Progressf("the setup is taken again, and so is undone first")
+	task.Sink().Progressf("running the teardown steps, since the setup has to run again")
 	for _, take := range task.EarlierTeardown {
 		err := take(ctx, task)
 		if ctx.Err() != nil {
@@ -88,7 +88,7 @@ func takeSetupStep(ctx context.Context, task work.Task, s *step, later []*step) 
 	}
 	if slices.ContainsFunc(later, func(other *step) bool { return !other.IsRepeatable() && other.reads(variable) }) {
 		task.Outdate(ResetID)
-		return fmt.Errorf("%s has a new value, so the next round takes the setup again", variable)
+		return fmt.Errorf("%s has a new value, so the next round runs the setup again", variable)
 	}
 	return nil
 }

@@ -158,7 +158,7 @@ func (c *claim) conform(sink result.Sink) error {
 		if c.wantsNone() {
 			return fmt.Errorf("%s: the cluster publishes no schema of it, so a misspelt field would pass", c.ref)
 		}
-		sink.Warnf("the cluster publishes no schema of %s, so its fields cannot be checked for slips", c.ref)
+		sink.Warnf("the cluster publishes no schema of %s, so its fields cannot be checked for typos", c.ref)
 	}
 	if c.wantsNone() && c.ref.Name != "" && hasDNSNames(c.ref) && len(validation.IsDNS1123Subdomain(c.ref.Name)) > 0 {
 		return fmt.Errorf("%s: no such object can have that name, so it would always be absent", c.ref)

@@ -92,7 +92,7 @@ func (e Executor) runShellWithSyncedFiles(
 		return runPlan(ctx, test, plan, attempt)
 	}
 	if err != nil {
-		return fault.Verdict(ctx, diag.Step, fmt.Errorf("the test's image is behind its sources, and %w; press r to rebuild it", err))
+		return fault.Verdict(ctx, diag.Step, fmt.Errorf("the test's image is older than its sources, and %w; press r to rebuild it", err))
 	}
 	return verdict
 }

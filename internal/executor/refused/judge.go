@@ -34,7 +34,7 @@ func judge(answers []answer, message *regexp.Regexp) check.Try {
 				unmet = append(unmet, subject+": the server only warns: "+warning)
 			}
 		case !isAboutTheObject(a.err):
-			unasked = append(unasked, fmt.Sprintf("%s never got to be judged: %v", subject, a.err))
+			unasked = append(unasked, fmt.Sprintf("%s was not checked by admission: %v", subject, a.err))
 			mayHeal = mayHeal || kube.Transient(a.err)
 		case !message.MatchString(a.reason()):
 			unmet = append(unmet, fmt.Sprintf("%s was refused for another reason: wanted a match of `%s`, got: %s", subject, message, a.reason()))

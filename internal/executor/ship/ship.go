@@ -59,7 +59,7 @@ func (r *Reader) add(shipment *k8sjob.Shipment, source, name string, guard *link
 }
 
 func (r *Reader) addFile(shipment *k8sjob.Shipment, source, name string, info os.FileInfo) error {
-	const advice = "ship less, or build an image"
+	const advice = "list fewer files, or build them into an image"
 	switch r.total, r.count = r.total+info.Size(), r.count+1; {
 	case info.Size() > k8sjob.MaxFileSize:
 		return fmt.Errorf("%s has %d bytes, and the limit for one of a test's files is 1 MiB; %s", source, info.Size(), advice)

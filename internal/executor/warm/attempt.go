@@ -69,7 +69,7 @@ func (a *attempt) prepare(ctx context.Context) (start wire.Start, err error) {
 	if a.isAhead {
 		versions, err := a.wanted.configVersions(ctx, client)
 		if err != nil || versions != a.configVersions {
-			return start, cmp.Or(err, errors.New("its config has changed since its pod started"))
+			return start, cmp.Or(err, errors.New("a ConfigMap or Secret that it reads has changed since its pod started"))
 		}
 	}
 	if a.mayLackLinks.Load() {

@@ -10,7 +10,7 @@ import (
 	"github.com/verify/verify/pkg/result"
 )
 
-// StaleImageError says that the test's image is behind its sources, and that its pod could not be given the newer files.
+// StaleImageError says that the test's image is older than its sources, and that its pod could not be given the newer files.
 type StaleImageError struct {
 	Artifact string
 	// IsLasting says that a new image would fare no better.

@@ -57,7 +57,7 @@ func (c *Console) Round(r Round) {
 	switch {
 	case r.Broken != nil:
 		troubles.WriteString("\n" + r.Broken.Error() + "\n")
-		verdict, timing = l.in(red, "nothing can run until that is mended"), ""
+		verdict, timing = l.in(red, "nothing can run until that is fixed"), ""
 	case r.Interrupted != "":
 		verdict, timing = l.in(yellow, r.Interrupted), ""
 	case r.HasBuilt:
@@ -71,6 +71,9 @@ func (c *Console) Round(r Round) {
 // testedVerdict gives the tests' standing, and says how many of them the round has run.
 func (l look) testedVerdict(r Round, ran, tests int) string {
 	totals, shade := tally.Of(r.Run), colourOf(r.Run.Outcome())
+	if totals.HasRunNoTest() && r.Pick == "" {
+		return l.in(shade, totals.String())
+	}
 	if r.Pick == "" {
 		return fmt.Sprintf("%s (%d of %d run)", l.in(shade, totals.String()), ran, tests)
 	}

@@ -60,7 +60,9 @@ func (l look) overview(run result.Run) string {
 		writeResources(&b, task)
 	}
 	l.writeTested(&b, run.Tested())
-	b.WriteString("\n")
+	if slices.ContainsFunc(run.Tasks, worthListing) {
+		b.WriteString("\n")
+	}
 	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
 	tasks := slices.Clone(run.Tasks)
 	if l.width > 0 {
@@ -87,9 +89,9 @@ func urgency(task result.Task) int {
 	return slices.Index([]colour{green, yellow, red}, colourOf(task.Outcome))
 }
 
-// worthListing leaves out preparations that went well or never began.
+// worthListing leaves out the stages that went well or never began. They tell of their work themselves.
 func worthListing(task result.Task) bool {
-	return task.Role != result.Support || task.Outcome != result.Passed && !task.Started.IsZero()
+	return task.Role == result.Test || task.Outcome != result.Passed && !task.Started.IsZero()
 }
 
 func (l look) row(task result.Task) string {

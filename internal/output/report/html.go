@@ -140,12 +140,13 @@ func totalsOf(counts tally.Totals) []total {
 	return slices.DeleteFunc([]total{
 		{counts.Failed, "failed", "failed"},
 		{counts.Errors, "in error", "error"},
-		{counts.Stages, "in error around the tests", "error"},
+		{counts.Stages, "failed outside the tests", "error"},
 		{counts.Leftovers, "not cleaned up", "error"},
 		{counts.OutputsLost, "with outputs lost", "error"},
 		{counts.Cancelled, "cancelled", "cancelled"},
 		{counts.Skipped, "skipped", "skipped"},
 		{counts.Passed, "passed", "passed"},
+		{counts.Effects.ObjectsDeployed, "objects deployed", "passed"},
 		{counts.Flaky, "flaky", "flaky"},
 	}, func(t total) bool { return t.Count == 0 })
 }

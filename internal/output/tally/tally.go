@@ -2,22 +2,34 @@
 package tally
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/verify/verify/pkg/result"
 )
 
+// otherStage stands for a task that names none, such as the one that reports a bug.
+const otherStage result.Stage = "run"
+
 // Totals sums tasks up.
 type Totals struct {
-	// These count the tests and goals by outcome.
+	// These count the tests by outcome.
 	Passed, Failed, Errors, Skipped, Cancelled int
 	// Flaky counts those of Passed that did not pass every time.
 	Flaky int
 	// Cases counts those of the tests that yield any.
 	Cases result.CaseCounts
-	// Stages counts the supporting tasks that went wrong.
+	// Stages counts the other tasks that went wrong.
 	Stages int
+	// FailedStages names the stages of those, each once.
+	FailedStages []result.Stage
+	// Goals counts the tasks of that role, and Effects what they have done.
+	Goals   int
+	Effects result.Effects
+	// goalStage is that of the last goal.
+	goalStage result.Stage
+	// isUnfinished says that a goal was skipped or cancelled.
+	isUnfinished bool
 	// OutputsLost counts the tasks whose outputs were not all copied.
 	OutputsLost int
 	// Leftovers counts the resources that were not removed.
@@ -42,9 +54,12 @@ func (t *Totals) Add(task result.Task) {
 	if len(task.Losses) > 0 {
 		t.OutputsLost++
 	}
-	if task.Role == result.Support {
+	if task.Role == result.Goal {
+		t.addGoal(task)
+	}
+	if task.Role != result.Test {
 		if task.Outcome.Bad() {
-			t.Stages++
+			t.addFailedStage(cmp.Or(task.Stage, otherStage))
 		}
 		return
 	}
@@ -67,33 +82,22 @@ func (t *Totals) Add(task result.Task) {
 	}
 }
 
+func (t *Totals) addGoal(task result.Task) {
+	t.Goals++
+	t.goalStage = task.Stage
+	t.Effects.Add(task.Effects)
+	t.isUnfinished = t.isUnfinished || task.Outcome == result.Skipped || task.Outcome == result.Cancelled
+}
+
+func (t *Totals) addFailedStage(stage result.Stage) {
+	t.Stages++
+	if !slices.Contains(t.FailedStages, stage) {
+		t.FailedStages = append(t.FailedStages, stage)
+	}
+}
+
+// HasRunNoTest reports whether a stage has failed before any test came to a verdict.
+func (t Totals) HasRunNoTest() bool { return t.Stages > 0 && t.Passed+t.Failed+t.Errors == 0 }
+
 // Bad counts the tasks of any role that went wrong themselves.
 func (t Totals) Bad() int { return t.Failed + t.Errors + t.Stages }
-
-// String reads like "3 passed (1 flaky), 2 failed".
-func (t Totals) String() string {
-	parts := []string{fmt.Sprintf("%d passed", t.Passed)}
-	if t.Flaky > 0 {
-		parts[0] += fmt.Sprintf(" (%d flaky)", t.Flaky)
-	}
-	stageWords := "in error around the tests"
-	if t.IsUntested {
-		parts[0], stageWords = "nothing was tested", "in error"
-	}
-	add := func(count int, words string) {
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, words))
-		}
-	}
-	add(t.Failed, "failed")
-	add(t.Errors, "in error")
-	add(t.Skipped, "skipped")
-	add(t.Cancelled, "cancelled")
-	add(t.Stages, stageWords)
-	add(t.OutputsLost, "with outputs lost")
-	add(t.Leftovers, "not cleaned up")
-	if t.Cases.Total > 0 {
-		return fmt.Sprintf("%s (cases: %s)", strings.Join(parts, ", "), t.Cases)
-	}
-	return strings.Join(parts, ", ")
-}

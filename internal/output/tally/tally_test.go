@@ -14,6 +14,13 @@ func TestTotals(t *testing.T) {
 		}
 		return tasks
 	}
+	broken := func(stage result.Stage) result.Task {
+		return result.Task{Role: result.Support, Stage: stage, Verdict: result.Verdict{Outcome: result.Error}}
+	}
+	goal := func(stage result.Stage, outcome result.Outcome, effects result.Effects) result.Task {
+		return result.Task{Role: result.Goal, Stage: stage, Verdict: result.Verdict{Outcome: outcome, Effects: effects}}
+	}
+	built := goal(result.BuildStage, result.Passed, result.Effects{ImagesBuilt: 1})
 	every := []result.Outcome{result.Passed, result.Failed, result.Error, result.Skipped, result.Cancelled}
 	for _, c := range []struct {
 		name  string
@@ -23,8 +30,22 @@ func TestTotals(t *testing.T) {
 	}{
 		{"nothing", nil, "0 passed", 0},
 		{"tests", ended(result.Test, every...), "1 passed, 1 failed, 1 in error, 1 skipped, 1 cancelled", 2},
-		{"goals count as tests do", ended(result.Goal, result.Passed, result.Error), "1 passed, 1 in error", 1},
-		{"stages count only if they went wrong", ended(result.Support, every...), "0 passed, 2 in error around the tests", 2},
+		{"a stage that names none", ended(result.Support, every...), "run failed", 2},
+		{"a stage before the tests", append(ended(result.Test, result.Skipped), broken(result.DeployStage), broken(result.DeployStage)),
+			"deploy failed; 1 test not run", 2},
+		{"a stage after them", append(ended(result.Test, result.Passed, result.Skipped), broken(result.TeardownStage)),
+			"teardown failed; 1 passed, 1 skipped", 1},
+		{"builds", []result.Task{built, built, goal(result.BuildStage, result.Passed, result.Effects{ImagesUpToDate: 1})},
+			"2 images built, 1 image up to date", 0},
+		{"builds and their checks", append(ended(result.Test, result.Passed, result.Failed), built), "1 image built, 1 test passed, 1 failed", 1},
+		{"a build that fails", []result.Task{built, goal(result.BuildStage, result.Error, result.Effects{})}, "build failed; 1 image built", 1},
+		{"a deploy after a failed build", []result.Task{broken(result.BuildStage), goal(result.DeployStage, result.Skipped, result.Effects{})},
+			"build failed", 1},
+		{"a deploy that is stopped", []result.Task{goal(result.DeployStage, result.Cancelled, result.Effects{ObjectsDeployed: 2})},
+			"deploy cancelled; 2 objects deployed", 0},
+		{"a delete", []result.Task{goal(result.DeleteStage, result.Passed, result.Effects{ObjectsDeleted: 1, ReleasesDeleted: 2, Spared: 1})},
+			"1 object deleted, 2 Helm releases uninstalled, 1 left in place", 0},
+		{"a second delete", []result.Task{goal(result.DeleteStage, result.Passed, result.Effects{})}, "nothing to delete", 0},
 		{"an unknown outcome is no pass", ended(result.Test, ""), "0 passed", 0},
 		{"only a test that passed counts as flaky", []result.Task{
 			{Role: result.Test, Verdict: result.Verdict{Outcome: result.Passed, Flaky: true}},

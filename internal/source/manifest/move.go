@@ -49,7 +49,7 @@ func (m *Mover) Claim(namespace, what string) error {
 		m.from, m.namedBy = namespace, what
 	}
 	if namespace != m.from {
-		return fmt.Errorf("--ephemeral-namespace can stand in for only one namespace, but %s names %s, and %s names %s; "+
+		return fmt.Errorf("--ephemeral-namespace can replace only one namespace, but %s names %s, and %s names %s; "+
 			"put them into one, or run without that flag", m.namedBy, m.from, what, namespace)
 	}
 	return nil

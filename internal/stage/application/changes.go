@@ -26,7 +26,7 @@ type change struct {
 
 const (
 	anotherRun     = "another run of verify"
-	someoneUnknown = "someone who left no name"
+	someoneUnknown = "an unknown client"
 )
 
 // changeBy blames a rival if there is one among the writers.

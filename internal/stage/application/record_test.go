@@ -45,7 +45,7 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 		{name: "a label", happen: func(s *scene) { s.config.Labels = map[string]string{"a": "b"}; s.writeConfig("argocd-controller", 30) }},
 		{name: "a test's image", happen: setImage("kubectl-set", 30), warning: "deployment/shop was changed during the tests, by kubectl-set"},
 		{name: "a test's config", happen: setWord("kubectl-edit"), warning: "configmap/shop was changed .* by kubectl-edit"},
-		{name: "a key that a test removes", warning: ".* by someone who left no name", happen: func(s *scene) {
+		{name: "a key that a test removes", warning: ".* by an unknown client", happen: func(s *scene) {
 			s.config.Data, s.config.ManagedFields = nil, []metav1.ManagedFieldsEntry{wrote("verify", 5, "data")}
 		}},
 		{name: "Argo CD's image", happen: setImage("argocd-controller", 30), warning: ".* by argocd-controller", isVoid: true},

@@ -68,6 +68,16 @@ type Built struct {
 	// Mirror follows the sources from this image on. If it was asked for and is nil, MirrorErr says why.
 	Mirror    *Mirror
 	MirrorErr error
+	// isReused says that the build was skipped, since its inputs had not changed.
+	isReused bool
+}
+
+// Effects count the image as built, or as up to date.
+func (b Built) Effects() result.Effects {
+	if b.isReused {
+		return result.Effects{ImagesUpToDate: 1}
+	}
+	return result.Effects{ImagesBuilt: 1}
 }
 
 // Build makes the artifact's image. earlier holds those of its bases.
@@ -102,7 +112,7 @@ func Build(ctx context.Context, artifact Artifact, earlier Earlier, options Opti
 	if options.Mirrors {
 		built.Mirror, built.MirrorErr = beginMirror(imageBuilder)
 	}
-	identity, err := cachedBuild{job: job, builder: imageBuilder, disabled: options.NoCache, onRead: options.Reads}.run(ctx)
+	identity, isReused, err := cachedBuild{job: job, builder: imageBuilder, disabled: options.NoCache, onRead: options.Reads}.run(ctx)
 	if err != nil {
 		return Built{}, err
 	}
@@ -111,6 +121,7 @@ func Build(ctx context.Context, artifact Artifact, earlier Earlier, options Opti
 		return Built{}, err
 	}
 	built.Reference, built.Tag = options.Destination.Registry.ForNodes(reference), job.Name.Tag
+	built.isReused = isReused
 	if options.Describes || options.Mirrors {
 		built.describe(ctx, job, imageBuilder.Location(), identity)
 	}

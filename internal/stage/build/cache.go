@@ -37,7 +37,7 @@ type reading struct {
 	err error
 }
 
-func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
+func (c cachedBuild) run(ctx context.Context) (identity string, isReused bool, err error) {
 	name, sink := c.job.Name.Tagged(), c.job.Sink
 	// The inputs are read even with the cache disabled, so that onRead learns of them.
 	before := c.read(ctx)
@@ -46,7 +46,7 @@ func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 		identity, err := c.reuse(ctx, before)
 		if err == nil {
 			sink.Progressf("%s is up to date", name)
-			return identity, nil
+			return identity, true, nil
 		}
 	}
 
@@ -54,7 +54,7 @@ func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 	sink.Progressf("building %s", name)
 	identity, err = c.builder.Build(ctx)
 	if err != nil {
-		return "", err
+		return "", false, err
 	}
 	sink.Progressf("built %s in %.1fs", name, time.Since(began).Seconds())
 	if cacheable {
@@ -62,7 +62,7 @@ func (c cachedBuild) run(ctx context.Context) (identity string, err error) {
 			sink.Warnf("the build cannot be cached: %v", err)
 		}
 	}
-	return identity, nil
+	return identity, false, nil
 }
 
 func readSources(ctx context.Context, job builder.Job, b builder.Builder, onRead func(watch.Input)) reading {

@@ -15,6 +15,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
+	"github.com/verify/verify/pkg/result"
 )
 
 // originLabel holds the Origin of an instance, which is an object made from a manifest that has only a generateName.
@@ -93,6 +94,7 @@ func (r Remover) removeInstancesOf(ctx context.Context, unnamed manifest.Object,
 		switch Origin(live.GetLabels()[originLabel]) {
 		case "":
 			r.Sink.Warnf("left %s, which does not say which config made it; to remove it: %s", instance, r.Describe(instance).Remove)
+			r.note(result.Effects{Spared: 1})
 		case r.Origin:
 			failures = append(failures, r.removeInstance(ctx, instance, which))
 		default:
@@ -112,6 +114,7 @@ func (r Remover) removeInstance(ctx context.Context, instance objects.Ref, which
 	})
 	if wasThere && err == nil {
 		r.Sink.Progressf("deleted %s", instance)
+		r.note(result.Effects{ObjectsDeleted: 1})
 	}
 	return r.unlessLeft(s, err)
 }

@@ -123,7 +123,7 @@ func (m *Module) Preview(ctx context.Context, vars template.Vars) []string {
 	paths, _ := m.objectPaths(m.pathTemplates.Running(vars.Known, vars.Commands)) // Read has reported that
 	_, warnings, err := m.readObjects(ctx, paths, func(watch.Input) {})
 	if err != nil {
-		warnings = append(warnings, fmt.Sprintf("unless a hook mends it first: %v", err))
+		warnings = append(warnings, fmt.Sprintf("unless a hook fixes it first: %v", err))
 	}
 	return warnings
 }

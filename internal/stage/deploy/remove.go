@@ -13,6 +13,7 @@ import (
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/internal/stage/deploy/helm"
+	"github.com/verify/verify/pkg/result"
 )
 
 // Remover removes what this project's `verify deploy` created.
@@ -23,6 +24,14 @@ type Remover struct {
 	Force bool
 	// Origin is that of the config whose instances are to go.
 	Origin Origin
+	// OnEffect, if set, is told of each thing that is deleted or spared.
+	OnEffect func(result.Effects)
+}
+
+func (r Remover) note(effect result.Effects) {
+	if r.OnEffect != nil {
+		r.OnEffect(effect)
+	}
 }
 
 // notOursError says why something is left.
@@ -98,6 +107,7 @@ func (r Remover) removeObject(ctx context.Context, object manifest.Object, force
 	})
 	if wasThere && err == nil {
 		r.Sink.Progressf("deleted %s", ref)
+		r.note(result.Effects{ObjectsDeleted: 1})
 	}
 	return r.unlessLeft(s, err)
 }
@@ -106,10 +116,12 @@ func (r Remover) removeObject(ctx context.Context, object manifest.Object, force
 func (r Remover) unlessLeft(s owner.Subject, err error) error {
 	if _, isNotOurs := errors.AsType[notOursError](err); isNotOurs {
 		r.Sink.Warnf("left %s, %v", s, err)
+		r.note(result.Effects{Spared: 1})
 		return nil
 	}
 	if _, hasTenant := errors.AsType[*owner.TenantError](err); hasTenant {
 		r.Sink.Warnf("left %s: %v", s, err)
+		r.note(result.Effects{Spared: 1})
 		return nil
 	}
 	return err
@@ -124,6 +136,7 @@ func (r Remover) removeRelease(ctx context.Context, release helm.Release) error 
 		return err
 	}
 	r.Sink.Progressf("uninstalled release %s", release.Name)
+	r.note(result.Effects{ReleasesDeleted: 1})
 	return nil
 }
 

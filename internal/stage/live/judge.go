@@ -87,35 +87,35 @@ func (c containerView) judge() (found standing, matter string) {
 	isBackingOff := runtime.State.Waiting != nil && runtime.State.Waiting.Reason == "CrashLoopBackOff"
 	if c.build.Synced == nil {
 		if !isRouted(c.pod) && !isBackingOff {
-			return isSettling, "is in a pod that is coming or going"
+			return isSettling, "is in a pod that is starting or terminating"
 		}
 		return isCurrent, ""
 	}
 	switch {
 	case isLeaving(c.pod):
-		return isComing, "has yet to stop"
+		return isComing, "is still terminating"
 	case isBackingOff:
-		return needsRebuild, "is kept from starting after its crashes"
+		return needsRebuild, "is in CrashLoopBackOff"
 	case runtime.State.Running == nil:
 		return isComing, "has not started"
 	case c.link == nil && c.unreachable != nil:
 		return isUnreachable, "cannot be reached: " + c.unreachable.Error()
 	case !c.isAnswered:
-		return isComing, "has yet to get the new files"
+		return isComing, "has not received the new files yet"
 	case c.err != nil:
 		return hasMoved, "could not be given the files: " + c.err.Error()
 	case c.answer.Refusal != "":
 		return needsRebuild, "cannot be given the files: " + c.answer.Refusal
 	case c.status.Digest != c.build.Synced.Digest || c.status.IsDisturbed:
-		return isComing, "has yet to get the new files"
+		return isComing, "has not received the new files yet"
 	case c.status.Phase == wire.Ended:
 		return hasCrashed, fmt.Sprintf("exited with code %d", c.status.ExitCode)
 	case c.status.IsLate:
-		return needsRebuild, "takes longer to start than its startupProbe is sure to allow"
+		return needsRebuild, "takes longer to start than its startupProbe may allow"
 	case c.status.Phase != wire.Running:
 		return isComing, "does not pass its probe with the new files: " + cmp.Or(c.status.Unready, "it has just started")
 	case !isRouted(c.pod):
-		return isComing, "is ready, but the kubelet has yet to find its pod so"
+		return isComing, "passes its probe, but its pod is not marked Ready yet"
 	}
 	return isCurrent, ""
 }
@@ -141,7 +141,7 @@ type difference struct {
 // since compares with a view in which all containers were current.
 func (v view) since(before view) difference {
 	if v.turnover != before.turnover {
-		return difference{text: "a pod of the application came or went"}
+		return difference{text: "a pod of the application was added or removed"}
 	}
 	var found difference
 	for _, was := range before.containers {

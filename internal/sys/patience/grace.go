@@ -18,7 +18,7 @@ func Outliving(parent context.Context, afterStop, afterTimeout time.Duration) (c
 		}
 		select {
 		case <-time.After(grace):
-			cancel(fmt.Errorf("the run was stopped, and this took more than %s after that", grace))
+			cancel(fmt.Errorf("it did not finish within %s after the run was stopped", grace))
 		case <-ctx.Done():
 		}
 	})

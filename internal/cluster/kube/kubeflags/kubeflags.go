@@ -14,8 +14,8 @@ const overrideAnnotation = "kubeconfig-override"
 
 // Bind adds the connection's flags, and has them set the target.
 func Bind(flags *pflag.FlagSet, target *kube.Target) {
-	flags.StringVar(&target.Kubeconfig, "kubeconfig", "", "the kubeconfig `file`")
-	flags.StringVar(&target.Context, "kube-context", "", "the kube `context`; --context works too")
+	flags.StringVar(&target.Kubeconfig, "kubeconfig", "", "the kubeconfig `file` (default $KUBECONFIG, else ~/.kube/config)")
+	flags.StringVar(&target.Context, "kube-context", "", "the kubeconfig's `context` to use; --context works too")
 
 	o := &kube.Overrides{}
 	o.Loader = func(kubeconfig, context string) clientcmd.ClientConfig { return loader(kubeconfig, context, o) }
@@ -23,7 +23,7 @@ func Bind(flags *pflag.FlagSet, target *kube.Target) {
 
 	own := pflag.NewFlagSet("overrides", pflag.ContinueOnError)
 	own.StringVar(&o.Cluster, "cluster", "", "the `name` of a cluster in the kubeconfig, to use in place of the context's")
-	own.StringVar(&o.Server, "server", "", "the API server's `URL`")
+	own.StringVar(&o.Server, "server", "", "the API server's `URL`, in place of the kubeconfig's")
 	own.StringVar(&o.CAFile, "certificate-authority", "", "the `file` of the CA that signed the API server's certificate")
 	own.StringVar(&o.TLSServerName, "tls-server-name", "", "the `name` to expect in the API server's certificate")
 	own.BoolVar(&o.Insecure, "insecure-skip-tls-verify", false, "accept any certificate from the API server")

@@ -105,7 +105,7 @@ func TestWhichChangesNeedABuild(t *testing.T) {
 	for name, c := range map[string]struct{ dockerfile, rules, written, removed, want string }{
 		"a source":                  {written: "src/a.py"},
 		"a new source":              {written: "src/new/d.py"},
-		"a deleted source":          {removed: "src/a.py", want: "/app/src/a.py has left the sources"},
+		"a deleted source":          {removed: "src/a.py", want: "/app/src/a.py was deleted"},
 		"what a RUN reads":          {written: "needs.txt", want: "needs.txt has changed, and a step"},
 		"the Dockerfile":            {written: "Dockerfile", want: "its Dockerfile or .dockerignore"},
 		"the ignore file":           {written: ".dockerignore", want: "its Dockerfile or .dockerignore"},
