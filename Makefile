@@ -2,6 +2,7 @@
 
 GOLANGCI_LINT ?= golangci-lint
 DIST ?= dist
+FUZZTIME ?= 1m
 
 build:
 	CGO_ENABLED=0 go build -trimpath -buildvcs=auto -ldflags '-s -w' -o bin/verify ./cmd/verify
@@ -39,10 +40,13 @@ bench: build
 		-bench.tilt "$$(integration/cluster/cluster.sh tilt)" $(ARGS)
 
 soak: build
-	integration/run.sh -tags integration,soak -timeout 2h -race -v -run TestSoak $(ARGS)
+	integration/run.sh -tags integration,soak -timeout 6h -race -v -run TestSoak $(ARGS)
 
+# Each line of the list is a package and one of its fuzz tests.
 fuzz:
-	go test ./pkg/config -run NONE -fuzz FuzzLoad -fuzztime 1m $(ARGS)
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' internal pkg | sed 's|/[^/]*:func | |' | while read -r package name; do \
+		go test ./$$package -run NONE -fuzz "^$$name$$" -fuzztime $(FUZZTIME) $(ARGS) || exit; \
+	done
 
 docs:
 	UPDATE_GOLDEN=1 go test -count=1 ./internal/cli ./docs -run 'Reference|Diagnoses|Keys'

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/verify/verify/internal/testkit/generated"
-	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 )
 
@@ -33,25 +32,18 @@ func TestDiagnoses(t *testing.T) {
 	generated.Check(t, "diagnoses.md", b.String())
 }
 
-func TestSkaffoldKeys(t *testing.T) {
-	var b strings.Builder
-	b.WriteString("\n| Key | Use | Meaning |\n|---|---|---|\n")
-	for _, key := range config.Keys() {
-		fmt.Fprintf(&b, "| `%s` | %s | %s |\n", key.Path, key.Use, key.Doc)
-	}
-	generated.Check(t, "skaffold.md", b.String())
-}
-
-func TestTheWorkflowPassesActionlint(t *testing.T) {
+func TestTheWorkflowsPassActionlint(t *testing.T) {
 	actionlint, err := exec.LookPath("actionlint")
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip("needs actionlint")
 	}
-	_, rest, _ := strings.Cut(read(t, "ci.md"), "```yaml\n")
-	workflow, _, _ := strings.Cut(rest, "```")
-	check := exec.CommandContext(t.Context(), actionlint, "-")
-	check.Stdin = strings.NewReader(workflow)
-	if out, err := check.CombinedOutput(); err != nil {
-		t.Errorf("actionlint: %v\n%s", err, out)
+	for _, page := range []string{"ci.md", "tutorial.md"} {
+		_, rest, _ := strings.Cut(read(t, page), "# .github/workflows/verify.yaml\n")
+		workflow, _, _ := strings.Cut(rest, "```")
+		check := exec.CommandContext(t.Context(), actionlint, "-")
+		check.Stdin = strings.NewReader(workflow)
+		if out, err := check.CombinedOutput(); err != nil {
+			t.Errorf("actionlint on %s: %v\n%s", page, err, out)
+		}
 	}
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs a passing example and a diagnosed failure. with-cluster.sh supplies the cluster.
+# Runs a passing example, with a Job, a check that needs no container and a host command, and a diagnosed failure.
+# with-cluster.sh supplies the cluster.
 set -uo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
@@ -21,5 +22,5 @@ show() {
 }
 
 # The built-in cluster has a registry. One from kind has its images loaded instead.
-show shop 0 '2 passed' run ${VERIFY_TEST_STATE:+--default-repo localhost:5000}
+show shop 0 '3 passed' run ${VERIFY_TEST_STATE:+--default-repo localhost:5000}
 show diagnosed-failure 3 image-not-found

@@ -68,9 +68,9 @@ const rawApp = "manifests: {rawYaml: [app.yaml]}"
 func TestTheShop(t *testing.T) {
 	p := newSerialProject(t).withBuildTools()
 	p.check(os.CopyFS(p.dir, os.DirFS("../examples/shop")))
-	p.run(0, "run").says("building", "2 passed").never("warning")
+	p.run(0, "run").says("building", "3 passed").never("warning")
 	p.wantApplication()
-	p.run(0, "run").says("is up to date", "2 passed").never("building")
+	p.run(0, "run").says("is up to date", "3 passed").never("building")
 
 	p.write("main.go", strings.Replace(p.read("main.go"), `r.PathValue("item")`, `r.PathValue("item") + "s"`, 1))
 	p.run(1, "run").says(`\[pod/shop-\S+\] .* no price for "teas"`, "2 failed")

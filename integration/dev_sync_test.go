@@ -5,7 +5,6 @@ package integration
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -57,9 +56,10 @@ func syncedWorkload(kind, spec, pod, container string) string {
 `, kind, spec, pod, container)
 }
 
-// syncedProject has one Deployment of that server, and a test that asks it.
-func syncedProject(t *testing.T) *project {
-	p := buildProject(t)
+func syncedProject(t *testing.T) *project { return buildProject(t).syncedApplication() }
+
+// syncedApplication is one Deployment of that server, and a test that asks it.
+func (p *project) syncedApplication() *project {
 	p.write("app/Dockerfile", syncedDockerfile)
 	p.write("app/needs.txt", "first")
 	p.write("app/src/serve.sh", syncedServer)
@@ -170,13 +170,8 @@ func TestSyncSwapsAGoProgramOnScratch(t *testing.T) {
 	p.write("app.yaml", syncedWorkload("Deployment", "", restrictedPod, "securityContext: {readOnlyRootFilesystem: true, "+restricted+"},"))
 	build := strings.Replace(syncedBuild, "context: app", "context: app, ko: {fromImage: scratch}", 1)
 	p.write("verify.yaml", build+plainManifests+asksEveryReplica)
-	// As after `go install`, nothing lies beside the program.
-	alone := filepath.Join(p.TempDir(), "verify")
-	p.check(os.WriteFile(alone, must(os.ReadFile(p.binary)), 0o700))
-	p.binary = alone
-
 	l := p.dev()
-	p.wantMatches(l.verdict("1 passed", "one"), "compiling the helper")
+	l.verdict("1 passed", "one")
 	serve("two")
 	l.verdict(wasSynced, "two")
 

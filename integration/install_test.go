@@ -33,6 +33,18 @@ func (p *project) wantInstalled(bin string) {
 	p.run(1).prints("good", "fine").says("1 passed, 1 failed")
 }
 
+// wantSyncedRound plays a round of the dev loop with the program that is installed, and returns what the first round has printed.
+func (p *project) wantSyncedRound() string {
+	p.Helper()
+	l := p.withBuildTools().syncedApplication().dev()
+	first := l.verdict("1 passed", firstAnswer)
+	p.write("app/src/word.txt", "two")
+	l.verdict(wasSynced, "two writable cache serve.sh word.txt")
+	l.press("q")
+	l.finishes(0)
+	return first
+}
+
 func TestInstallFromTheArchive(t *testing.T) {
 	p := newProject(t)
 	p.needsLocalNode()
@@ -43,6 +55,9 @@ func TestInstallFromTheArchive(t *testing.T) {
 	p.run(0, "--version").says("v9.8.7")
 	p.wantMatches(p.shell(p.dir, "kubectl verify good -n "+p.namespace+"; kubectl verify job --help", "PATH="+dist+":"+os.Getenv("PATH"), "HOME="+p.dir),
 		`\[good\] fine`, `Usage:\n  kubectl verify job `)
+	if first := p.wantSyncedRound(); strings.Contains(first, "compiling the helper") {
+		t.Errorf("the archive's helper was not used:\n%s", first)
+	}
 }
 
 func TestInstallFromAClone(t *testing.T) {
@@ -51,6 +66,7 @@ func TestInstallFromAClone(t *testing.T) {
 	// The same flags as `make build`, so that the dependencies need not be compiled again.
 	p.shell(clone, "git clone -q file://"+must(filepath.Abs(".."))+" .; go install -trimpath ./cmd/verify", "GOBIN="+bin, "GOFLAGS=-buildvcs=true", "CGO_ENABLED=0")
 	p.wantInstalled(bin)
+	p.wantMatches(p.wantSyncedRound(), "compiling the helper")
 }
 
 func TestTheImageForCI(t *testing.T) {

@@ -18,7 +18,7 @@ import (
 
 var (
 	soakRounds = flag.Int("soak.rounds", 300, "how many rounds the pipeline soak plays")
-	soakLanes  = flag.Int("soak.lanes", 3, "how many of its stories are played side by side")
+	soakLanes  = flag.Int("soak.lanes", 3, "how many stories, or batches of Jobs, are played side by side")
 )
 
 // TestSoakPipeline plays seeded stories: an application, and what its user does with it in a few rounds.

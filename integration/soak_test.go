@@ -6,9 +6,11 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -27,7 +29,7 @@ import (
 
 var (
 	soakSeed = flag.Uint64("soak.seed", 1, "seeds the Jobs, the stories and the faults")
-	soakJobs = flag.Int("soak.jobs", 500, "how many Jobs to run")
+	soakJobs = flag.Int("soak.jobs", 10_000, "how many Jobs to run, in all lanes together")
 )
 
 const soakBatch = 25
@@ -70,19 +72,64 @@ func drawKnown(random *rand.Rand, name string) known {
 	return k
 }
 
-// TestSoak runs in this process, unlike the other tests, so that it can count goroutines.
+// TestSoak runs in this process, unlike the other tests, so that it can count goroutines and weigh the heap.
+// Each lane has a seed and a namespace of its own.
 func TestSoak(t *testing.T) {
-	p := newSerialProject(t)
-	before := goleak.IgnoreCurrent()
-	random := rand.New(rand.NewPCG(*soakSeed, 0))
-	began, lines, requests := time.Now(), 0, 0
-	for done := 0; done < *soakJobs && !t.Failed(); done += soakBatch {
-		batchLines, batchRequests := p.soak(random, done)
-		lines, requests = lines+batchLines, requests+batchRequests
+	var projects []*project
+	for range *soakLanes {
+		projects = append(projects, newSerialProject(t))
 	}
-	goleak.VerifyNone(t, before, goleak.IgnoreAnyFunction("net/http.(*persistConn).readLoop"), goleak.IgnoreAnyFunction("net/http.(*persistConn).writeLoop"),
-		goleak.IgnoreAnyFunction("golang.org/x/net/http2.(*ClientConn).readLoop"))
-	t.Logf("seed %d: %d Jobs, %d log lines and %d requests in %s", *soakSeed, *soakJobs, lines, requests, time.Since(began).Round(time.Second))
+	before, began := goleak.IgnoreCurrent(), time.Now()
+	var (
+		lanes sync.WaitGroup
+		taken atomic.Int64
+		heap  heapSamples
+	)
+	for lane, p := range projects {
+		lanes.Go(func() {
+			seed := *soakSeed + uint64(lane)
+			random := rand.New(rand.NewPCG(seed, 0))
+			jobs, lines, requests := 0, 0, 0
+			for ; taken.Add(soakBatch) <= int64(*soakJobs) && !t.Failed(); jobs += soakBatch {
+				batchLines, batchRequests := p.soak(random, jobs)
+				lines, requests = lines+batchLines, requests+batchRequests
+				heap.sample()
+			}
+			t.Logf("seed %d: %d Jobs, %d log lines and %d requests in %s", seed, jobs, lines, requests, time.Since(began).Round(time.Second))
+		})
+	}
+	lanes.Wait()
+	goleak.VerifyNone(t, before, goleak.IgnoreAnyFunction("net/http.(*persistConn).readLoop"),
+		goleak.IgnoreAnyFunction("net/http.(*persistConn).writeLoop"), goleak.IgnoreAnyFunction("golang.org/x/net/http2.(*ClientConn).readLoop"))
+	heap.wantFlat(t)
+}
+
+// heapSamples are the live heap after each batch.
+type heapSamples struct {
+	mu    sync.Mutex
+	bytes []uint64
+}
+
+func (h *heapSamples) sample() {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.bytes = append(h.bytes, stats.HeapAlloc)
+}
+
+// wantFlat compares the medians of the quarters, since the other lanes' batches are in each sample.
+func (h *heapSamples) wantFlat(t *testing.T) {
+	const mostGrowth = 1.25
+	var medians []float64
+	for quarter := range slices.Chunk(h.bytes, max((len(h.bytes)+3)/4, 1)) {
+		medians = append(medians, float64(slices.Sorted(slices.Values(quarter))[len(quarter)/2])/(1<<20))
+	}
+	t.Logf("the live heap in each quarter of the soak: %.1f MiB", medians)
+	if len(medians) > 1 && medians[len(medians)-1] > mostGrowth*medians[0] {
+		t.Error("the heap has grown")
+	}
 }
 
 func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/verify/verify/internal/app/scaffold"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"
@@ -46,22 +45,6 @@ func newSchemaCommand() *cobra.Command {
 				_, err = fmt.Fprintf(mask.Bypass(cmd.OutOrStdout()), "%s\n", schema)
 			}
 			return err
-		},
-	}
-}
-
-func newInitCommand(o *options) *cobra.Command {
-	return &cobra.Command{
-		Use:   "init",
-		Short: "Write a verify.yaml for the project in this folder",
-		Long: `Writes a verify.yaml, or the file that -f names, from the Dockerfiles, Go programs,
-manifests, kustomizations and charts under this folder. Beside a skaffold.yaml it
-writes one that requires that.`,
-		Example: `  verify init         write verify.yaml
-  verify init -f -    only print it`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return scaffold.Init(o.config.File, mask.Bypass(cmd.OutOrStdout()))
 		},
 	}
 }

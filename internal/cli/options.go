@@ -166,6 +166,7 @@ func (o *options) addSuiteFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.where.EphemeralPrefix, "ephemeral-prefix", "",
 		"the `text` that the name of an --ephemeral-namespace begins with (default verify)")
 	flags.StringToStringVar(&o.where.EphemeralLabels, "ephemeral-labels", nil, "labels for an --ephemeral-namespace, as `NAME=VALUE`")
+	flags.Lookup("ephemeral-labels").DefValue = ""
 	flags.StringSliceVar(&o.settings.WaitFor, "wait-for", nil,
 		"wait for `KIND/NAME` to be ready before setup and tests; KIND/NAME=IMAGE also waits until all its pods run that image")
 }

@@ -13,7 +13,7 @@ const ApplicationTest = "application"
 
 // ApplicationRules hold for the application's pods while the tests run.
 type ApplicationRules struct {
-	MaxRestarts      *int     `json:"maxRestarts" doc:"How often its containers may crash or restart, in all."`
+	MaxRestarts      *int     `json:"maxRestarts" doc:"How often its containers may crash or restart, in all. The default is no limit."`
 	LogsMustNotMatch []string `json:"logsMustNotMatch" doc:"Regular expressions that no line of its output may match."`
 }
 

@@ -39,7 +39,7 @@ type Artifact struct {
 	Buildpacks  Opaque                `json:"buildpacks" doc:"Build with the pack CLI."`
 	_           *BuildpacksBuild      `shapeOf:"buildpacks"`
 	Requires    []ArtifactRequirement `json:"requires" doc:"Artifacts that are built first."`
-	Hooks       HostHooks             `json:"hooks" doc:"Commands around its build. They also run when the build is cached."`
+	Hooks       HostHooks             `json:"hooks" doc:"Commands that run before and after its build, with the keys of deploy.kubectl.hooks. They also run when the build is cached."`
 	Platforms   []string              `json:"platforms" doc:"The platforms to build it for."`
 	Sync        Opaque                `json:"sync" doc:"Files that dev may copy into pods, although a RUN can read them."`
 	RuntimeType Opaque                `json:"runtimeType" use:"ignored" doc:"For skaffold debug."`
@@ -107,12 +107,12 @@ type CustomDependencies struct {
 
 // TagPolicy has one field set.
 type TagPolicy struct {
-	GitCommit   *GitTag   `json:"gitCommit" doc:"From git, with -dirty if the context has changes. Outside a repository, latest."`
-	SHA256      *struct{} `json:"sha256" doc:"latest."`
+	GitCommit   *GitTag   `json:"gitCommit" doc:"Take the tag from git, with -dirty if the context has changes. Outside a repository, latest."`
+	SHA256      *struct{} `json:"sha256" doc:"Tag every image latest."`
 	InputDigest *struct{} `json:"inputDigest" doc:"A hash of the build's inputs."`
 	EnvTemplate *struct {
 		Template string `json:"template" doc:"A template, which also sees IMAGE_NAME."`
-	} `json:"envTemplate" doc:"From the environment."`
+	} `json:"envTemplate" doc:"Make the tag from variables of the environment."`
 	DateTime *struct {
 		Format   string `json:"format" doc:"A Go time layout."`
 		TimeZone string `json:"timezone" doc:"A zone such as UTC. The default is the local one."`
@@ -120,12 +120,12 @@ type TagPolicy struct {
 	CustomTemplate *struct {
 		Template   string         `json:"template" doc:"A template, which sees the components, GIT, DATE, SHA and INPUT_DIGEST."`
 		Components []TagComponent `json:"components" doc:"Named tag policies."`
-	} `json:"customTemplate" doc:"From other policies."`
+	} `json:"customTemplate" doc:"Make the tag from other policies."`
 }
 
 // GitTag is a tag from git.
 type GitTag struct {
-	Variant       string `json:"variant" doc:"Tags (the default), CommitSha, AbbrevCommitSha, TreeSha, AbbrevTreeSha or Branches."`
+	Variant       string `json:"variant" doc:"Tags, CommitSha, AbbrevCommitSha, TreeSha, AbbrevTreeSha or Branches. The default is Tags."`
 	Prefix        string `json:"prefix" doc:"Goes before the tag."`
 	IgnoreChanges bool   `json:"ignoreChanges" doc:"Leave -dirty out."`
 }

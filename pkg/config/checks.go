@@ -12,7 +12,7 @@ type HTTPCheck struct {
 	Namespace string            `json:"namespace" doc:"The Service's namespace. The default is the run's."`
 	URL       string            `json:"url" doc:"An address to call from this machine, in place of a Service."`
 	Path      string            `json:"path" doc:"The path and the query. With url, it is added to that."`
-	Method    string            `json:"method" doc:"The default is GET, or POST with a body."`
+	Method    string            `json:"method" doc:"The request's method. The default is GET, or POST with a body."`
 	Headers   map[string]string `json:"headers" doc:"The request's headers."`
 	Body      *json.RawMessage  `json:"body" doc:"Text, which is sent as it is, or any other value, which is sent as JSON."`
 	TLS       *TLS              `json:"tls" doc:"true to call a Service with HTTPS, or how to check the server's certificate."`
@@ -47,7 +47,7 @@ func (t *TLS) UnmarshalJSON(data []byte) error {
 
 // Expectation is what a reply has to be. All that is written must hold.
 type Expectation struct {
-	Status  *string           `json:"status" doc:"A code such as 404, or a class such as 4xx. The default is 2xx."`
+	Status  *string           `json:"status" doc:"A code such as 404, a class such as 4xx, or several with commas between them. The default is 2xx."`
 	Headers map[string]string `json:"headers" doc:"For each header, a regular expression that one of its values matches."`
 	Body    *string           `json:"body" doc:"A regular expression that a part of the body matches."`
 	JSON    *json.RawMessage  `json:"json" doc:"A subset of the body, which is JSON."`
@@ -78,7 +78,7 @@ type Refusal struct {
 
 // GoTest is packages whose tests are compiled on this machine, and run in a container. Its strings may hold templates.
 type GoTest struct {
-	Packages  []string `json:"packages" doc:"Patterns, as for go test. The default is ./..."`
+	Packages  []string `json:"packages" doc:"Patterns, as for go test. The default is ./..., which is all of them."`
 	Dir       string   `json:"dir" doc:"Where go runs, relative to the config. The default is the config's folder."`
 	Tags      []string `json:"tags" doc:"Build tags."`
 	Flags     []string `json:"flags" doc:"Flags as for go test, such as -short or -run, and those that the tests define."`

@@ -24,8 +24,8 @@ type sections struct {
 	Defaults         *Test             `json:"defaults" doc:"Keys that every test starts from, those of required configs too."`
 	Verify           []Test            `json:"verify" doc:"The tests."`
 	Application      *ApplicationRules `json:"application" doc:"Rules for the application's pods while the tests run. A broken one fails the test named application."`
-	Setup            []Step            `json:"setup" doc:"Steps to take, in order, before the tests."`
-	Teardown         []Step            `json:"teardown" doc:"Steps to take after them, whatever has happened. They have the keys of setup's."`
+	Setup            []Step            `json:"setup" doc:"Steps that run in order before the tests."`
+	Teardown         []Step            `json:"teardown" doc:"Steps that run after the tests, whatever has happened. They have the same keys as those of setup."`
 	CustomActions    []Action          `json:"customActions" doc:"Groups of containers for verify exec."`
 	ResourceSelector *ResourceSelector `json:"resourceSelector" doc:"Which fields of the application's objects get the built images."`
 }
@@ -49,7 +49,7 @@ type gitSource struct {
 	Repo string `json:"repo" doc:"The repository's URL."`
 	Path string `json:"path" doc:"The config's file or folder in it."`
 	Ref  string `json:"ref" doc:"A branch, tag or commit. The default is the default branch."`
-	Sync *bool  `json:"sync" doc:"With false, a cached copy is not updated."`
+	Sync *bool  `json:"sync" doc:"Whether a cached copy is updated. The default is true."`
 }
 
 type activeProfile struct {

@@ -33,7 +33,7 @@ func overridesPath() []string { return []string{"executionMode", "kubernetesClus
 
 // patchOperation is a step of an RFC 6902 patch.
 type patchOperation struct {
-	Op    patchOp         `json:"op" doc:"What to do at path. In a profile the default is replace."`
+	Op    patchOp         `json:"op" doc:"What to do at path. The default is replace."`
 	Path  string          `json:"path" doc:"A JSON pointer, such as /verify/0/timeout."`
 	From  string          `json:"from" doc:"The source of a move or copy."`
 	Value json.RawMessage `json:"value" doc:"The value to add, replace with or test for."`

@@ -80,8 +80,8 @@ type Test struct {
 	Variant []Var  `json:"-"`
 
 	Tags      []string          `json:"tags" doc:"Words for --tags and --exclude to pick the test by."`
-	Retries   int               `json:"retries" doc:"How many more attempts a test that does not pass gets. A later pass is marked flaky."`
-	Shards    int               `json:"shards" doc:"How many copies run side by side, each with SHARD_INDEX, from 0, and SHARD_TOTAL."`
+	Retries   int               `json:"retries" doc:"How many more attempts a test that does not pass gets. A later pass is marked flaky. The default is 0."`
+	Shards    int               `json:"shards" doc:"How many copies run side by side, each with SHARD_INDEX, from 0, and SHARD_TOTAL. The default is 1."`
 	Files     map[string]string `json:"files" doc:"Absolute paths in the container, and the file or folder, relative to the config, to put at each."`
 	Outputs   []string          `json:"outputs" doc:"Folders of the container to copy out when the test has ended. They start empty."`
 	SecretEnv []string          `json:"secretEnv" doc:"Variables to take from the caller's environment, keep out of the Job, and mask in all output."`

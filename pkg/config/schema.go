@@ -1,10 +1,8 @@
 package config
 
 import (
-	"cmp"
 	"encoding/json"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/verify/verify/internal/source/yamldoc"
@@ -95,49 +93,4 @@ func (b schemaBuilder) object(t reflect.Type) *schema {
 		object.Properties[key.Name] = property
 	}
 	return object
-}
-
-// Use is what becomes of a key.
-type Use string
-
-// The uses.
-const (
-	Honoured Use = "honoured"
-	// Ignored keys are irrelevant here.
-	Ignored Use = "ignored"
-	// Refused keys stop the command that would need them.
-	Refused Use = "refused"
-)
-
-// Key is a key of the grammar.
-type Key struct {
-	// Path reads like verify.container, without list indexes.
-	Path string
-	Use  Use
-	Doc  string
-	// Whole says that the keys under this one are not listed, and share its Use.
-	Whole bool
-}
-
-// Keys lists the grammar. The sections that a profile can hold are listed only once.
-func Keys() []Key { return keysOf(reflect.TypeFor[document](), "", nil) }
-
-func keysOf(t reflect.Type, prefix string, within []reflect.Type) []Key {
-	var keys []Key
-	for _, field := range yamldoc.Keys(t) {
-		if t == reflect.TypeFor[profile]() && field.Owner != t && field.Owner != reflect.TypeFor[profileHead]() {
-			continue
-		}
-		key := Key{Path: prefix + field.Name, Use: Use(cmp.Or(field.Tag.Get("use"), string(Honoured))), Doc: field.Tag.Get("doc")}
-		inner := yamldoc.Deref(field.Type)
-		for inner.Kind() == reflect.Slice && !isOpaque(inner) {
-			inner = yamldoc.Deref(inner.Elem())
-		}
-		key.Whole = key.Use != Honoured || inner.Kind() != reflect.Struct || strings.HasPrefix(inner.PkgPath(), "k8s.io/") ||
-			key.Path == "defaults" || key.Path == "teardown" || strings.HasSuffix(key.Path, ".hooks") && key.Path != "deploy.kubectl.hooks" || slices.Contains(within, inner)
-		if keys = append(keys, key); !key.Whole {
-			keys = append(keys, keysOf(inner, key.Path+".", append(slices.Clip(within), inner))...)
-		}
-	}
-	return keys
 }

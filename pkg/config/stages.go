@@ -29,7 +29,7 @@ type Stages struct {
 	Test        []ImageTest   `json:"test" doc:"Checks of built images, which --skip-tests leaves out."`
 	Manifests   ManifestSet   `json:"manifests" doc:"The application's Kubernetes objects."`
 	Deploy      Deploy        `json:"deploy" doc:"Where and how the application is deployed."`
-	PortForward []PortForward `json:"portForward" doc:"Forward steps, taken if a host test is selected or with --port-forward."`
+	PortForward []PortForward `json:"portForward" doc:"Ports to forward if a host test is selected or with --port-forward."`
 }
 
 // PortForward is Skaffold's form of a forward step.
@@ -66,7 +66,7 @@ type Deploy struct {
 	KubeContext      string   `json:"kubeContext" doc:"The kube context, unless --kube-context is given."`
 	Kubectl          *Kubectl `json:"kubectl" doc:"How plain objects are applied."`
 	Helm             *Helm    `json:"helm" doc:"Helm releases."`
-	StatusCheck      *bool    `json:"statusCheck" doc:"With false, nothing waits for the application."`
+	StatusCheck      *bool    `json:"statusCheck" doc:"Whether to wait until the application is ready. The default is true."`
 	Deadline         Duration `json:"statusCheckDeadlineSeconds" doc:"How long to wait for it. The default is 10 minutes. If set, it replaces --patience there."`
 	TolerateFailures bool     `json:"tolerateFailuresUntilDeadline" doc:"Wait until then, whatever is wrong."`
 	Logs             Opaque   `json:"logs" use:"ignored" doc:"How Skaffold prints the application's logs."`
@@ -111,11 +111,11 @@ type Release struct {
 	Version               string            `json:"version" doc:"The chart's version. A template."`
 	ValuesFiles           []string          `json:"valuesFiles" doc:"Files of values, as templates."`
 	SetValues             Values            `json:"setValues" doc:"Values, as for --set."`
-	SetValueTemplates     Values            `json:"setValueTemplates" doc:"The same as templates, which see IMAGE_FULLY_QUALIFIED_name, IMAGE_REPO_name, IMAGE_TAG_name and the like."`
+	SetValueTemplates     Values            `json:"setValueTemplates" doc:"Values as for --set, written as templates, which see IMAGE_FULLY_QUALIFIED_name, IMAGE_REPO_name, IMAGE_TAG_name and the like."`
 	SetFiles              map[string]string `json:"setFiles" doc:"Values from files, as for --set-file."`
 	Overrides             *json.RawMessage  `json:"overrides" doc:"Values, as a values file would hold them."`
 	CreateNamespace       bool              `json:"createNamespace" doc:"Create the namespace if it is missing."`
-	Wait                  bool              `json:"wait" doc:"Also pass --wait."`
+	Wait                  bool              `json:"wait" doc:"Pass --wait to Helm."`
 	SkipBuildDependencies bool              `json:"skipBuildDependencies" doc:"Do not run helm dependency build."`
 	SkipTests             bool              `json:"skipTests" doc:"Leave the chart's tests out of verify render."`
 	Test                  *bool             `json:"test" doc:"With true, each of the chart's test hooks is a test. With false, a run does not mention them."`

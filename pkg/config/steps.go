@@ -19,7 +19,7 @@ type Step struct {
 	Run     *RunStep     `json:"run" doc:"Create a workload from an image, and wait until it is ready."`
 	Expose  *ExposeStep  `json:"expose" doc:"Create a Service for a resource, and wait for its endpoints."`
 	Forward *ForwardStep `json:"forward" doc:"Forward a local port to a pod until the run ends."`
-	Wait    *WaitStep    `json:"wait" doc:"Wait for something."`
+	Wait    *WaitStep    `json:"wait" doc:"Wait until objects are ready, or have the state that the other keys name."`
 	Event   *EventStep   `json:"event" doc:"Record a Kubernetes Event."`
 	Action  string       `json:"action" doc:"Run the one of customActions with this name."`
 	Timeout Duration     `json:"timeout" doc:"How long the step may take. The default is 10 minutes."`
@@ -31,7 +31,7 @@ type Objects struct {
 	Inline    *json.RawMessage `json:"inline" doc:"An object, a list of objects, or their text."`
 	Literal   bool             `json:"literal" doc:"Take the file's text as it is."`
 	Namespace string           `json:"namespace" doc:"The namespace of objects that name none. The default is the run's."`
-	Wait      *bool            `json:"wait" doc:"With false, the step does not wait for them."`
+	Wait      *bool            `json:"wait" doc:"Whether to wait until they are ready. The default is true."`
 }
 
 // Target picks objects in the cluster.
@@ -52,20 +52,20 @@ type GetStep struct {
 type DeleteStep struct {
 	Target
 	File    string           `json:"file" doc:"A manifest whose objects are deleted, the last first."`
-	Inline  *json.RawMessage `json:"inline" doc:"The same, inline."`
+	Inline  *json.RawMessage `json:"inline" doc:"Such objects, written in the config."`
 	Literal bool             `json:"literal" doc:"Take the file's text as it is."`
 }
 
 // RunStep creates a workload.
 type RunStep struct {
 	Name           string                      `json:"name" doc:"Its name, which must be free."`
-	Kind           WorkloadKind                `json:"kind" doc:"The default is Deployment, or CronJob with a schedule."`
+	Kind           WorkloadKind                `json:"kind" doc:"The kind of workload. The default is Deployment, or CronJob with a schedule."`
 	Namespace      string                      `json:"namespace" doc:"The namespace. The default is the run's."`
 	Image          string                      `json:"image" doc:"The image, or an artifact's name."`
 	Command        []string                    `json:"command" doc:"The container's command."`
 	Args           []string                    `json:"args" doc:"Its arguments."`
 	Env            Env                         `json:"env" doc:"Its variables."`
-	Replicas       *int32                      `json:"replicas" doc:"The number of a Deployment's pods."`
+	Replicas       *int32                      `json:"replicas" doc:"The number of a Deployment's pods. The default is 1."`
 	Port           int32                       `json:"port" doc:"The port that it listens on. It is ready once that is open."`
 	Labels         map[string]string           `json:"labels" doc:"Labels for it and its pods, besides run=NAME."`
 	Resources      corev1.ResourceRequirements `json:"resources" doc:"The container's requests and limits."`
@@ -86,7 +86,7 @@ type ExposeStep struct {
 	Resource   string `json:"resource" doc:"KIND/NAME of a Deployment, ReplicaSet, ReplicationController, StatefulSet, Pod or Service."`
 	Namespace  string `json:"namespace" doc:"The namespace. The default is the run's."`
 	Name       string `json:"name" doc:"The Service's name, which must be free. The default is the resource's."`
-	Type       string `json:"type" doc:"The Service's type."`
+	Type       string `json:"type" doc:"The Service's type. The default is ClusterIP."`
 	Port       int32  `json:"port" doc:"The Service's port. The default is each of the resource's."`
 	TargetPort string `json:"targetPort" doc:"The pods' port, by number or name. The default is the resource's only port, or else port."`
 	Protocol   string `json:"protocol" doc:"TCP, UDP or SCTP."`
@@ -126,7 +126,7 @@ type EventStep struct {
 	Nodes   string    `json:"nodes" doc:"all, or a label selector for the nodes to record it on."`
 	Reason  string    `json:"reason" doc:"The Event's reason."`
 	Message string    `json:"message" doc:"Its message."`
-	Type    EventType `json:"type" doc:"The default is Normal."`
+	Type    EventType `json:"type" doc:"The Event's type. The default is Normal."`
 }
 
 // EventType is an Event's type.

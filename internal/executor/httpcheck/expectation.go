@@ -34,7 +34,7 @@ var errTooLarge = fmt.Errorf("the reply's body is larger than %d MiB", largestBo
 
 // expectation is what a reply has to be. A part that is nil is not asked for.
 type expectation struct {
-	// status reads like 200 or 2xx.
+	// status reads like 200, 2xx or 200,404.
 	status    string
 	headers   map[string]*regexp.Regexp
 	body      *regexp.Regexp
@@ -42,7 +42,7 @@ type expectation struct {
 	condition *expression.Expression
 }
 
-var statusForm = regexp.MustCompile(`^[1-5](\d\d|xx)$`)
+var statusForm = regexp.MustCompile(`^[1-5](\d\d|xx)(, *[1-5](\d\d|xx))*$`)
 
 func readExpectation(test executor.Test) (*expectation, error) {
 	written := test.HTTP.Expect
@@ -113,7 +113,9 @@ func (e *expectation) read(response *http.Response) (reply, error) {
 }
 
 func (e *expectation) acceptsStatus(status int) bool {
-	return strings.HasPrefix(strconv.Itoa(status), strings.TrimSuffix(e.status, "xx"))
+	return slices.ContainsFunc(strings.Split(e.status, ","), func(wanted string) bool {
+		return strings.HasPrefix(strconv.Itoa(status), strings.TrimSuffix(strings.TrimSpace(wanted), "xx"))
+	})
 }
 
 // judge sends no request.

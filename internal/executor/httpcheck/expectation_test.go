@@ -40,6 +40,8 @@ func TestJudgingAReply(t *testing.T) {
 		{`{}`, 204, ``, ``},
 		{`{}`, 302, ``, `status: wanted 2xx, got 302`},
 		{`{status: 4XX}`, 404, ``, ``},
+		{`{status: '200, 4xx'}`, 404, ``, ``},
+		{`{status: '2xx,4xx'}`, 503, ``, `status: wanted 2xx,4xx, got 503`},
 		{`{status: '200'}`, 201, ``, `status: wanted 200, got 201`},
 		{`{body: tea}`, 500, `tea`, `status: wanted 2xx, got 500`},
 		{`{cel: status == 404}`, 404, ``, `status: wanted 2xx, got 404`},
