@@ -20,7 +20,7 @@ func TestInitWritesAConfigThatPasses(t *testing.T) {
 	})
 	t.Run("only a Dockerfile", func(t *testing.T) {
 		p := buildProject(t)
-		p.write("Dockerfile", "FROM busybox:1.35\nEXPOSE 8080\nCMD [\"httpd\", \"-f\", \"-p\", \"8080\"]")
+		p.write("Dockerfile", "FROM busybox:1.35\nCMD [\"httpd\", \"-f\", \"-p\", \"8080\"]")
 		p.run(0, "init").says("starts .* on port 8080")
 		p.run(0, "run").says(`passed +\S+-answers`)
 	})

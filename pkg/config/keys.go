@@ -74,7 +74,7 @@ func typeName(t reflect.Type) string {
 		for _, form := range value.YAMLForms() {
 			forms = append(forms, typeName(form))
 		}
-		return strings.Join(slices.Compact(forms), " or ")
+		return strings.Join(slices.Compact(forms), ", or ")
 	case Duration:
 		return "duration"
 	case intstr.IntOrString:

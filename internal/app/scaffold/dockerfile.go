@@ -34,6 +34,8 @@ type dockerfile struct {
 	// workDir and ports are those of its last stage.
 	workDir string
 	ports   []int32
+	// commandLine has its entrypoints and commands.
+	commandLine string
 	// targets has the place of each folder that its last stage copies.
 	targets map[string]string
 	// variables have the defaults of its arguments.
@@ -65,6 +67,11 @@ func readDockerfile(file string) (dockerfile, error) {
 		}
 		workDirs[stage.Name], ports[stage.Name] = d.workDir, d.ports
 	}
+	// Many have no EXPOSE.
+	d.addPort(d.variables["PORT"])
+	if match := portArgument.FindStringSubmatch(d.commandLine); match != nil {
+		d.addPort(match[1])
+	}
 	return d, nil
 }
 
@@ -93,16 +100,27 @@ func (d *dockerfile) add(command instructions.Command) {
 		d.addSources(command.SourcesAndDest)
 	case *instructions.RunCommand:
 		d.scripts = append(d.scripts, strings.Join(command.CmdLine, " "))
+	case *instructions.CmdCommand:
+		d.commandLine += " " + d.expand(strings.Join(command.CmdLine, " "))
+	case *instructions.EntrypointCommand:
+		d.commandLine += " " + d.expand(strings.Join(command.CmdLine, " "))
 	case *instructions.WorkdirCommand:
 		d.workDir = d.absolute(command.Path)
 	case *instructions.ExposeCommand:
 		for _, written := range command.Ports {
-			if port, err := strconv.ParseUint(strings.TrimSuffix(d.expand(written), "/tcp"), 10, 16); err == nil {
-				d.ports = append(slices.Clip(d.ports), int32(port))
-			}
+			d.addPort(strings.TrimSuffix(d.expand(written), "/tcp"))
 		}
 	}
 }
+
+func (d *dockerfile) addPort(text string) {
+	if port, err := strconv.ParseUint(text, 10, 16); err == nil {
+		d.ports = append(slices.Clip(d.ports), int32(port))
+	}
+}
+
+// portArgument finds the port in a server's command line.
+var portArgument = regexp.MustCompile(`(?:--port[ =]|-p |0\.0\.0\.0:| :)(\d+)\b`)
 
 func (d *dockerfile) absolute(written string) string {
 	place := d.expand(written)

@@ -124,7 +124,7 @@ func (d *draft) startWhatIsBuilt(sources []source) {
 		a := artifact{image: unique(s.names[0], d.builds), source: s}
 		d.artifacts = append(d.artifacts, a)
 		if len(s.dockerfile.ports) == 0 {
-			d.doubt("%s is built and not started, since there is no manifest and %s has no EXPOSE", a.image, s)
+			d.doubt("%s is built and not started, since there is no manifest and %s names no port; add an EXPOSE line", a.image, s)
 			continue
 		}
 		pod := &corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"run": a.image}}}

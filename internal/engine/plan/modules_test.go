@@ -30,7 +30,7 @@ func TestWhatIsSaidOfManifests(t *testing.T) {
 		"nothing that matches":  {request: deploy, config: made, error: "made.yaml matches no manifest"},
 		"a bucket":              {request: deploy, config: "manifests: {rawYaml: [app.yaml, 'gs://b/a.yaml']}", error: "Cloud Storage"},
 		"after a build's hook":  {request: deploy, config: hooked + made},
-		"the same, in lint":     {request: lint, config: hooked + made, warning: "unless a hook mends it"},
+		"the same, in lint":     {request: lint, config: hooked + made, warning: "unless a hook fixes it"},
 		"the same, in render":   {request: render, config: hooked + made, error: "matches no manifest"},
 		"the same, not built":   {request: deploy, settings: supplied, config: hooked + made, error: "matches no manifest"},
 		"only a build's hook":   {request: deploy, config: hooked, error: "has no manifests"},
