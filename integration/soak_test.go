@@ -14,15 +14,14 @@ import (
 	"testing"
 	"time"
 
-	"github.com/verify/verify/internal/engine/plan"
-	"github.com/verify/verify/internal/engine/work"
-
 	"go.uber.org/goleak"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	fp "github.com/verify/verify/integration/faultproxy"
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/engine/work"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"
 )

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 
-	"github.com/verify/verify/internal/engine/plan"
-	"github.com/verify/verify/internal/executor"
-
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/app/clean"
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/engine/plan"
+	"github.com/verify/verify/internal/executor"
 	"github.com/verify/verify/internal/executor/docker/daemon"
 	"github.com/verify/verify/internal/stage/deploy"
 	"github.com/verify/verify/internal/sys/exit"

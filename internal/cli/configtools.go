@@ -3,10 +3,9 @@ package cli
 import (
 	"fmt"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"

@@ -8,12 +8,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/app/dev"
 	"github.com/verify/verify/internal/cli/debuglog"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/mask"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/result"

@@ -34,7 +34,8 @@ type sizeFlag int64
 
 func (s *sizeFlag) Set(text string) error {
 	size, err := units.RAMInBytes(strings.TrimSuffix(text, "i"))
-	if *s = sizeFlag(size); err != nil || size <= 0 {
+	*s = sizeFlag(size)
+	if err != nil || size <= 0 {
 		return errors.New("give a size such as 500Mi or 2Gi")
 	}
 	return nil

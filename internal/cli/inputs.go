@@ -9,11 +9,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/spf13/cobra"
 
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/output/lastrun"
 	"github.com/verify/verify/internal/source/envfile"
 	"github.com/verify/verify/internal/source/image"

@@ -3,10 +3,9 @@ package cli
 import (
 	"errors"
 
-	"github.com/verify/verify/internal/engine/plan"
-
 	"github.com/spf13/cobra"
 
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/source/jobfile"
 	"github.com/verify/verify/internal/source/textfile"
 	"github.com/verify/verify/pkg/config"

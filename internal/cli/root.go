@@ -16,7 +16,8 @@ import (
 
 func newRootCommand(o *options, program string) *cobra.Command {
 	root := newVerifyCommand(o)
-	if root.Version = version.String(); strings.HasPrefix(filepath.Base(program), "kubectl-") {
+	root.Version = version.String()
+	if strings.HasPrefix(filepath.Base(program), "kubectl-") {
 		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "kubectl verify"}
 	}
 	root.SilenceErrors, root.SilenceUsage = true, true

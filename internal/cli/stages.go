@@ -111,7 +111,8 @@ func newBuildCommand(o *options) *cobra.Command {
 				return err
 			}
 			builds, err := json.Marshal(o.session.Builds(planned))
-			if builds = append(builds, '\n'); err == nil && file != "" {
+			builds = append(builds, '\n')
+			if err == nil && file != "" {
 				err = atomicwriter.WriteFile(file, builds, 0o644)
 			}
 			if quiet {

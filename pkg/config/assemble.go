@@ -107,7 +107,8 @@ func (l *loader) layer(key string) []*entry {
 			node = l.normalizeMode(node)
 			name := node.Get("name").Str()
 			e := required[name]
-			if delete(required, name); e == nil {
+			delete(required, name)
+			if e == nil {
 				e = &entry{from: v}
 				entries = append(entries, e)
 			} else if !reached[e.last] {
@@ -159,7 +160,8 @@ func (l *loader) locate() {
 			releases, releaseNamespace = append(releases, release), expand(m, release.Key+".namespace", release.Namespace)
 		}
 	}
-	if l.pipeline.namespace = namespace; namespace == nil && len(releases) == 1 {
+	l.pipeline.namespace = namespace
+	if namespace == nil && len(releases) == 1 {
 		l.pipeline.namespace = releaseNamespace
 	}
 	if own := l.pipeline.KubeContext; l.contextProfile != nil && l.KubeContext == "" && own != "" && own != l.kubeContext() {

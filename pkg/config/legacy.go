@@ -61,7 +61,8 @@ func upgradeRelease(release *yamldoc.Node) *yamldoc.Node {
 func flattened(prefix string, n *yamldoc.Node) []yamldoc.Field {
 	var fields []yamldoc.Field
 	for _, field := range n.Entries() {
-		if field.Key = prefix + field.Key; field.Value.Kind == yamldoc.Map {
+		field.Key = prefix + field.Key
+		if field.Value.Kind == yamldoc.Map {
 			fields = append(fields, flattened(field.Key+".", field.Value)...)
 		} else {
 			fields = append(fields, field)

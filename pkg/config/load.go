@@ -167,7 +167,8 @@ func (l *loader) checkChoices() {
 	slices.Sort(l.pipeline.Profiles)
 	l.pipeline.Profiles = slices.Compact(l.pipeline.Profiles)
 	for _, name := range l.Profiles {
-		if name = strings.TrimPrefix(name, "-"); name != "" && !slices.Contains(l.pipeline.Profiles, name) {
+		name = strings.TrimPrefix(name, "-")
+		if name != "" && !slices.Contains(l.pipeline.Profiles, name) {
 			l.Problems.Add(fmt.Errorf("there is no profile %q%s", name, suggest.Hint(name, l.pipeline.Profiles)))
 		}
 	}

@@ -28,7 +28,8 @@ func (l *loader) applyProfiles(document *yamldoc.Node, named []string) (*yamldoc
 		if len(holding) == 0 || head.RequiresAll && len(holding) < len(head.Activation) || l.NoAutoActivation {
 			continue
 		}
-		if active = append(active, head.Name); slices.ContainsFunc(holding, func(a activation) bool { return a.KubeContext != "" }) {
+		active = append(active, head.Name)
+		if slices.ContainsFunc(holding, func(a activation) bool { return a.KubeContext != "" }) {
 			byContext = append(byContext, head.Name)
 		}
 	}

@@ -147,7 +147,8 @@ func (l *loader) require(ctx context.Context, v *visit, document, entry *yamldoc
 	var names []string
 	for _, candidate := range documents {
 		name := candidate.Get("metadata", "name").Str()
-		if names = append(names, name); len(wanted.Configs) > 0 && !slices.Contains(wanted.Configs, name) {
+		names = append(names, name)
+		if len(wanted.Configs) > 0 && !slices.Contains(wanted.Configs, name) {
 			continue
 		}
 		if required := l.visit(ctx, candidate, r); required != nil {

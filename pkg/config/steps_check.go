@@ -64,10 +64,12 @@ func (l *loader) readSteps(v *visit, key string) []Step {
 	}
 	for _, node := range v.node.Get(key).Elements() {
 		step := yamldoc.Decode[Step](&l.Checker, node, "the step")
-		if step.Source = l.source(node, v); !node.Is(yamldoc.Map) {
+		step.Source = l.source(node, v)
+		if !node.Is(yamldoc.Map) {
 			continue // already reported
 		}
-		if l.Problems.Add(step.check()); step.Action != "" && !slices.Contains(actions, step.Action) {
+		l.Problems.Add(step.check())
+		if step.Action != "" && !slices.Contains(actions, step.Action) {
 			l.Problems.Add(step.Errorf("action", "there is no action %q%s", step.Action, suggest.Hint(step.Action, actions)))
 		}
 		steps = append(steps, step)

@@ -68,13 +68,15 @@ func (l *loader) checkContainerPaths(test *Test) {
 			delete(test.Files, target) // null removes a default
 			continue
 		}
-		if check("files."+target, target); test.Files[target] == "" {
+		check("files."+target, target)
+		if test.Files[target] == "" {
 			l.Problems.Add(test.Errorf("files."+target, "name the file or folder to put at %s", target))
 		}
 		seen[path.Clean(target)] = true
 	}
 	for i, folder := range test.Outputs {
-		if check(fmt.Sprint("outputs.", i), folder); seen[path.Clean(folder)] {
+		check(fmt.Sprint("outputs.", i), folder)
+		if seen[path.Clean(folder)] {
 			l.Problems.Add(test.Errorf(fmt.Sprint("outputs.", i), "%s is also under files; outputs need a folder of their own, which may lie inside it", folder))
 		}
 	}

@@ -83,7 +83,8 @@ func (f *finding) citing(evidence ...string) *finding {
 		return nil
 	}
 	for _, line := range evidence {
-		if line = oneLine(line); line != "" && !slices.Contains(f.evidence, line) {
+		line = oneLine(line)
+		if line != "" && !slices.Contains(f.evidence, line) {
 			f.evidence = append(f.evidence, line)
 		}
 	}

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/verify/verify/internal/cluster/owner/creation"
-	"github.com/verify/verify/internal/sys/safe"
-
 	"golang.org/x/sync/errgroup"
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -15,7 +12,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/creation"
 	"github.com/verify/verify/internal/cluster/owner/marks"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/internal/sys/shell"
 	"github.com/verify/verify/pkg/result"
 )
@@ -111,7 +110,8 @@ func (run *jobRun) giveCompanionsTo(ctx context.Context, job *batchv1.Job) (wait
 	for _, c := range run.companions {
 		patching.Go(safe.Func(ctx, func() {
 			err := kube.Retry{Patience: run.options.Patience}.Do(ctx, func(ctx context.Context) error { return c.patch(ctx, []byte(patch)) })
-			if c.owned = err == nil; err != nil && ctx.Err() == nil {
+			c.owned = err == nil
+			if err != nil && ctx.Err() == nil {
 				run.sink.Warnf("%s will not go with the Job if this run is killed: %v", c.Resource, err)
 			}
 		}))

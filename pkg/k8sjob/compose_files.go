@@ -89,7 +89,8 @@ func FileTree(shipments []Shipment) map[string]File {
 // withMountPoints adds the folders of outputs, which could not be made inside a read-only one later.
 func (c *composer) withMountPoints(tree map[string]File, targets []string) map[string]File {
 	for _, folder := range c.Outputs {
-		if folder = path.Clean(folder); slices.ContainsFunc(targets, func(target string) bool { return isWithin(folder, target) }) {
+		folder = path.Clean(folder)
+		if slices.ContainsFunc(targets, func(target string) bool { return isWithin(folder, target) }) {
 			maps.DeleteFunc(tree, func(name string, _ File) bool { return isWithin(name, folder) })
 			tree[folder+"/.keep"] = File{}
 		}

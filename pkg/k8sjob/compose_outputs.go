@@ -87,7 +87,8 @@ func OutputFolders(outputs []string) []string {
 // helperSecurity is the test's, less its privileges: the helper can then read its files, and is admitted where it is.
 func (c *composer) helperSecurity(test *corev1.Container) *corev1.SecurityContext {
 	own, shared := cmp.Or(test.SecurityContext.DeepCopy(), &corev1.SecurityContext{}), cmp.Or(c.pod().SecurityContext, &corev1.PodSecurityContext{})
-	if own.Privileged = nil; own.Capabilities != nil {
+	own.Privileged = nil
+	if own.Capabilities != nil {
 		own.Capabilities.Add = nil
 	}
 	if ptr.Deref(cmp.Or(own.RunAsNonRoot, shared.RunAsNonRoot), false) && cmp.Or(own.RunAsUser, shared.RunAsUser) == nil {

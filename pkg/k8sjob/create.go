@@ -4,13 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/verify/verify/internal/cluster/owner/creation"
-
 	batchv1 "k8s.io/api/batch/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/creation"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
@@ -46,7 +45,8 @@ func (run *jobRun) create(ctx context.Context) *result.Verdict {
 				return nil
 			}
 			blocker = diag.Refused(action, err, run.observer.siblings(run.tracker, ""))
-			if news, pause, exhausted = released, backoff.Next(), kube.Transient(err); diag.QueuedForQuota(blocker) {
+			news, pause, exhausted = released, backoff.Next(), kube.Transient(err)
+			if diag.QueuedForQuota(blocker) {
 				pause = resyncPeriod
 				run.sink.Enter(result.Queued)
 			}

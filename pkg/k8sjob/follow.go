@@ -69,12 +69,14 @@ func (run *jobRun) awaitVerdict(ctx context.Context, observe func(view)) (t tria
 				run.sink.Warnf("%s", warning)
 			}
 		}
-		if t.givenUp = false; t.judge() == nil {
+		t.givenUp = false
+		if t.judge() == nil {
 			t.blocker, t.givenUp = run.checkBlocker(t.view, blind)
 		}
 		if r := t.judge(); r != nil && (blind == nil || !t.givenUp) {
 			err := run.confirm(ctx, r, t.view)
-			if t.view = run.tracker.view(); ctx.Err() != nil {
+			t.view = run.tracker.view()
+			if ctx.Err() != nil {
 				return t, &result.Verdict{Outcome: result.Cancelled}
 			}
 			if err != nil && (r.Outcome == result.Passed || t.expired) {
@@ -103,7 +105,8 @@ func (run *jobRun) awaitVerdict(ctx context.Context, observe func(view)) (t tria
 }
 
 func (run *jobRun) checkBlocker(v view, blind error) (blocker *result.Diagnosis, giveUp bool) {
-	if blocker = run.tracker.abandoned(); blocker != nil {
+	blocker = run.tracker.abandoned()
+	if blocker != nil {
 		return blocker, true
 	}
 	if blind != nil {

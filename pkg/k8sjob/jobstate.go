@@ -79,7 +79,8 @@ func meetsRule(rule batchv1.SuccessPolicyRule, done map[int]bool) bool {
 			first, _ := strconv.Atoi(bounds[0])
 			last, _ := strconv.Atoi(bounds[len(bounds)-1])
 			for index := first; index <= last; index++ {
-				if wanted++; done[index] {
+				wanted++
+				if done[index] {
 					met++
 				}
 			}

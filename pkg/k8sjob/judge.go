@@ -82,7 +82,8 @@ func (t trial) endedInTime() bool {
 			if exit == nil || exit.FinishedAt.IsZero() {
 				continue
 			}
-			if ended = true; exit.FinishedAt.Sub(t.job.CreationTimestamp.Time) >= t.timeout.Truncate(time.Second) {
+			ended = true
+			if exit.FinishedAt.Sub(t.job.CreationTimestamp.Time) >= t.timeout.Truncate(time.Second) {
 				return false
 			}
 		}
@@ -120,7 +121,8 @@ func (t trial) withOutput(r *ruling) *ruling {
 			names := containerNames(&p.latest.Spec)
 			slices.Reverse(names)
 			for _, name := range slices.Concat(t.deciding, names) {
-				if r.LastLines = t.tails[logKey{p.latest.UID, name}]; len(r.LastLines) > 0 {
+				r.LastLines = t.tails[logKey{p.latest.UID, name}]
+				if len(r.LastLines) > 0 {
 					return r
 				}
 			}

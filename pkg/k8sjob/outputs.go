@@ -125,7 +125,8 @@ func (s *outputSet) withHelper(pod types.UID, use func() error) error {
 		if running && err == nil || !running && err != nil {
 			return err
 		}
-		if waited += pause; waited > limit || !kube.Sleep(s.ctx, pause) {
+		waited += pause
+		if waited > limit || !kube.Sleep(s.ctx, pause) {
 			return cmp.Or(err, errors.New("container "+OutputsContainer+" has not started"))
 		}
 	}

@@ -7,14 +7,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/verify/verify/internal/cluster/owner/creation"
-
 	batchv1 "k8s.io/api/batch/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/verify/verify/internal/cluster/kube"
+	"github.com/verify/verify/internal/cluster/owner/creation"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/sys/memo"
 	"github.com/verify/verify/internal/sys/patience"

@@ -93,7 +93,8 @@ func (r *run) retry(ctx context.Context, i int, try result.Try) (s series) {
 			s.verdict = judgement(attempt.Verdict)
 			s.verdict.Flaky = attempt.Flaky || number > 1 && attempt.Outcome == result.Passed
 		}
-		if s.attempts = append(s.attempts, attempt); !attempt.Retried {
+		s.attempts = append(s.attempts, attempt)
+		if !attempt.Retried {
 			return s
 		}
 	}
@@ -103,7 +104,8 @@ func (r *run) attempt(ctx context.Context, i int, try result.Try) result.Attempt
 	task, attempt := r.tasks[i], result.Attempt{Try: try, Started: time.Now()}
 	var clock phaseClock
 	attempt.Verdict = runAttempt(ctx, task, &Scope{Try: try, run: r, task: i, Emit: func(event result.Event) {
-		if event.Try = try; clock.note(event) {
+		event.Try = try
+		if clock.note(event) {
 			r.emit(task.Name, event)
 		}
 	}})

@@ -152,7 +152,8 @@ func (r *run) schedule(ctx context.Context) {
 		for _, need := range task.Needs {
 			dependents[r.index[need]] = append(dependents[r.index[need]], i)
 		}
-		if unended[i] = len(task.Needs); unended[i] == 0 {
+		unended[i] = len(task.Needs)
+		if unended[i] == 0 {
 			admit(i)
 		}
 	}
@@ -166,7 +167,8 @@ func (r *run) schedule(ctx context.Context) {
 			turns++
 		}
 		for _, i := range dependents[ended] {
-			if unended[i]--; unended[i] == 0 {
+			unended[i]--
+			if unended[i] == 0 {
 				admit(i)
 			}
 		}

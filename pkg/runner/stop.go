@@ -44,7 +44,8 @@ func explainCancellation(ctx context.Context, verdict *result.Verdict, testRan b
 	if !verdict.StoppedByRunTimeout() {
 		return
 	}
-	if verdict.Outcome = result.Error; testRan {
+	verdict.Outcome = result.Error
+	if testRan {
 		verdict.Outcome = result.Failed
 	} else if blocker != nil {
 		d.Evidence = append([]string{blocker.Cause}, blocker.Evidence...)

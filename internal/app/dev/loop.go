@@ -10,20 +10,18 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
-
-	"github.com/verify/verify/internal/engine/plan"
-	"github.com/verify/verify/internal/sys/safe"
 
 	"k8s.io/klog/v2"
 
 	"github.com/verify/verify/internal/app/record"
 	"github.com/verify/verify/internal/engine"
+	"github.com/verify/verify/internal/engine/plan"
 	"github.com/verify/verify/internal/executor/hold"
 	"github.com/verify/verify/internal/output/console"
 	"github.com/verify/verify/internal/output/eventlog"
+	"github.com/verify/verify/internal/sys/safe"
 	"github.com/verify/verify/internal/sys/watch"
 	"github.com/verify/verify/pkg/result"
 )
@@ -223,7 +221,8 @@ func (l *loop) play(ctx context.Context, cause trigger) *console.Round {
 	}
 	l.rounds++
 	round := console.Round{Title: fmt.Sprint("round ", l.rounds), Run: run, Cause: cause.String(), Pick: l.session.Picked(), Broken: err}
-	if l.broken = err; err == nil {
+	l.broken = err
+	if err == nil {
 		l.standing = run
 	}
 	shortCuts := l.session.ShortCuts()
@@ -282,31 +281,4 @@ func logUsage() {
 		runtime.ReadMemStats(&memory)
 		log.Info("Round ended", "goroutines", runtime.NumGoroutine(), "heapKiB", memory.HeapAlloc>>10)
 	}
-}
-
-func (l *loop) end(ctx context.Context, began time.Time) (result.Run, error) {
-	if l.standing.Started.IsZero() {
-		return l.standing, l.broken
-	}
-	l.sink.Progressf("quitting, and removing what the loop created")
-	run, err := l.session.End(ctx, l.sink)
-	run.Tasks = append(run.Tasks, l.troubledShells...)
-	if l.broken != nil {
-		cause, _, _ := strings.Cut(l.broken.Error(), "\n")
-		run.Tasks = append(run.Tasks, result.Task{Name: "load:config", Role: result.Support, Stage: result.ConfigStage, Started: time.Now(), Verdict: result.Verdict{
-			Outcome: result.Error,
-			Diagnosis: &result.Diagnosis{
-				Code: "config-broken", State: result.Hopeless, Cause: cause, Fix: "Fix the config. The outcomes shown are those of the last one that could be read.",
-			},
-		}})
-	}
-	troubled := slices.ContainsFunc(run.Tasks, func(task result.Task) bool { return task.Outcome.Bad() || len(task.Leftovers) > 0 })
-	run.Tasks, run.Started, run.Duration = append(l.standing.Tasks, run.Tasks...), began, time.Since(began)
-	run.IsUntested = l.standing.IsUntested
-	if troubled {
-		if err := record.Replace(l.Record, run); err != nil {
-			l.sink.Warnf("%v", err)
-		}
-	}
-	return run, err
 }

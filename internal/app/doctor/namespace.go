@@ -96,7 +96,8 @@ func (d *doctor) checkQuotas(ctx context.Context, namespace string) {
 			if !testsUse(name) {
 				continue
 			}
-			if uses = append(uses, fmt.Sprintf("%s %s of %s", name, &used, &hard)); used.Cmp(hard) >= 0 {
+			uses = append(uses, fmt.Sprintf("%s %s of %s", name, &used, &hard))
+			if used.Cmp(hard) >= 0 {
 				g, state = warning, "is used up, so tests will wait"
 			}
 		}

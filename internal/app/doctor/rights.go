@@ -97,7 +97,8 @@ func (d *doctor) checkRights(ctx context.Context, namespace string, grants []rig
 			continue
 		}
 		verb := grant.Verb
-		if grant.Verb = ""; verbs[grant] == nil {
+		grant.Verb = ""
+		if verbs[grant] == nil {
 			lacking = append(lacking, grant)
 		}
 		verbs[grant] = append(verbs[grant], verb)

@@ -24,6 +24,8 @@ const (
 	chart
 )
 
+var methodNames = map[method]string{plainFiles: "manifests", kustomization: "kustomization", chart: "chart"}
+
 // installation is one thing that could be deployed: a chart, a kustomization, or plain manifests that belong together.
 type installation struct {
 	method method
@@ -44,7 +46,7 @@ type installation struct {
 }
 
 func (i installation) String() string {
-	return map[method]string{plainFiles: "the manifests in ", kustomization: "the kustomization in ", chart: "the chart in "}[i.method] + i.path
+	return "the " + methodNames[i.method] + " in " + i.path
 }
 
 func (f *findings) installations(ctx context.Context) []installation {

@@ -206,7 +206,8 @@ func IsToBlame(trouble *result.Diagnosis, image string, ownImages []string) bool
 		return false
 	}
 	signs := []string{volumeName, seedPrefix, wire.Home}
-	if image = cmp.Or(image, k8sjob.DefaultHelperImage); !slices.Contains(ownImages, image) {
+	image = cmp.Or(image, k8sjob.DefaultHelperImage)
+	if !slices.Contains(ownImages, image) {
 		signs = append(signs, image)
 	}
 	text := trouble.Cause + " " + strings.Join(trouble.Evidence, " ")

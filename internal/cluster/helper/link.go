@@ -156,7 +156,8 @@ func (l *Link) Give(ctx context.Context, request wire.Request, build Build) (wir
 		if err != nil {
 			return reply, err
 		}
-		if sums = reply.Missing; len(sums) == 0 {
+		sums = reply.Missing
+		if len(sums) == 0 {
 			l.mu.Lock()
 			l.given = build.Synced
 			l.mu.Unlock()

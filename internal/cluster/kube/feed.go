@@ -91,7 +91,8 @@ func (f Feed[T, L]) list(ctx context.Context) (version string, ok bool) {
 			f.Listed(objects, asked)
 			return version, true
 		}
-		if f.Blind(err); !Transient(err) || !Sleep(ctx, time.Second) {
+		f.Blind(err)
+		if !Transient(err) || !Sleep(ctx, time.Second) {
 			return "", false
 		}
 	}
@@ -151,7 +152,8 @@ func (f Feed[T, L]) stream(ctx context.Context, version *string) error {
 			if !ok {
 				return apierrors.FromObject(event.Object)
 			}
-			if *version = object.GetResourceVersion(); event.Type != watch.Bookmark {
+			*version = object.GetResourceVersion()
+			if event.Type != watch.Bookmark {
 				f.Changed(object, event.Type == watch.Deleted)
 			}
 		}

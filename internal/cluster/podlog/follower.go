@@ -82,7 +82,8 @@ func (f *Follower) Update(state State) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	state.Final = state.Final || f.state.Final
-	if f.state = state; state.Final {
+	f.state = state
+	if state.Final {
 		f.end()
 	}
 }
@@ -124,7 +125,8 @@ func (f *Follower) readAll(ctx context.Context) error {
 		state, end := f.currentState(), inconclusive
 		checked := caughtUp && state.Final && !state.Running && state.Restarts == f.restartsRead
 		if checked {
-			if end = f.checkEnd(ctx); end == reachedEnd {
+			end = f.checkEnd(ctx)
+			if end == reachedEnd {
 				return nil
 			}
 		}
@@ -139,7 +141,8 @@ func (f *Follower) readAll(ctx context.Context) error {
 		case caughtUp && state.Final && !checked:
 			pause = 0
 		case err == nil && state.Final && p.fresh == 0:
-			if doubts++; doubts == mostDoubts {
+			doubts++
+			if doubts == mostDoubts {
 				return errors.New("no read reaches its end")
 			}
 		case p.fresh > 0 && state.Final:

@@ -135,7 +135,8 @@ func (t *Tail) see(s selection, p *corev1.Pod, deleted bool) {
 			follower = t.newFollower(p, status.Name, len(statuses) > 1)
 		}
 		over := p.Status.Phase == corev1.PodSucceeded || p.Status.Phase == corev1.PodFailed
-		if follower.Update(podlog.State{Running: status.State.Running != nil, Restarts: status.RestartCount, Final: over}); !known {
+		follower.Update(podlog.State{Running: status.State.Running != nil, Restarts: status.RestartCount, Final: over})
+		if !known {
 			followers[status.Name] = follower
 			t.running.Go(safe.Func(t.ctx, func() { follower.Run(t.ctx) }))
 		}
@@ -149,7 +150,8 @@ func (t *Tail) newFollower(p *corev1.Pod, container string, oneOfSeveral bool) *
 	}
 	return podlog.New(podlog.Options{
 		Open: func(ctx context.Context, options corev1.PodLogOptions) (io.ReadCloser, error) {
-			if options.Container = container; options.SinceTime == nil {
+			options.Container = container
+			if options.SinceTime == nil {
 				options.SinceTime = &t.since
 			}
 			return pods.GetLogs(name, &options).Stream(ctx)

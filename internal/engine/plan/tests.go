@@ -61,7 +61,8 @@ func (s Selected) addTo(ctx context.Context, p *planner) {
 	}
 	if len(s.Names) == 0 || slices.ContainsFunc(s.Names, func(name string) bool { return !isOwn(name) }) {
 		known := len(p.problems)
-		if pipeline.Tests = p.withChartTests(ctx); len(p.problems) > known {
+		pipeline.Tests = p.withChartTests(ctx)
+		if len(p.problems) > known {
 			return
 		}
 	}

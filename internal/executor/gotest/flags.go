@@ -39,7 +39,8 @@ func ReadFlags(words []string) (flags Flags, err error) {
 			name = ""
 		}
 		if !hasValue && (slices.Contains(buildOptions, name) || slices.Contains(runOptions, name)) {
-			if i++; i == len(words) {
+			i++
+			if i == len(words) {
 				return flags, fmt.Errorf("%s needs a value", word)
 			}
 			value, hasValue = words[i], true

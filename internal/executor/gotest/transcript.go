@@ -45,7 +45,8 @@ func (t *transcript) reading(next result.Sink) result.Sink {
 	return func(event result.Event) {
 		if event.Kind == result.Log {
 			isShown := t.read(event)
-			if event.Text = withoutMarkers(event.Text); !isShown {
+			event.Text = withoutMarkers(event.Text)
+			if !isShown {
 				return
 			}
 		}

@@ -68,12 +68,14 @@ func addressOf(service *corev1.Service) (address string, isTestable bool) {
 
 // toTry is Pending for a held pod. It leaves out the doubted addresses that the pod is known not to reach.
 func (r *Routes) toTry(unreachable *unreachableRoutes) (addresses []string, limit time.Duration) {
-	if addresses, limit = r.Pending(); limit > 0 {
+	addresses, limit = r.Pending()
+	if limit > 0 {
 		return addresses, limit
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if addresses = unreachable.without(r.doubted); len(addresses) == 0 {
+	addresses = unreachable.without(r.doubted)
+	if len(addresses) == 0 {
 		return nil, 0
 	}
 	return addresses, doubtLimit
@@ -83,7 +85,8 @@ func (r *Routes) toTry(unreachable *unreachableRoutes) (addresses []string, limi
 func (r *Routes) Pending() (addresses []string, left time.Duration) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if left = max(time.Until(r.due), 0); r.isUntestable || left == 0 {
+	left = max(time.Until(r.due), 0)
+	if r.isUntestable || left == 0 {
 		return nil, left
 	}
 	return r.addresses, left

@@ -68,7 +68,8 @@ func (b *board) note(e result.Event) {
 	case a == nil:
 	case e.Kind == result.PhaseEntered:
 		// Trouble with a pull or a mount outlasts the steps before the start.
-		if a.phase = e.Phase; !a.blocked || e.Phase == result.Running || e.Phase == result.Finishing {
+		a.phase = e.Phase
+		if !a.blocked || e.Phase == result.Running || e.Phase == result.Finishing {
 			a.detail, a.blocked = "", false
 		}
 	case e.Kind == result.Blocked:
@@ -92,7 +93,8 @@ func (b *board) start(planned []result.Planned) {
 }
 
 func (b *board) count(task *result.Task) {
-	if b.tasksLeft--; task.Role == result.Test || b.unit == "tasks" {
+	b.tasksLeft--
+	if task.Role == result.Test || b.unit == "tasks" {
 		b.done++
 	}
 	b.ended.Add(*task)
@@ -114,7 +116,8 @@ func (b *board) pressing(most int) (shown []activity, rest string) {
 	var states []string
 	counts := map[string]int{}
 	for _, a := range shown[most:] {
-		if counts[a.state()]++; counts[a.state()] == 1 {
+		counts[a.state()]++
+		if counts[a.state()] == 1 {
 			states = append(states, a.state())
 		}
 	}
@@ -175,7 +178,8 @@ func (b *board) heartbeat() string {
 	shown, rest := b.pressing(4)
 	parts := []string{fmt.Sprintf("still going after %s, with %d of %d %s done", clock(time.Since(b.began)), b.done, b.total, b.unit)}
 	for _, a := range shown {
-		if parts = append(parts, a.name+" is "+a.state()); a.blocked {
+		parts = append(parts, a.name+" is "+a.state())
+		if a.blocked {
 			parts[len(parts)-1] += " (" + a.detail + ")"
 		}
 	}

@@ -77,7 +77,8 @@ func New(stdout, stderr io.Writer, options Options, broken func(error)) *Console
 	}
 	c.out = newSpool(stdout, broken)
 	// One queue keeps the order of both where they go to the same place.
-	if c.err = c.out; !together {
+	c.err = c.out
+	if !together {
 		c.err = newSpool(stderr, func(err error) {
 			// A run can do without stderr, but a bug has to be heard of.
 			if safe.As(err) != nil {
@@ -121,7 +122,8 @@ func (c *Console) Close(hurry <-chan struct{}) {
 	c.err.close(hurry)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.stopPulse(); c.release != nil {
+	c.stopPulse()
+	if c.release != nil {
 		c.release()
 	}
 }

@@ -75,8 +75,9 @@ func (c *Console) logLine(e result.Event) {
 		c.endOpenLine()
 		prefix = c.palette.in(faint, "["+from.label+"]") + " "
 	}
+	c.open = nil
 	// Joined, two harmless pieces could make a command.
-	if c.open = nil; e.Partial && c.host == ci.None {
+	if e.Partial && c.host == ci.None {
 		c.open = new(from)
 	} else {
 		end = "\n"

@@ -13,7 +13,8 @@ const heartbeatPeriod = 30 * time.Second
 func (c *Console) startPulse() {
 	c.stopPulse()
 	stop, period := make(chan struct{}), time.Second
-	if c.pulse = stop; c.screen != nil {
+	c.pulse = stop
+	if c.screen != nil {
 		period = frame
 	}
 	go func() {

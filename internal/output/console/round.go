@@ -41,7 +41,8 @@ func (c *Console) Round(r Round) {
 		}
 	}
 	for _, task := range own {
-		if writeResources(&troubles, task); task.Role == result.Test {
+		writeResources(&troubles, task)
+		if task.Role == result.Test {
 			ran++
 		}
 	}

@@ -46,7 +46,8 @@ func sizeOf(out io.Writer) func() (width, height int) {
 				height = 1
 			}
 		}()
-		if width, height, _ = term.GetSize(fd); width <= 0 || height <= 0 {
+		width, height, _ = term.GetSize(fd)
+		if width <= 0 || height <= 0 {
 			return 80, 24
 		}
 		return width, height
@@ -61,7 +62,8 @@ func (s *screen) Write(text []byte) (int, error) {
 	if s.shown {
 		b.WriteString("\r" + ansi.EraseScreenBelow)
 	}
-	if b.Write(text); len(text) > 0 {
+	b.Write(text)
+	if len(text) > 0 {
 		s.midLine = text[len(text)-1] != '\n'
 	}
 	width, height := s.size()
@@ -69,7 +71,8 @@ func (s *screen) Write(text []byte) (int, error) {
 	if !s.midLine && !s.retired && !s.hidden {
 		lines = s.block(width, height)
 	}
-	if s.shown = len(lines) > 0; s.shown {
+	s.shown = len(lines) > 0
+	if s.shown {
 		// Without wrapping, a width that is out of date cannot add rows.
 		b.WriteString(ansi.ResetModeAutoWrap)
 		for _, line := range lines {

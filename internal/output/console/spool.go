@@ -119,7 +119,8 @@ func (s *spool) take(buffer []byte) (n int, err error) {
 		return n, nil
 	}
 	n, err = s.overflow.ReadAt(buffer[:min(int64(len(buffer)), s.writeAt-s.readAt)], s.readAt)
-	if s.readAt += int64(n); s.readAt == s.writeAt {
+	s.readAt += int64(n)
+	if s.readAt == s.writeAt {
 		s.readAt, s.writeAt = 0, 0
 	}
 	return n, err

@@ -26,7 +26,8 @@ func (c *Console) printCards(tasks []result.Task) {
 	for i, task := range tasks {
 		if title, details := c.look().card(task); title != "" {
 			section := fmt.Sprint("verify_failure_", i)
-			if c.toSummary("\n"); !c.openSection(section, title) {
+			c.toSummary("\n")
+			if !c.openSection(section, title) {
 				c.toSummary(Clean(title) + "\n")
 			}
 			c.toSummary(Clean(details))
@@ -36,7 +37,8 @@ func (c *Console) printCards(tasks []result.Task) {
 }
 
 func (c *Console) toSummary(text string) {
-	if c.endOpenLine(); c.options.JSON {
+	c.endOpenLine()
+	if c.options.JSON {
 		c.write(c.err, text)
 	} else {
 		c.write(c.out, text)

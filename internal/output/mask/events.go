@@ -23,7 +23,8 @@ func (m *Masker) Sink(next result.Sink) result.Sink {
 			from := stream{e.Task, e.Label(), e.Source, e.Instance}
 			mu.Lock()
 			e.Text = held[from] + e.Text
-			if delete(held, from); e.Partial {
+			delete(held, from)
+			if e.Partial {
 				cut := finder.safeCut(e.Text)
 				e.Text, held[from] = e.Text[:cut], e.Text[cut:]
 			}

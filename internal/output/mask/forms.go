@@ -24,7 +24,8 @@ func literalForms(value string) []string {
 	quoted := strconv.Quote(value)
 	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), strings.ReplaceAll(value, "$", "$$")}
 	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) >= leastPart {
+		line = strings.TrimSpace(line)
+		if len(line) >= leastPart {
 			forms = append(forms, line)
 		}
 	}
@@ -66,7 +67,8 @@ func newLooseForm(value string) (form looseForm, ok bool) {
 		}
 		text := value[at[0]:at[1]]
 		pattern.WriteString(text)
-		if letters += len(text); len(text) > len(form.clue) {
+		letters += len(text)
+		if len(text) > len(form.clue) {
 			form.clue = text
 		}
 	}

@@ -114,7 +114,8 @@ func (r *Writer) document(run result.Run, ending Ending, writeFailure error) *do
 	for _, task := range run.Tasks {
 		entry := r.taskEntry(task, merging)
 		doc.Cases = doc.Cases.Plus(entry.Cases)
-		if doc.Tasks = append(doc.Tasks, entry); task.Role == result.Test {
+		doc.Tasks = append(doc.Tasks, entry)
+		if task.Role == result.Test {
 			doc.Tests = append(doc.Tests, entry)
 		} else {
 			doc.Stages = append(doc.Stages, entry)

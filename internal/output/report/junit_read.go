@@ -86,7 +86,8 @@ func parseJUnit(content []byte, mostCases int, mask func(string) string) ([]merg
 			continue
 		}
 		if isSuite(start.Name) {
-			if names = append(names, nestedName(name, start, mask)); len(names) > deepestSuite {
+			names = append(names, nestedName(name, start, mask))
+			if len(names) > deepestSuite {
 				return nil, errors.New("its suites are nested too deeply")
 			}
 			continue

@@ -44,7 +44,8 @@ func (t *tail) add(e result.Event) {
 		t.lines, t.size = append(t.lines, line), t.size+line.size()
 	} else {
 		t.size -= open.size()
-		if open.partial = line.partial; len(open.text) <= longestTailLine && !strings.HasSuffix(open.text, ellipsis) {
+		open.partial = line.partial
+		if len(open.text) <= longestTailLine && !strings.HasSuffix(open.text, ellipsis) {
 			open.text = shorten(open.text+line.text, longestTailLine)
 		}
 		t.size += open.size()

@@ -58,7 +58,8 @@ func spansOf(attempt attemptEntry) []result.Span {
 	const noticeable = 50 * time.Millisecond
 	lead := result.Span{Phase: unknownPhase, Started: attempt.Started, Duration: attempt.Duration}
 	if len(attempt.Spans) > 0 {
-		if lead.Duration = attempt.Spans[0].Started.Sub(attempt.Started); lead.Duration < noticeable {
+		lead.Duration = attempt.Spans[0].Started.Sub(attempt.Started)
+		if lead.Duration < noticeable {
 			return attempt.Spans
 		}
 	}

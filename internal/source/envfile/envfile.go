@@ -51,7 +51,8 @@ func Parse(file *textfile.File) ([]Var, error) {
 	p := parser{rest: file.Text, latest: map[string]string{}}
 	var problems textfile.Problems
 	for {
-		if p.rest = strings.TrimLeft(p.rest, " \t\n"); p.rest == "" || len(problems) == mostProblems {
+		p.rest = strings.TrimLeft(p.rest, " \t\n")
+		if p.rest == "" || len(problems) == mostProblems {
 			return p.vars, problems.Err()
 		}
 		start := len(file.Text) - len(p.rest)

@@ -59,7 +59,8 @@ func canonical(path string) string {
 // findRepository returns the top of the checkout that holds the folder, and git's own folder. Both are empty outside one.
 func findRepository(folder string) (top, gitDir string) {
 	for top = folder; ; top = filepath.Dir(top) {
-		if gitDir = gitDirOf(top); gitDir != "" {
+		gitDir = gitDirOf(top)
+		if gitDir != "" {
 			return top, gitDir
 		}
 		if top == filepath.Dir(top) {

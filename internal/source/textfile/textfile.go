@@ -97,7 +97,8 @@ func (f *File) At(offset int) Pos {
 // Line is the line with that number, without its end.
 func (f *File) Line(number int) string {
 	for line := range strings.Lines(f.Text) {
-		if number--; number == 0 {
+		number--
+		if number == 0 {
 			return strings.TrimSuffix(line, "\n")
 		}
 	}

@@ -57,7 +57,8 @@ func (c *Checker) conform(n *Node, t reflect.Type, name string) *Node {
 	}
 	t = Deref(t)
 	if union, ok := reflect.Zero(t).Interface().(Union); ok {
-		if n = c.conform(n, formOf(n, union), name); n.Absent() {
+		n = c.conform(n, formOf(n, union), name)
+		if n.Absent() {
 			return n
 		}
 	}

@@ -48,7 +48,8 @@ func (p *jsonParser) value(depth int) (*Node, error) {
 	case bool:
 		node.Kind, node.Text, node.literal = Bool, strconv.FormatBool(token), strconv.FormatBool(token)
 	case json.Delim:
-		if node.Kind = List; token == '{' {
+		node.Kind = List
+		if token == '{' {
 			node.Kind = Map
 		}
 		return node, p.members(node, depth+1)

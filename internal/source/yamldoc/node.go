@@ -115,7 +115,8 @@ func (n *Node) PosOf(path ...string) textfile.Pos {
 		if next == nil {
 			break
 		}
-		if pos = next.Pos; n.Kind == Map {
+		pos = next.Pos
+		if n.Kind == Map {
 			pos = n.Fields[n.index(key)].Pos
 		}
 		n = next

@@ -95,7 +95,8 @@ func editAt(n *Node, steps []string, insert bool, change func(old *Node) *Node) 
 			return nil, fmt.Errorf("the list has no item %s", step)
 		}
 		item, err := editAt(items[at], steps[1:], insert, change)
-		if items[at] = item; item == nil {
+		items[at] = item
+		if item == nil {
 			items = slices.Delete(items, at, at+1)
 		}
 		return NewList(items, n.Pos), err
@@ -131,7 +132,8 @@ func itemIndex(items []*Node, step string) (at int, found bool) {
 
 // fits keeps repeated copies from blowing a tree up.
 func (n *Node) fits(budget *int, depth int) bool {
-	if *budget -= 1 + len(n.Text)/32; *budget < 0 || depth < 0 {
+	*budget -= 1 + len(n.Text)/32
+	if *budget < 0 || depth < 0 {
 		return false
 	}
 	return !slices.ContainsFunc(n.Items, func(item *Node) bool { return !item.fits(budget, depth-1) }) &&

@@ -145,7 +145,8 @@ func (s *logScan) finish(ctx context.Context, client objects.Client, last *snaps
 		if err == nil {
 			err = log.readWhole(ctx, client, options, s.scannerOf(log))
 		}
-		if options.Previous = true; log.status.RestartCount > 0 {
+		options.Previous = true
+		if log.status.RestartCount > 0 {
 			_ = log.readWhole(ctx, client, options, s.scannerOf(log)) // a node need not have kept it
 		}
 	}
@@ -183,7 +184,8 @@ func (l logOf) read(ctx context.Context, client objects.Client, options corev1.P
 			stamp, text, _ = strings.Cut(text, " ")
 			at, _ = time.Parse(time.RFC3339Nano, stamp) // a line without one is the kubelet's own
 		}
-		if isContinued = isPartial; !at.IsZero() {
+		isContinued = isPartial
+		if !at.IsZero() {
 			take(at, text)
 		}
 	})

@@ -71,7 +71,8 @@ func (c *Charts) Edit(ctx context.Context, release helm.Release, all []manifest.
 		if mayGetAhead(r, hookEvents) {
 			c.beforeApply(ctx, r, wanted)
 			// A pause is a generation too.
-			if _, live = c.liveOf(ctx, release, wanted); live == nil {
+			_, live = c.liveOf(ctx, release, wanted)
+			if live == nil {
 				continue
 			}
 		}

@@ -6,14 +6,13 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/verify/verify/internal/cluster/owner"
-
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/verify/verify/internal/cluster/forward"
 	"github.com/verify/verify/internal/cluster/objects"
+	"github.com/verify/verify/internal/cluster/owner"
 	"github.com/verify/verify/internal/cluster/ready"
 	"github.com/verify/verify/internal/source/manifest"
 	"github.com/verify/verify/pkg/config"
@@ -40,7 +39,8 @@ func (t Taker) expose(ctx context.Context, step config.ExposeStep) error {
 	if err != nil {
 		return err
 	}
-	if ports = choosePorts(ports, step); len(ports) == 0 {
+	ports = choosePorts(ports, step)
+	if len(ports) == 0 {
 		return fmt.Errorf("%s declares no port; give one with `port`", r)
 	}
 	meta := metav1.ObjectMeta{Name: cmp.Or(step.Name, r.Name), Namespace: r.Namespace}
@@ -87,7 +87,8 @@ func choosePorts(ports []corev1.ServicePort, step config.ExposeStep) []corev1.Se
 		if step.TargetPort != "" {
 			ports[i].TargetPort = intstr.Parse(step.TargetPort)
 		}
-		if ports[i].Protocol = cmp.Or(corev1.Protocol(step.Protocol), ports[i].Protocol); len(ports) > 1 {
+		ports[i].Protocol = cmp.Or(corev1.Protocol(step.Protocol), ports[i].Protocol)
+		if len(ports) > 1 {
 			ports[i].Name = cmp.Or(ports[i].Name, fmt.Sprint("port-", i+1))
 		}
 	}
@@ -102,8 +103,9 @@ func (t Taker) forward(ctx context.Context, step config.ForwardStep) (address st
 	if !r.IsWorkload() && !r.Is("", "Service") {
 		return "", fmt.Errorf("%s has no pods to forward to", r)
 	}
+	t.Track(r)
 	// Of the pods that a selector picks, one that is ready is enough.
-	if t.Track(r); r.Name != "" {
+	if r.Name != "" {
 		if err := t.await(ctx, ready.Options{Direct: true}, r); err != nil {
 			return "", err
 		}

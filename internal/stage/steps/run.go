@@ -65,7 +65,8 @@ func workload(step config.RunStep, meta metav1.ObjectMeta, pod corev1.PodSpec) r
 	if step.Schedule != "" {
 		kind = "CronJob"
 	}
-	if kind = cmp.Or(kind, "Deployment"); kind != "Deployment" {
+	kind = cmp.Or(kind, "Deployment")
+	if kind != "Deployment" {
 		template.Spec.RestartPolicy = corev1.RestartPolicyNever
 	}
 	job := batchv1.JobSpec{BackoffLimit: new(int32(0)), Template: template}

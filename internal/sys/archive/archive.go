@@ -82,7 +82,8 @@ func (u *Unpacker) write(root *os.Root, below string, header *tar.Header, conten
 	if err != nil {
 		return err
 	}
-	if u.entries++; u.entries > maxEntries {
+	u.entries++
+	if u.entries > maxEntries {
 		return fmt.Errorf("they hold more than %d files and folders", maxEntries)
 	}
 	if header.Typeflag == tar.TypeDir {

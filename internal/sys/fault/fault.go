@@ -48,7 +48,8 @@ func Verdict(ctx context.Context, stage diag.Stage, err error) result.Verdict {
 	}
 	verdict := result.Verdict{Outcome: result.Error, Diagnosis: diag.StageFailed(stage, err.Error())}
 	if known, ok := errors.AsType[*Error](err); ok {
-		if verdict.ExitCode, verdict.LastLines = known.ExitCode, known.LastLines; known.Diagnosis != nil {
+		verdict.ExitCode, verdict.LastLines = known.ExitCode, known.LastLines
+		if known.Diagnosis != nil {
 			verdict.Diagnosis = known.Diagnosis
 		}
 	}

@@ -70,7 +70,8 @@ func (s *serviceSet) probeFromBeside(ctx context.Context, started *service) *res
 		defer func() {
 			var removal result.Verdict
 			// One that cannot be removed now is tried again, and reported, with the services.
-			if s.Engine.dispose(ctx, k8sjob.KeepNever, *resource, "", &removal, s.sink); len(removal.Leftovers) > 0 {
+			s.Engine.dispose(ctx, k8sjob.KeepNever, *resource, "", &removal, s.sink)
+			if len(removal.Leftovers) > 0 {
 				s.resources = append(s.resources, *resource)
 			}
 		}()

@@ -49,7 +49,8 @@ func (e *Engine) ensureImage(ctx context.Context, c corev1.Container, sink resul
 		case client.IsErrConnectionFailed(err):
 			return refused("pull the image", err)
 		}
-		if blocker = diag.Pull(c.Image, c.Name, engineMessage(err)); e.has(ctx, c.Image) {
+		blocker = diag.Pull(c.Image, c.Name, engineMessage(err))
+		if e.has(ctx, c.Image) {
 			blocker.Fix += " The engine has an image of that name: `useLocalImages: true` uses it without pulling."
 		}
 		if blocker.State == result.Hopeless || time.Since(began) >= e.options.Patience {

@@ -77,7 +77,8 @@ func (e *Engine) Run(ctx context.Context, spec Spec, scope *runner.Scope, sink r
 	}
 	ended := e.follow(limited, spec, id, sink)
 	sink.Enter(result.Finishing)
-	if verdict = ended.verdict; verdict.Outcome == result.Cancelled {
+	verdict = ended.verdict
+	if verdict.Outcome == result.Cancelled {
 		verdict = stopped(ended.started, nil)
 		verdict.LastLines = ended.verdict.LastLines
 	}

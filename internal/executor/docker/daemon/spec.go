@@ -108,7 +108,8 @@ func (s Spec) config() (*container.Config, *container.HostConfig) {
 
 func secure(security corev1.SecurityContext, config *container.Config, host *container.HostConfig) {
 	if security.RunAsUser != nil {
-		if config.User = fmt.Sprint(*security.RunAsUser); security.RunAsGroup != nil {
+		config.User = fmt.Sprint(*security.RunAsUser)
+		if security.RunAsGroup != nil {
 			config.User += fmt.Sprint(":", *security.RunAsGroup)
 		}
 	}

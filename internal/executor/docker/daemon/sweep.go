@@ -26,7 +26,8 @@ func (e *Engine) Remnants(ctx context.Context) ([]marks.Remnant, error) {
 	var remnants []marks.Remnant
 	add := func(kind, name, id string, labels map[string]string, created time.Time, remove func(context.Context, string) error) {
 		// A container also inherits the labels of an image that was committed from one of ours.
-		if name = strings.TrimPrefix(name, "/"); strings.HasPrefix(name, "verify-") {
+		name = strings.TrimPrefix(name, "/")
+		if strings.HasPrefix(name, "verify-") {
 			remnants = append(remnants, marks.Remnant{
 				What: "Docker " + kind + " " + name, RunID: labels[k8sjob.RunIDLabel], Owner: labels[marks.OwnerAnnotation], Created: created,
 				Remove: func(ctx context.Context) error { return remove(ctx, id) },

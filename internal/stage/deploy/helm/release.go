@@ -140,7 +140,8 @@ func (r reader) release() Release {
 		RecreatesPods: e.RecreatesPods(), flags: flagsOf(r.writtenFlags()), wait: e.Wait, skipTests: e.SkipTests,
 		setters: r.options.Setters, usesSecrets: e.UseHelmSecrets, hideSecrets: r.options.HideSecrets,
 	}
-	if release.Namespace = namespaces.Forced; release.Namespace == "" {
+	release.Namespace = namespaces.Forced
+	if release.Namespace == "" {
 		release.Namespace = cmp.Or(r.expand("namespace", e.Namespace), namespaces.Default)
 	}
 	if e.Name == "" || (e.ChartPath == "") == (e.RemoteChart == "") {
