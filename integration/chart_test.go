@@ -68,7 +68,7 @@ func TestTheUsersPostRendererIsChained(t *testing.T) {
 		withFlags("install: [--post-renderer, EDIT, --post-renderer-args, app], upgrade: [--post-renderer-args=next, --post-renderer=EDIT]")
 		p.run(0, "deploy", "--images=app=busybox:1.35").never("warning")
 		p.wantMatches(deployed(), "^app busybox:1.35$")
-		p.run(0, "deploy", "--images=nexus=busybox:1.35").says(`warning: the image nexus is used by nothing.*did you mean "next"`)
+		p.run(0, "deploy", "--images=nexus=busybox:1.35").says(`warning: image nexus: no manifest.*did you mean "next"`)
 		p.wantMatches(deployed(), "^next next$")
 
 		// To render, Helm runs the post-renderer by itself, and Helm 4 then fails on an alias between the items of a List.

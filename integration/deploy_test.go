@@ -323,3 +323,10 @@ func TestAnObjectThatIsBeingDeletedIsWaitedFor(t *testing.T) {
 	run.finishes(0).says("created configmap/app")
 	p.wantApplication()
 }
+
+func TestARemovedAPIVersionIsNamed(t *testing.T) {
+	p := newProject(t)
+	p.write("app.yaml", strings.Replace(web("x", ""), "apps/v1", "apps/v1beta1", 1))
+	p.deploys(rawApp, "true")
+	p.run(3, "run").says(`"apps/v1beta1"; the cluster has it as apiVersion: apps/v1\n`).never("CustomResourceDefinition")
+}

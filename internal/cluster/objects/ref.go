@@ -72,7 +72,20 @@ func (c Client) RefOf(ctx context.Context, object manifest.Object) (Ref, error) 
 		return c.mapper.RESTMapping(kind.GroupKind(), kind.Version)
 	})
 	r.Name = object.GetName()
+	if meta.IsNoMatchError(err) {
+		err = cmp.Or(c.checkVersion(kind), err)
+	}
 	return r, err
+}
+
+// checkVersion explains a kind that the cluster has only in other versions. Its error is still a meta.NoKindMatchError.
+func (c Client) checkVersion(kind schema.GroupVersionKind) error {
+	served, err := c.mapper.RESTMapping(kind.GroupKind())
+	if err != nil {
+		return nil //nolint:nilerr // the caller has an error of its own for that
+	}
+	noMatch := &meta.NoKindMatchError{GroupKind: kind.GroupKind(), SearchedVersions: []string{kind.Version}}
+	return fmt.Errorf("%w; the cluster has it as apiVersion: %s", noMatch, served.GroupVersionKind.GroupVersion())
 }
 
 // RefOfKind picks every object of a kind, in the version that the cluster prefers.

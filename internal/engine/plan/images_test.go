@@ -33,11 +33,11 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 		// inManifest is the image in app.yaml, and want the end of the warning, if there is one.
 		inManifest, want string
 	}{
-		"an artifact":                        {wholePipeline, Settings{}, shop + app + hostTest, "busybox", "names it"},
-		"a supplied image":                   {deploy, supplied, app, "busybox", "names it"},
+		"an artifact":                        {wholePipeline, Settings{}, shop + app + hostTest, "busybox", "uses it"},
+		"a supplied image":                   {deploy, supplied, app, "busybox", "uses it"},
 		"with a near name":                   {deploy, Settings{}, shop + app, "shopp:1", `did you mean "shopp"?`},
 		"in another registry":                {deploy, Settings{}, shop + app, "ghcr.io/acme/shop", `did you mean "ghcr.io/acme/shop"?`},
-		"named only with a digest":           {deploy, Settings{}, shop + app, "shop@sha256:" + strings.Repeat("a", 64), "names it"},
+		"named only with a digest":           {deploy, Settings{}, shop + app, "shop@sha256:" + strings.Repeat("a", 64), "uses it"},
 		"spelt in full":                      {deploy, Settings{}, shop + app, "docker.io/library/shop:1", ""},
 		"named as it was supplied":           {deploy, supplied, app, "r.example/shop:1", ""},
 		"by an unselected test":              {onlyT, Settings{}, shop + app + twoTest, "busybox", ""},
@@ -57,7 +57,7 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 		"perhaps by a module left out":  {deploy, Settings{OmitsModules: true}, shop + app, "busybox", ""},
 		"perhaps by an unreadable step": {deploy, Settings{}, shop + app + "setup: [{apply: '{{.UNSET}}'}]", "busybox", ""},
 		"a test's command is never run": {
-			deploy, Settings{}, shop + app + `verify: [{name: t, host: {command: [x], env: {A: '{{cmd "touch" "ran"}}'}}}]`, "busybox", "names it",
+			deploy, Settings{}, shop + app + `verify: [{name: t, host: {command: [x], env: {A: '{{cmd "touch" "ran"}}'}}}]`, "busybox", "uses it",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -67,7 +67,7 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := strings.Join(p.Warnings, "\n")
-			isTheWarning := strings.HasPrefix(got, "the image shop is used by nothing") && strings.HasSuffix(got, c.want)
+			isTheWarning := strings.HasPrefix(got, "image shop: no manifest") && strings.HasSuffix(got, c.want)
 			if c.want == "" && got != "" || c.want != "" && !isTheWarning {
 				t.Errorf("it warns %q, want %q", got, c.want)
 			}

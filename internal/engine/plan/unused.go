@@ -57,7 +57,7 @@ func (p *Plan) unusedImageWarnings(ctx context.Context, rendered []string) []str
 
 	var warnings []string
 	for _, name := range p.unusedImages(known) {
-		warning := "the image " + name + " is used by nothing: no manifest, chart, step, test or action names it"
+		warning := "image " + name + ": no manifest, chart, step, test or action uses it"
 		warnings = append(warnings, warning+p.values.nearName(name, known.references))
 	}
 	return warnings

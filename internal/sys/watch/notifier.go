@@ -21,6 +21,7 @@ type notifier struct {
 	// news holds a token once an input has become dirty.
 	news    chan struct{}
 	reading sync.WaitGroup
+	watches folderWatches
 
 	mu sync.Mutex
 	// events is nil where the inputs are polled.
@@ -41,6 +42,7 @@ type dirt struct {
 
 func newNotifier(ctx context.Context, poll bool, own []string, warn func(error)) *notifier {
 	n := &notifier{own: own, warn: warn, news: make(chan struct{}, 1), folders: map[string]map[Input]string{}, pickers: map[Input]picker{}}
+	n.watches.inodes, n.watches.paths = map[string]inode{}, map[inode]string{}
 	if poll {
 		return n
 	}
@@ -87,7 +89,8 @@ func (n *notifier) watch(in Input, resolved, path string) {
 		return
 	}
 	// Each time, since it may be a new folder of the same name.
-	if err := events.Add(resolved); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+	err := n.watches.add(events, resolved)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
 		n.warn(err)
 		n.close()
 		n.soilAll()
@@ -130,7 +133,7 @@ func (n *notifier) keepOnly(snapshots map[Input]*snapshot) {
 	n.mu.Unlock()
 	for _, resolved := range unneeded {
 		if events != nil {
-			_ = events.Remove(resolved) // it may have gone with its folder
+			n.watches.remove(events, resolved)
 		}
 	}
 }

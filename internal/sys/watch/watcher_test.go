@@ -117,3 +117,31 @@ func TestChangesOfContentAreSeenAndNothingElse(t *testing.T) {
 		})
 	}
 }
+
+func TestAFolderIsStillWatchedAfterItHasMoved(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	f := &tree{T: t, dir: t.TempDir()}
+	f.write("src/a/deep/file", "a")
+	f.write("src/b/deep/file", "b")
+	f.watcher = watch.Start(ctx, watch.Options{FellBack: func(err error) { t.Error(err) }})
+	defer func() { stop(); <-f.watcher.Changes }()
+	f.watcher.Track([]watch.Input{watch.Path(f.at("src")), watch.Path(f.at("last"))})
+	move := func(from, to string) { f.check(os.Rename(f.at(from), f.at(to))) }
+	seesAnEditOf := func(name string) {
+		t.Helper()
+		f.write(name, fmt.Sprint("edit ", f.saves))
+		f.sees(name)
+	}
+
+	move("src/a", "src/c")
+	f.sees("src/a/deep/file", "src/c/deep/file")
+	seesAnEditOf("src/c/deep/file")
+
+	t.Log("two folders change places")
+	move("src/b", "between")
+	move("src/c", "src/b")
+	move("between", "src/c")
+	f.sees("src/b/deep/file", "src/c/deep/file")
+	seesAnEditOf("src/b/deep/file")
+	seesAnEditOf("src/c/deep/file")
+}
