@@ -48,10 +48,6 @@ func (p *project) shop() {
 	p.write("edition.go", shopEdition(0))
 }
 
-func (p *project) editShop() {
-	p.write("main.go", strings.Replace(p.read("main.go"), "listening on", fmt.Sprint("listening on ", time.Now().UnixNano()), 1))
-}
-
 // addParts notes where the time of the last run went.
 func (p *project) addParts(contender string, parts map[string][]time.Duration) {
 	add := func(part string, took time.Duration) {

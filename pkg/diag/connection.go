@@ -109,7 +109,7 @@ func connectionRules() []rule[failedCall] {
 		{
 			Rule{
 				"request-refused", result.Hopeless, "The API server refused a request for another reason, such as an invalid field.",
-				"`verify render --tests` prints the Job as it is sent.",
+				"`verify render` prints the manifests as they are sent, and with --tests the Jobs.",
 			},
 			func(c failedCall) *finding { return found("cannot %s: %s", c.action, c.message) },
 		},

@@ -48,7 +48,7 @@ func runningRules() []rule[Facts] {
 		{
 			Rule{
 				codeProbeFailing, result.MayHeal, "A probe keeps a container from counting as started or ready, and something waits for that.",
-				"Check the probe's port, path or command, and the container's output.",
+				"Check the probe's port, path or command, and that the server listens on 0.0.0.0, not only on localhost.",
 			},
 			func(f Facts) *finding {
 				for _, c := range containersOf(f.Pod) {

@@ -131,7 +131,7 @@ func (d *draft) startWhatIsBuilt(sources []source) {
 		pod.Spec.Containers = []corev1.Container{{Image: a.image}}
 		w := workload{kind: "Deployment", name: a.image, pod: pod}
 		d.started, d.workloads = append(d.started, a), append(d.workloads, w)
-		if port := s.dockerfile.ports[0]; slices.Contains(usualHTTPPorts, port) {
+		if port := s.dockerfile.ports[0]; slices.Contains(usualHTTPPorts, port) || s.hasWebFramework() {
 			d.endpoints = append(d.endpoints, endpoint{service: a.image, port: port, isOnlyPort: true, behind: w})
 		}
 	}
@@ -158,6 +158,7 @@ func (d *draft) addTests(found *findings) {
 		isOwn := slices.ContainsFunc(w.pod.Spec.Containers, func(c corev1.Container) bool { return d.builds(image.Repository(c.Image)) })
 		if !isAsked && (isOwn || len(d.artifacts)+len(d.endpoints) == 0) {
 			d.addTest(w.stayUpTest())
+			d.doubt("no test calls %s, which is only checked to stay up", w.name)
 		}
 	}
 	for _, t := range slices.Concat(d.pytestSuites(found.pythonTests), found.goSuites(d.isOfAlternative), found.npmSuites(d.isOfAlternative)) {

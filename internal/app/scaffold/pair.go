@@ -90,7 +90,7 @@ func pair(images []string, workloads []workload, sources []source) (artifacts []
 }
 
 func isUsed(s source, artifacts []artifact) bool {
-	return slices.ContainsFunc(artifacts, func(a artifact) bool { return a.source.String() == s.String() })
+	return slices.ContainsFunc(artifacts, func(a artifact) bool { return a.String() == s.String() })
 }
 
 // mainSources are one Dockerfile for each folder, outside examples and tests. Without any, they are the Go programs.

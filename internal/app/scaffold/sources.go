@@ -86,3 +86,7 @@ func (s source) isBuiltBy(other source) bool {
 	}
 	return s.main == "." || strings.Contains(other.dockerfile.text, s.names[0])
 }
+
+func (s source) hasWebFramework() bool {
+	return hasWord(s.dockerfile.text+" "+s.dependencies(), "flask", "django", "fastapi", "gunicorn", "uvicorn", "express", "fastify", "nginx")
+}

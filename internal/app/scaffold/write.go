@@ -40,7 +40,7 @@ func list(items []string) string {
 // page collects lines.
 type page struct{ strings.Builder }
 
-func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+func (p *page) line(format string, args ...any) { fmt.Fprintf(&p.Builder, format+"\n", args...) }
 
 // comment keeps a file's name, which may hold a line break, from becoming YAML.
 func (p *page) comment(indent, text string) {

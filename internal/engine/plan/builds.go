@@ -82,7 +82,7 @@ func (p *planner) chooseUnusedBuild(artifact build.Artifact) {
 		p.chooseBuild(artifact.Image)
 		return
 	}
-	p.warnf("an image that nothing uses is not built: %v", err)
+	p.warnf("an image that nothing uses is left out: %v", err)
 }
 
 // chooseBuild also chooses the artifacts that this one is built on.

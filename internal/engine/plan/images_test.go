@@ -53,6 +53,10 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 		"by another artifact": {
 			deploy, Settings{}, "build: {artifacts: [{image: base}, {image: shop, requires: [{image: base}]}]}\n" + app, "shop", "",
 		},
+		"only by a test, beside an image of much the same name": {
+			wholePipeline, Settings{}, shop + app + "verify: [{name: t, container: {image: shop}}]", "acme/shop-api:1", "which this run does not build",
+		},
+		"only by a test": {wholePipeline, Settings{}, shop + app + "verify: [{name: t, container: {image: shop}}]", "busybox", ""},
 		"perhaps by a chart":            {deploy, Settings{}, shop + "deploy: {helm: {releases: [{name: r, remoteChart: c}]}}", "", ""},
 		"perhaps by a module left out":  {deploy, Settings{OmitsModules: true}, shop + app, "busybox", ""},
 		"perhaps by an unreadable step": {deploy, Settings{}, shop + app + "setup: [{apply: '{{.UNSET}}'}]", "busybox", ""},

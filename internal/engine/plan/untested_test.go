@@ -23,7 +23,7 @@ func TestAConfigWithoutTests(t *testing.T) {
 		"has no tag to select":         {request: loop(), selection: Selection{Tags: []string{"a"}}, config: builds, refusal: "to select"},
 		"needs something else to do":   {request: loop(), refusal: "nothing to build, deploy or forward"},
 		"may still check its images":   {request: loop(), config: builds + "test: [{image: a, custom: [{command: 'true'}]}]"},
-		"is not one with all excluded": {request: loop(), selection: Selection{Exclude: []string{"t"}}, config: hostTest, refusal: "is left"},
+		"is not one with all excluded": {request: loop(), selection: Selection{Exclude: []string{"t"}}, config: hostTest, refusal: "matches this selection"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, err := planOf(t, c.request, Settings{Selection: c.selection}, c.config)

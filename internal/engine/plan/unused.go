@@ -45,20 +45,43 @@ func (p *Plan) unusedImageWarnings(ctx context.Context, rendered []string) []str
 	if !p.Request.WarnsOfUnusedImages || p.Settings.OmitsModules {
 		return nil
 	}
+	warnings := p.lookalikeWarnings(rendered)
 	known := p.usage.with(rendered, template.Uses{})
 	if len(p.unusedImages(known)) == 0 {
-		return nil
+		return warnings
 	}
 	rest, isCertain := p.usageOfTheRest(ctx)
 	if !isCertain {
-		return nil
+		return warnings
 	}
 	known = known.with(rest.references, rest.variables)
 
-	var warnings []string
 	for _, name := range p.unusedImages(known) {
 		warning := "image " + name + ": no manifest, chart, step, test or action uses it"
 		warnings = append(warnings, warning+p.values.nearName(name, known.references))
+	}
+	return warnings
+}
+
+// lookalikeWarnings are for the artifacts that only a test or a step uses, while the manifests deploy another image of much the same name.
+func (p *Plan) lookalikeWarnings(rendered []string) []string {
+	deployed := slices.Clone(rendered)
+	for _, module := range p.modules {
+		deployed = append(deployed, p.values.selector.References(module.Objects)...)
+	}
+	var warnings []string
+	for _, artifact := range p.values.artifacts {
+		isIt := func(reference string) bool { return image.Canonical(reference) == image.Canonical(artifact.Image) }
+		at := slices.IndexFunc(deployed, func(reference string) bool {
+			repository := image.Repository(reference)
+			_, isArtifact := p.values.artifact(repository)
+			isAlike := strings.Contains(path.Base(repository), path.Base(artifact.Image))
+			return isAlike && !isArtifact && image.Lookup(p.values.supplied, repository) == ""
+		})
+		if at >= 0 && !slices.ContainsFunc(deployed, isIt) && slices.ContainsFunc(p.usage.references, isIt) {
+			const format = "image %s: no manifest uses it, so the application runs %s, which this run does not build"
+			warnings = append(warnings, fmt.Sprintf(format, artifact.Image, deployed[at]))
+		}
 	}
 	return warnings
 }
