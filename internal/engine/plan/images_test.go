@@ -56,7 +56,7 @@ func TestWhichImagesAreCalledUnused(t *testing.T) {
 		"only by a test, beside an image of much the same name": {
 			wholePipeline, Settings{}, shop + app + "verify: [{name: t, container: {image: shop}}]", "acme/shop-api:1", "which this run does not build",
 		},
-		"only by a test": {wholePipeline, Settings{}, shop + app + "verify: [{name: t, container: {image: shop}}]", "busybox", ""},
+		"only by a test":                {wholePipeline, Settings{}, shop + app + "verify: [{name: t, container: {image: shop}}]", "busybox", ""},
 		"perhaps by a chart":            {deploy, Settings{}, shop + "deploy: {helm: {releases: [{name: r, remoteChart: c}]}}", "", ""},
 		"perhaps by a module left out":  {deploy, Settings{OmitsModules: true}, shop + app, "busybox", ""},
 		"perhaps by an unreadable step": {deploy, Settings{}, shop + app + "setup: [{apply: '{{.UNSET}}'}]", "busybox", ""},
