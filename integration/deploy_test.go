@@ -73,7 +73,7 @@ func TestTheShop(t *testing.T) {
 	p.run(0, "run").says("is up to date", "3 passed").never("building")
 
 	p.write("main.go", strings.Replace(p.read("main.go"), `r.PathValue("item")`, `r.PathValue("item") + "s"`, 1))
-	p.run(1, "run").says(`\[pod/shop-\S+\] .* no price for "teas"`, "2 failed")
+	p.run(1, "run").says(`\[pod/shop-\S+\] .* no price for "teas"`, "3 failed")
 	p.wantApplication()
 }
 

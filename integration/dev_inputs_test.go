@@ -144,7 +144,7 @@ func TestDevLeavesNoStaleSetup(t *testing.T) {
 	l := p.dev("--report-dir=out")
 	p.wantMatches(l.ends("1 passed"), `\] copy-1 1\n`)
 	p.write("k8s/source.yaml", configMap("source", "2"))
-	l.ends("0 passed, 1 skipped")
+	l.ends("setup failed; 1 test not run")
 	p.wantMatches(l.ends("1 passed"), `\] copy-2 2\n`)
 	config("{apply: {inline: "+configMap("source", "fixture")+"}}", "Second")
 	if p.wantMatches(l.ends("1 passed"), `\] fixture\n`); len(p.events("First")) != 2 || len(p.events("Second")) != 0 {

@@ -98,7 +98,7 @@ func TestTheDevLoopEndsItsOldPodsAndRecoversFromACrash(t *testing.T) {
 
 			save(crashingScript)
 			text = l.until(endOfRound)
-			p.wantMatches(text, `(?s)container "main" exited with code 1.*round 4: 0 passed`)
+			p.wantMatches(text, `(?s)container "main" exited with code 1.*round 4: deploy failed; 1 test not run`)
 			if count := strings.Count(text, "Syntax2Error"); count != 1 {
 				t.Errorf("the crash is shown %d times:\n%s", count, text)
 			}

@@ -142,7 +142,7 @@ func TestSyncGivesWhatARebuildWould(t *testing.T) {
 			l.verdict(wasSynced, answer("two", ""))
 
 			p.write("app/src/serve.sh", crashingScript)
-			p.wantMatches(l.verdict(`0 passed.* \(synced\)`), `exited with code 1`, `\| Syntax2Error\n +fix:`)
+			p.wantMatches(l.verdict(`application check failed; 1 test not run.* \(synced\)`), `exited with code 1`, `\| Syntax2Error\n +fix:`)
 			p.write("app/src/serve.sh", syncedServer)
 			l.verdict(wasSynced, answer("two", ""))
 

@@ -12,6 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/verify/verify/pkg/diag"
 )
 
 // container is a key for script that adds fields to the test's container.
@@ -127,9 +129,26 @@ func TestDiagnoses(t *testing.T) {
 				p.quota(c.quota)
 			}
 			p.script(cmp.Or(c.script, "true"), c.keys...)
-			p.diagnosed(cmp.Or(c.outcome, "error"), cmp.Or(c.code, name)).says(c.says, "fix: ")
+			code := cmp.Or(c.code, name)
+			run := p.diagnosed(cmp.Or(c.outcome, "error"), code).says(c.says)
+			if hasFix(code) {
+				run.says(`fix: +\S`)
+			} else {
+				run.never(`(?m)^  fix:`)
+			}
 		})
 	}
+}
+
+func hasFix(code string) bool {
+	for _, section := range diag.Catalogue() {
+		for _, rule := range section.Rules {
+			if rule.Code == code {
+				return rule.Fix != ""
+			}
+		}
+	}
+	panic("there is no diagnosis " + code)
 }
 
 func TestCordonedNodes(t *testing.T) {

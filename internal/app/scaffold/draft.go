@@ -57,6 +57,9 @@ func draftFrom(ctx context.Context, found *findings) *draft {
 		d.unused = append(d.unused, fmt.Sprintf("%s: %v", each.path, each.err))
 	}
 	d.addTests(found)
+	for _, each := range found.unreadable {
+		d.doubt("%s is left out, since it cannot be read: %s", each.path, firstLine(each.err.Error()))
+	}
 	return d
 }
 

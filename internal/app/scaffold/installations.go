@@ -148,7 +148,10 @@ func (f *findings) groupPlainFiles(kustomized []string) []installation {
 	var files []installation
 	for _, file := range f.yamlFiles {
 		isKustomized := slices.ContainsFunc(slices.Concat(f.kustomizations, kustomized), func(part string) bool { return within(file, part) })
-		if objects := readManifest(file); len(objects) > 0 && !isKustomized {
+		if isKustomized {
+			continue
+		}
+		if objects := f.readManifest(file); len(objects) > 0 {
 			files = append(files, installation{path: file, files: []string{file}, objects: objects, images: manifest.References(objects)})
 		}
 	}
@@ -211,10 +214,14 @@ func belongTogether(files []installation, dir string) bool {
 	return true
 }
 
-// readManifest gives nothing for YAML that is not Kubernetes', or that a template engine has yet to fill in.
-func readManifest(file string) []manifest.Object {
-	objects, err := manifest.ParseApplication(&textfile.File{Name: file, Text: textOf(file)})
+// readManifest gives nothing for YAML that is not Kubernetes', and notes a manifest that cannot be read.
+func (f *findings) readManifest(file string) []manifest.Object {
+	text := textOf(file)
+	objects, err := manifest.ParseApplication(&textfile.File{Name: file, Text: text})
 	if err != nil {
+		if hasWord(text, "apiversion") && hasWord(text, "metadata") && !isAside(file) {
+			f.unreadable = append(f.unreadable, unusable{file, err})
+		}
 		return nil
 	}
 	isOfTool := func(object manifest.Object) bool {

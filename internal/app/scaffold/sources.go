@@ -23,7 +23,7 @@ func (s source) String() string {
 	return path.Join(s.context, s.main)
 }
 
-// unusable is a Dockerfile that cannot be built from the project as it is.
+// unusable is a file that cannot be read, or a Dockerfile that cannot be built from the project as it is.
 type unusable struct {
 	path string
 	err  error

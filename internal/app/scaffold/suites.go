@@ -56,9 +56,13 @@ func (f *findings) npmSuites(isLeftOut func(dir string) bool) []test {
 	var tests []test
 	for _, dir := range f.npmPackages {
 		var read npmPackage
-		err := json.Unmarshal([]byte(textOf(path.Join(dir, "package.json"))), &read)
+		file := path.Join(dir, "package.json")
+		if err := json.Unmarshal([]byte(textOf(file)), &read); err != nil {
+			f.unreadable = append(f.unreadable, unusable{file, err})
+			continue
+		}
 		// `npm init` writes a script that only fails.
-		hasTests := err == nil && read.Scripts.Test != "" && !strings.Contains(read.Scripts.Test, "no test specified")
+		hasTests := read.Scripts.Test != "" && !strings.Contains(read.Scripts.Test, "no test specified")
 		if hasTests && !isAside(dir) && !isLeftOut(dir) {
 			tests = append(tests, hostTest("npm-test", dir, "", read.testCommand(dir)...))
 		}

@@ -25,6 +25,8 @@ type findings struct {
 	goTests, pythonTests []string
 	// folders are all that were looked at.
 	folders []string
+	// unreadable grows as the files are read.
+	unreadable []unusable
 }
 
 // foreignFolders hold other people's code, or data.
