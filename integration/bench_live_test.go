@@ -45,7 +45,9 @@ type liveLoop struct {
 	afterSave func(file string)
 	// keepsATestWarm says that it starts the next test's pod between edits.
 	keepsATestWarm bool
-	editions       editions
+	// usedPod is the test's pod that the last edit found. It is still running for a moment after its verdict.
+	usedPod  string
+	editions editions
 }
 
 // liveDev starts verify dev, and returns after its first round.
@@ -108,14 +110,19 @@ func (l *liveLoop) pause() {
 func coolDownBriefly() { time.Sleep(100*time.Millisecond + rand.N(400*time.Millisecond)) }
 
 func (l *liveLoop) isAtRest() bool {
-	hasWarmTest := false
+	warmPod := ""
 	for _, pod := range must(l.client.CoreV1().Pods(l.namespace).List(l.Context(), metav1.ListOptions{})).Items {
 		if pod.DeletionTimestamp != nil || pod.Status.Phase == corev1.PodPending {
 			return false
 		}
-		hasWarmTest = hasWarmTest || pod.Labels["batch.kubernetes.io/job-name"] != "" && pod.Status.Phase == corev1.PodRunning
+		if pod.Labels["batch.kubernetes.io/job-name"] != "" && pod.Status.Phase == corev1.PodRunning && pod.Name != l.usedPod {
+			warmPod = pod.Name
+		}
 	}
-	return hasWarmTest || !l.keepsATestWarm
+	if warmPod != "" {
+		l.usedPod = warmPod
+	}
+	return warmPod != "" || !l.keepsATestWarm
 }
 
 // liveTimes holds the times of each kind of edit and contender, as in "app/dev".
