@@ -8,7 +8,8 @@ import (
 )
 
 // commonFlags are accepted by every command that works on a pipeline, so that a script can pass one list to all of them.
-// Each is harmless where it has no work to do. A flag that selects, limits or reports is not among them, since passing it over would mislead.
+// A command that has no use for one ignores it. Flags such as --tags, --timeout and --junit are not in the list,
+// since a user would be misled if a command ignored them.
 const commonFlags = "default-repo config tag push platform check-cluster-node-platforms insecure-registry cache-artifacts skip-tests " +
 	"build-artifacts images env env-file set set-value-file resource-selector-rules-file " +
 	"mode docker-network helper-image patience route-delay status-check"

@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
@@ -78,10 +77,7 @@ func stageOf(path string) int {
 
 // completes reports whether it has another of the project's services, or something that the chosen ones refer to.
 func (i installation) completes(chosen []installation, isOwn func(string) bool) bool {
-	var sum installation
-	for _, each := range chosen {
-		sum.add(each)
-	}
+	sum := combined(chosen)
 	isBroken := i.err != nil && !errors.Is(i.err, exec.ErrNotFound)
 	if isAside(i.path) || isBroken || i.needsController() || i.overlaps(sum) {
 		return false
@@ -94,7 +90,7 @@ func (i installation) completes(chosen []installation, isOwn func(string) bool) 
 }
 
 func (i installation) runs(written string) bool {
-	return slices.ContainsFunc(i.images, func(own string) bool { return image.Canonical(own) == image.Canonical(written) })
+	return slices.ContainsFunc(i.images, func(own string) bool { return isSameRepository(own, written) })
 }
 
 // refersTo reports whether a workload uses the object, or whether a Service's name stands in a value as a host.

@@ -80,9 +80,8 @@ func (d *draft) doubt(format string, args ...any) {
 }
 
 func (d *draft) buildWhatIsDeployed(sources []source) {
-	var sum installation
+	sum := combined(d.chosen)
 	for _, each := range d.chosen {
-		sum.add(each)
 		if errors.Is(each.err, exec.ErrNotFound) {
 			d.doubt("install helm, which %s needs; without it, no test of its Services was written", each)
 		} else if each.err != nil {
@@ -98,7 +97,8 @@ func (d *draft) buildWhatIsDeployed(sources []source) {
 	var unbuilt []string
 	d.artifacts, unbuilt = pair(sum.images, d.workloads, sources)
 	for _, name := range unbuilt {
-		d.doubt("nothing here seems to build %s, so the tests run against the published image; if it is yours, add it under build.artifacts", name)
+		d.doubt("nothing here seems to build %s, so the tests run against the published image; "+
+			"if it is yours, add it under build.artifacts", name)
 	}
 	for _, a := range d.artifacts {
 		if a.isGuess {

@@ -180,6 +180,15 @@ func (i *installation) add(other installation) {
 	i.images = slices.Concat(i.images, other.images)
 }
 
+// combined has the files, objects and images of all of them.
+func combined(all []installation) installation {
+	var sum installation
+	for _, each := range all {
+		sum.add(each)
+	}
+	return sum
+}
+
 // widestHome stops below a folder that also has examples, or any other way to deploy.
 func (f *findings) widestHome(file string, all []installation) string {
 	home := path.Dir(file)

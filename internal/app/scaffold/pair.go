@@ -26,25 +26,42 @@ const (
 	samePort      = 10
 )
 
-// publicImages are the last parts of names that are nobody's own, and publicOwners begin such names.
-var (
-	publicImages = strings.Fields(`alpine busybox caddy cassandra curl debian elasticsearch envoy etcd golang grafana haproxy httpd kafka keycloak
-		kubectl localstack mailhog mariadb memcached minio mongo mysql nats nginx node postgres postgresql prometheus python rabbitmq redis
-		ubuntu valkey vault zookeeper`)
-	publicOwners = []string{"docker.io/bitnami/", "docker.io/curlimages/", "docker.io/otel/", "registry.k8s.io/", "quay.io/prometheus/"}
-)
+// publicImages are the last parts of names that are nobody's own.
+var publicImages = []string{
+	"alpine", "busybox", "caddy", "cassandra", "curl", "debian", "elasticsearch", "envoy", "etcd", "golang",
+	"grafana", "haproxy", "httpd", "kafka", "keycloak", "kubectl", "localstack", "mailhog", "mariadb", "memcached",
+	"minio", "mongo", "mysql", "nats", "nginx", "node", "postgres", "postgresql", "prometheus", "python",
+	"rabbitmq", "redis", "ubuntu", "valkey", "vault", "zookeeper",
+}
+
+// publicOwners begin the names of images that are nobody's own.
+var publicOwners = []string{"docker.io/bitnami/", "docker.io/curlimages/", "docker.io/otel/", "registry.k8s.io/", "quay.io/prometheus/"}
+
+// isSameRepository compares two images whatever their tags and spelling.
+func isSameRepository(a, b string) bool { return image.Canonical(a) == image.Canonical(b) }
+
+func isWellKnown(written string) bool {
+	name := image.Canonical(written)
+	for _, owner := range publicOwners {
+		if strings.HasPrefix(name, owner) {
+			return true
+		}
+	}
+	short := path.Base(name)
+	// A project's own account on a registry often repeats its name, as in grafana/grafana.
+	isOfficial := strings.HasPrefix(name, "docker.io/library/") || strings.Contains(name, "/"+short+"/")
+	return isOfficial && slices.Contains(publicImages, short)
+}
 
 // mayBeOwn rules out well-known images, and the bases of the project's Dockerfiles.
 func mayBeOwn(written string, sources []source) bool {
-	name := image.Canonical(written)
-	isOfficial := strings.HasPrefix(name, "docker.io/library/") || strings.Contains(name, "/"+path.Base(name)+"/")
-	if isOfficial && slices.Contains(publicImages, path.Base(name)) {
-		return false
+	isThisImage := func(base string) bool { return isSameRepository(base, written) }
+	for _, s := range sources {
+		if s.dockerfile != nil && slices.ContainsFunc(s.dockerfile.bases, isThisImage) {
+			return false
+		}
 	}
-	isBase := func(s source) bool {
-		return s.dockerfile != nil && slices.ContainsFunc(s.dockerfile.bases, func(base string) bool { return image.Canonical(base) == name })
-	}
-	return !slices.ContainsFunc(publicOwners, func(owner string) bool { return strings.HasPrefix(name, owner) }) && !slices.ContainsFunc(sources, isBase)
+	return !isWellKnown(written)
 }
 
 // pair finds a source for each of the images that may be the project's own, and lists those that have none.
@@ -143,5 +160,5 @@ func weigh(name string, workloads []workload, s source) int {
 // mentions reports whether a telling word of an image's name is in the source's Dockerfile or among its libraries.
 func (s source) mentions(word string) bool {
 	commonWords := []string{"app", "api", "image", "server", "service", "web", "my", "go", "k8s", "kubernetes", "docker", "test"}
-	return !slices.Contains(commonWords, word) && hasWord(s.dockerfile.text+" "+s.dependencies(), word)
+	return !slices.Contains(commonWords, word) && s.namesAny(word)
 }

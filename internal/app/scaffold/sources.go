@@ -70,13 +70,13 @@ func namesOfDockerfile(d dockerfile) []string {
 	return names
 }
 
-// dependencies is the text of the files that list its libraries.
-func (s source) dependencies() string {
-	var text string
+// namesAny reports whether one of the words is in the source's Dockerfile, or in a file that lists its libraries.
+func (s source) namesAny(words ...string) bool {
+	text := s.dockerfile.text
 	for _, name := range []string{"requirements.txt", "pyproject.toml", "package.json"} {
-		text += textOf(path.Join(s.context, name)) + "\n"
+		text += "\n" + textOf(path.Join(s.context, name))
 	}
-	return text
+	return hasWord(text, words...)
 }
 
 // isBuiltBy reports whether the source is a Go program, and the other a Dockerfile that compiles it.
@@ -88,5 +88,5 @@ func (s source) isBuiltBy(other source) bool {
 }
 
 func (s source) hasWebFramework() bool {
-	return hasWord(s.dockerfile.text+" "+s.dependencies(), "flask", "django", "fastapi", "gunicorn", "uvicorn", "express", "fastify", "nginx")
+	return s.namesAny("flask", "django", "fastapi", "gunicorn", "uvicorn", "express", "fastify", "nginx")
 }

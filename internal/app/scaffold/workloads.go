@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/verify/verify/internal/cluster/objects"
-	"github.com/verify/verify/internal/source/image"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
@@ -39,11 +38,12 @@ func workloadsAmong(all []manifest.Object) []workload {
 }
 
 func (w workload) containerOf(imageName string) (container corev1.Container, found bool) {
-	at := slices.IndexFunc(w.pod.Spec.Containers, func(c corev1.Container) bool { return image.Canonical(c.Image) == image.Canonical(imageName) })
-	if at < 0 {
-		return container, false
+	for _, each := range w.pod.Spec.Containers {
+		if isSameRepository(each.Image, imageName) {
+			return each, true
+		}
 	}
-	return w.pod.Spec.Containers[at], true
+	return corev1.Container{}, false
 }
 
 func (w workload) ports() []corev1.ContainerPort {
