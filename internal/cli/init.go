@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/verify/verify/internal/app/scaffold"
 	"github.com/verify/verify/internal/cluster/site"
@@ -96,9 +95,9 @@ func (o *options) nextCommand(cmd *cobra.Command, first scaffold.Config, file st
 // needsRepository holds also for an image that names its registry, since a first run should not push to where the releases are.
 func needsRepository(context string, local site.Local) bool {
 	settings, _ := image.ReadSettings("", context) // the run says what is wrong with them
-	if cmp.Or(os.Getenv("VERIFY_DEFAULT_REPO"), os.Getenv("SKAFFOLD_DEFAULT_REPO"), settings.DefaultRepo) != "" {
-		return false
+	_, repository, isSet := variableFor("run", &pflag.Flag{Name: "default-repo"})
+	if !isSet {
+		repository = settings.DefaultRepo
 	}
-	isLocal := cmp.Or(settings.LocalCluster, new(local != site.Local{}))
-	return !*isLocal
+	return repository == "" && !settings.IsLocalCluster(local != site.Local{})
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+const npmTest = "npm-test"
+
 // hostTest runs a command in a folder of the project. It is switched off if this machine lacks the program.
 func hostTest(kind, dir, watched string, command ...string) test {
 	fields := "command: " + list(command)
@@ -15,7 +17,7 @@ func hostTest(kind, dir, watched string, command ...string) test {
 	if dir != "." {
 		t.name, fields = nameOf(dir)+"-"+kind, fields+", dir: "+scalar(dir)
 	}
-	if command[0] != "go" && command[0] != "pytest" {
+	if kind == npmTest {
 		// Some JavaScript runners otherwise wait for changes.
 		fields += `, env: {CI: "true"}`
 	}
@@ -64,7 +66,7 @@ func (f *findings) npmSuites(isLeftOut func(dir string) bool) []test {
 		// `npm init` writes a script that only fails.
 		hasTests := read.Scripts.Test != "" && !strings.Contains(read.Scripts.Test, "no test specified")
 		if hasTests && !isAside(dir) && !isLeftOut(dir) {
-			tests = append(tests, hostTest("npm-test", dir, "", read.testCommand(dir)...))
+			tests = append(tests, hostTest(npmTest, dir, "", read.testCommand(dir)...))
 		}
 	}
 	return tests

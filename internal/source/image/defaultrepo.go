@@ -30,6 +30,14 @@ type Settings struct {
 	Insecure        []string `json:"insecure-registries"`
 }
 
+// IsLocalCluster reports whether the cluster is on this machine. What the settings say counts for more than what it looks like.
+func (s Settings) IsLocalCluster(looksLocal bool) bool {
+	if s.LocalCluster != nil {
+		return *s.LocalCluster
+	}
+	return looksLocal
+}
+
 // ReadSettings reads the file at path, or else ~/.skaffold/config if there is one.
 func ReadSettings(path, kubeContext string) (Settings, error) {
 	home, _ := os.UserHomeDir() // without one there is no default file

@@ -70,10 +70,7 @@ func (o Options) pushes(artifact Artifact) bool {
 
 // isLocal reports whether the cluster is on this machine.
 func (o Options) isLocal() bool {
-	if said := o.Registry.LocalCluster; said != nil {
-		return *said
-	}
-	return o.Destination.Local != site.Local{}
+	return o.Registry.IsLocalCluster(o.Destination.Local != site.Local{})
 }
 
 // sharesEngine reports whether the nodes run the engine's own images.
