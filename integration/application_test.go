@@ -154,6 +154,19 @@ func TestForeignStalePodsStopTheRun(t *testing.T) {
 
 		p.start("run", "--wait-for", "deployment/before-renaming").exits(0).says(`\[check\] old`)
 	})
+	t.Run("someone else's pods behind the Service", func(t *testing.T) {
+		p := newProject(t)
+		others, _, _ := strings.Cut(wordServer("Deployment", "others", "env: [{name: WORD, value: theirs}]"), "---")
+		p.apply(others)
+		p.kubectl("rollout", "status", "deployment/others")
+		p.deploys(rawApp, asksWeb)
+
+		own := wordServer("Deployment", "web", "env: [{name: WORD, value: ours}]")
+		p.write("app.yaml", own)
+		p.run(0, "run").says("warning: service/web also sends requests to deployment/others, which this run does not deploy")
+		p.write("app.yaml", strings.ReplaceAll(own, "app: web, name:", "app: misspelt, name:"))
+		p.run(0, "run").says("warning: service/web sends requests to deployment/others, .* and to no pod of this run")
+	})
 	t.Run("a tag that has moved", func(t *testing.T) {
 		p := newProject(t).withBuildTools()
 		image := "localhost:5000/" + p.namespace + "/shop:dev"

@@ -92,12 +92,13 @@ func (j *judging) judgeStranger(w *workload) *stalePod {
 	case w.maker == otherRun && answersForRun:
 		return &stalePod{reason: "belongs to another run of this project, which may not have ended", remedy: awaitOtherRun}
 	case sharesService:
-		addOnce(&j.found.warnings, "%s also selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
+		addOnce(&j.found.warnings, "%s also sends requests to %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
 	case isOfRollout && len(j.Awaited[w.behind]) == 0 && w.isLasting() && w.livePods() > 0:
 		// Without pruning, a workload that a revision has renamed stays, and answers with the revision before.
 		return &stalePod{reason: "is no part of the revision that was waited for", remedy: awaitOtherRun}
 	case standsInForOwnPods:
-		addOnce(&j.found.warnings, "%s selects the pods of %s, which this run does not deploy", nameOf(w.behind), nameOf(w.key))
+		const format = "%s sends requests to %s, which this run does not deploy, and to no pod of this run; check its selector"
+		addOnce(&j.found.warnings, format, nameOf(w.behind), nameOf(w.key))
 	}
 	return nil
 }
