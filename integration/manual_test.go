@@ -29,11 +29,14 @@ var (
 )
 
 func blocksOf(page string) []codeBlock {
-	text := string(must(os.ReadFile(page)))
+	return blocksIn(filepath.Base(page), string(must(os.ReadFile(page))))
+}
+
+func blocksIn(page, text string) []codeBlock {
 	var blocks []codeBlock
 	for _, at := range fencedBlock.FindAllStringSubmatchIndex(text, -1) {
 		block := codeBlock{language: text[at[2]:at[3]], text: text[at[4]:at[5]]}
-		block.place = fmt.Sprint(filepath.Base(page), ":", strings.Count(text[:at[0]], "\n")+1)
+		block.place = fmt.Sprint(page, ":", strings.Count(text[:at[0]], "\n")+1)
 		if match := fileComment.FindStringSubmatch(block.text); match != nil {
 			block.file = match[1]
 		}
