@@ -128,7 +128,7 @@ func (e endpoint) test() test {
 	}
 	t := test{name: e.service + "-answers"}
 	if e.probe == nil {
-		t.comment = "There is no HTTP probe to go by, so any reply but a server error passes. Name a path that proves more."
+		t.comment = "There is no HTTP probe to go by, so even a 404 passes. Name a path that exists, and remove `expect`."
 		fields = append(fields, "path: /", `expect: {status: "2xx,3xx,4xx"}`)
 	} else {
 		fields = append(fields, probeFields(e.probe)...)

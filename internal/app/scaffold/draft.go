@@ -155,6 +155,9 @@ func unique(name string, isTaken func(string) bool) string {
 func (d *draft) addTests(found *findings) {
 	for _, e := range d.endpoints {
 		d.addTest(e.test())
+		if e.probe == nil {
+			d.doubt("the test of %s passes even on a 404, since no HTTP probe names a path; give it one that exists", e.service)
+		}
 	}
 	for _, w := range d.workloads {
 		isAsked := slices.ContainsFunc(d.endpoints, func(e endpoint) bool { return e.behind.pod == w.pod })
@@ -167,11 +170,23 @@ func (d *draft) addTests(found *findings) {
 	for _, t := range slices.Concat(d.pytestSuites(found.pythonTests), found.goSuites(d.isOfAlternative), found.npmSuites(d.isOfAlternative)) {
 		d.addTest(t)
 	}
+	if scripts := found.testScripts; len(scripts) > 0 {
+		d.doubt("no test was written for %s; if a script is a test, add it under verify", someOf(scripts))
+	}
 	hasChartTests := slices.ContainsFunc(d.chosen, func(each installation) bool { return each.hasTests })
 	if !hasChartTests && !slices.ContainsFunc(d.tests, func(t test) bool { return !t.isOff }) {
 		d.addTest(test{name: "example", comment: "This one checks nothing. Replace it.", lines: []string{"host: {command: [echo, replace me]}"}})
 		d.doubt("no test was found, and the one named example checks nothing")
 	}
+}
+
+// someOf keeps a long list to one line.
+func someOf(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
 }
 
 // isOfAlternative reports whether a folder holds another way to deploy, and nothing of the chosen one.

@@ -23,6 +23,8 @@ type findings struct {
 	charts, kustomizations, goModules, goMains, npmPackages []string
 	// goTests and pythonTests are files.
 	goTests, pythonTests []string
+	// testScripts are named like tests, but only their authors know how to run them.
+	testScripts []string
 	// folders are all that were looked at.
 	folders []string
 	// unreadable grows as the files are read.
@@ -92,6 +94,8 @@ func (f *findings) addFile(file string) {
 		f.goMains = append(f.goMains, dir)
 	case extension == ".py" && (strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py")):
 		f.pythonTests = append(f.pythonTests, file)
+	case (extension == ".sh" || extension == ".bats") && hasWord(file, "test", "tests", "e2e", "smoke"):
+		f.testScripts = append(f.testScripts, file)
 	case (extension == ".yaml" || extension == ".yml") && !f.isInChart(file):
 		f.yamlFiles = append(f.yamlFiles, file)
 	}
