@@ -188,7 +188,7 @@ func TestTheDevLoopFindsTheCrashOfAPodWithNoProbe(t *testing.T) {
 
 func TestARunShowsTheFirstCrashOnce(t *testing.T) {
 	p := newProject(t)
-	const crashesOnce = "[ -e /data/tried ] || { touch /data/tried; " + crashingScript + "; }; exec httpd -f -p 8080"
+	const crashesOnce = "[ -e /data/tried ] || { touch /data/tried; " + crashingScript + "; }; echo serving; exec httpd -f -p 8080"
 	p.write("app.yaml", web("x", "command: [sh, -c, '"+crashesOnce+"']"))
 	p.deploys(rawApp, "false")
 	run := p.run(1, "run").says(`container "web" of pod \S+ exited with code 1; this is its output`, "recent output")
@@ -212,7 +212,7 @@ func TestARunSaysWhyItWaitsForAnOldPod(t *testing.T) {
 
 func TestAProbeThatFailsDuringTheStartIsNotMentioned(t *testing.T) {
 	p := newProject(t)
-	p.write("app.yaml", stubborn("web", "Deployment", "", heldBack+servingScript("one")))
+	p.write("app.yaml", stubborn("web", "Deployment", "", "echo starting; "+heldBack+servingScript("one")))
 	p.deploys(rawApp, "false")
 	run := p.start("run")
 	p.await("the probe to fail", func() bool { return len(p.events("Unhealthy")) > 0 })

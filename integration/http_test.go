@@ -48,7 +48,8 @@ func TestHTTPThroughAService(t *testing.T) {
 	p.run(1, "run").outcomes(map[string]string{
 		"plain": "passed", "by-port": "passed", "not-found": "failed check-unmet", "other-word": "failed check-unmet",
 		"closed": "error check-not-made", "which-port": "error step-failed", "no-service": "error check-not-made",
-	}).says(`GET http://web/nothing: status: wanted 2xx, got 404`, "wanted a match of `goodbye`, got \"hello", "connection refused",
+	}).says(`GET http://web/nothing: status: wanted 2xx, got 404`, "wanted a match of `goodbye`, got \"hello",
+		"no whole reply: the node says: connection refused\n", `service/two leads to port \d+ of pod`,
 		"does not have exactly one port", "service/wbe does not exist", `waiting: GET http://web/nothing`)
 	p.wantApplication()
 }

@@ -2,7 +2,6 @@ package forward
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"slices"
 	"strings"
@@ -133,7 +132,14 @@ func (c *connection) explain(err error) error {
 // NodeError is what a node says of a connection to one of its pods that failed.
 type NodeError struct{ Message string }
 
-func (e *NodeError) Error() string { return fmt.Sprint("the node says: ", e.Message) }
+func (e *NodeError) Error() string {
+	// The container runtime wraps this, the usual cause, in several lines about its own sandbox.
+	const refused = "connection refused"
+	if strings.Contains(e.Message, refused) {
+		return "the node says: " + refused
+	}
+	return "the node says: " + e.Message
+}
 
 // IsForbidden reports whether the user may not forward ports. A refused upgrade comes as plain text.
 func IsForbidden(err error) bool {

@@ -69,7 +69,7 @@ func TestNoFailedReadCrashesAWaitOrPassesIt(t *testing.T) {
 				if Wait(t.Context(), client, refs, Options{Limit: time.Nanosecond}) == nil {
 					t.Errorf("the wait passed when requests %d to %d failed", first, last)
 				}
-				Show(t.Context(), client, refs)
+				Show(t.Context(), client, refs, "the heading")
 				Attach(t.Context(), client, refs)
 			})
 			if panicked != nil {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -73,7 +74,15 @@ func podsBehind(ctx context.Context, c objects.Client, refs []objects.Ref, most 
 }
 
 // Show sends the recent output and the Warning events of the workloads among refs, and of those behind its Services.
-func Show(ctx context.Context, c objects.Client, refs []objects.Ref) {
+// The heading comes first, if there is anything to show.
+func Show(ctx context.Context, c objects.Client, refs []objects.Ref, heading string) {
+	sink := c.Sink
+	showHeading := sync.OnceFunc(func() { sink.Progressf("%s", heading) })
+	c.Sink = func(event result.Event) {
+		showHeading()
+		sink(event)
+	}
+
 	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
 	pods, owners := podsBehind(ctx, c, refs, shownPods)
 	containers := 0

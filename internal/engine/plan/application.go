@@ -37,8 +37,7 @@ func (p *planner) addApplicationLogsNode() {
 		client := task.Objects()
 		client.Patience = 0
 		if task.HasFailedTest() && !isTailed && slices.ContainsFunc(refs, ready.HasPods) {
-			task.Sink().Progressf("a test did not pass; this is the application's recent output")
-			ready.Show(ctx, client, refs)
+			ready.Show(ctx, client, refs, "a test did not pass; this is the application's recent output")
 		}
 		if task.Output.KeepsLogs {
 			ready.Attach(ctx, client, refs)

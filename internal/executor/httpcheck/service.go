@@ -68,7 +68,8 @@ func (s *service) try(ctx context.Context, c *caller) (check.Try, error) {
 		TLSClientConfig: c.request.tls.Clone(), DisableKeepAlives: true,
 	})
 	if tried.Found != nil {
-		tried.Found.Evidence = append(tried.Found.Evidence, fmt.Sprintf("it went to port %d of pod %s", endpoint.Port, endpoint.Pod.Name))
+		route := fmt.Sprintf("%s leads to port %d of pod %s", s.target.Ref, endpoint.Port, endpoint.Pod.Name)
+		tried.Found.Evidence = append(tried.Found.Evidence, route)
 	}
 	return tried, nil
 }
