@@ -197,6 +197,10 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 		}
 	}
 	p.wantNothingLeft()
+	// An hour's Events would have the API server take most of the machine from the Jobs.
+	if err := p.client.CoreV1().Events(p.namespace).DeleteCollection(p.Context(), metav1.DeleteOptions{}, metav1.ListOptions{}); err != nil {
+		p.Error(err)
+	}
 	return lineCount, proxy.Count(fp.Any)
 }
 

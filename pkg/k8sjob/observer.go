@@ -63,6 +63,7 @@ func (o *observer) start(ctx context.Context, client kubernetes.Interface, s sco
 	}
 	events := kube.Feed[*corev1.Event, *corev1.EventList]{
 		Source: client.CoreV1().Events(s.namespace), Resync: eventResyncPeriod, Poll: eventPollPeriod,
+		Keep:   func(event *corev1.Event) bool { return o.trackerOf(event) != nil },
 		Listed: o.listedEvents, Changed: o.changedEvent, Blind: func(error) {}, // Events only improve a diagnosis
 	}
 	running.Go(safe.Func(ctx, func() { jobs.Run(ctx) }))
@@ -162,20 +163,29 @@ func (o *observer) changedPod(pod *corev1.Pod, deleted bool) {
 	}
 }
 
-// changedEvent goes by name, since an Event can arrive before its pod: JOB, JOB-SUFFIX or JOB-INDEX-SUFFIX.
 func (o *observer) changedEvent(event *corev1.Event, _ bool) {
+	t := o.trackerOf(event)
+	if t == nil {
+		return
+	}
+	event.ManagedFields = nil
+	t.seeEvent(event)
+	if event.Reason == "Nominated" {
+		o.noteNomination(event.InvolvedObject.UID, t)
+	}
+}
+
+// trackerOf is nil for an Event of something else.
+// It goes by name, since an Event can arrive before its pod: JOB, JOB-SUFFIX or JOB-INDEX-SUFFIX.
+func (o *observer) trackerOf(event *corev1.Event) *tracker {
 	name := event.InvolvedObject.Name
 	for range 3 {
 		if t := o.tracker(name); t != nil {
-			event.ManagedFields = nil
-			t.seeEvent(event)
-			if event.Reason == "Nominated" {
-				o.noteNomination(event.InvolvedObject.UID, t)
-			}
-			return
+			return t
 		}
 		name = name[:max(strings.LastIndexByte(name, '-'), 0)]
 	}
+	return nil
 }
 
 func (o *observer) listedJobs(jobs []*batchv1.Job, asked time.Time) {

@@ -34,6 +34,9 @@ type Feed[T Object, L runtime.Object] struct {
 	Resync time.Duration
 	// Poll is the pause between lists where watching is refused.
 	Poll time.Duration
+	// Keep, if set, picks the objects that Listed gets, for a set that no selector can narrow down.
+	// The list is then read in pages, so that the other objects do not fill the memory.
+	Keep func(object T) bool
 
 	// Listed gets every object, as of some moment after asked. It also ends a blind spell.
 	Listed func(objects []T, asked time.Time)
@@ -75,42 +78,68 @@ func (f Feed[T, L]) Run(ctx context.Context) {
 // list keeps trying for as long as the errors are transient: the owner of the callbacks decides when to give up.
 func (f Feed[T, L]) list(ctx context.Context) (version string, ok bool) {
 	for {
-		var asked time.Time
-		list, err := Fetch(ctx, Retry{Patience: time.Minute, Stalled: f.Blind}, func(ctx context.Context) (L, error) {
-			asked = time.Now()
-			return f.Source.List(ctx, f.Selector)
-		})
-		var objects []T
-		if err == nil {
-			objects, version, err = unpack[T](list)
-		}
+		found, err := f.readPages(ctx)
 		if ctx.Err() != nil {
 			return "", false
 		}
 		if err == nil {
-			f.Listed(objects, asked)
-			return version, true
+			f.Listed(found.objects, found.asked)
+			return found.version, true
 		}
 		f.Blind(err)
-		if !Transient(err) || !Sleep(ctx, time.Second) {
+		// The server forgets an unfinished list after some minutes.
+		mayPass := Transient(err) || apierrors.IsResourceExpired(err)
+		if !mayPass || !Sleep(ctx, time.Second) {
 			return "", false
 		}
 	}
 }
 
-func unpack[T Object](list runtime.Object) (objects []T, version string, err error) {
-	// With copies, keeping one object does not keep the whole list alive.
-	err = meta.EachListItemWithAlloc(list, func(item runtime.Object) error {
-		if object, ok := item.(T); ok {
-			objects = append(objects, object)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, "", err
+// listing is the state of the objects at one version, which is of some moment after asked.
+type listing[T Object] struct {
+	objects []T
+	version string
+	asked   time.Time
+}
+
+const pageSize = 1000
+
+// readPages retries each page by itself, since on a flaky connection a long list would seldom get through whole.
+func (f Feed[T, L]) readPages(ctx context.Context) (listing[T], error) {
+	options := f.Selector
+	if f.Keep != nil {
+		options.Limit = pageSize
 	}
-	version, err = meta.NewAccessor().ResourceVersion(list)
-	return objects, version, err
+	var found listing[T]
+	for {
+		page, err := Fetch(ctx, Retry{Patience: time.Minute, Stalled: f.Blind}, func(ctx context.Context) (L, error) {
+			if options.Continue == "" {
+				found.asked = time.Now()
+			}
+			return f.Source.List(ctx, options)
+		})
+		if err != nil {
+			return found, err
+		}
+		// With copies, keeping one object does not keep the whole page alive.
+		err = meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
+			if object, ok := item.(T); ok && (f.Keep == nil || f.Keep(object)) {
+				found.objects = append(found.objects, object)
+			}
+			return nil
+		})
+		if err != nil {
+			return found, err
+		}
+		header, err := meta.ListAccessor(page)
+		if err != nil {
+			return found, err
+		}
+		found.version, options.Continue = header.GetResourceVersion(), header.GetContinue()
+		if options.Continue == "" {
+			return found, nil
+		}
+	}
 }
 
 // watch resumes watches that end cleanly, until it is time to list again.
