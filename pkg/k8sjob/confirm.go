@@ -2,13 +2,13 @@ package k8sjob
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/pkg/result"
@@ -39,13 +39,11 @@ func (run *jobRun) readEvents(ctx context.Context, v view, passing bool) error {
 	if len(v.pods) == 0 {
 		return nil
 	}
-	options := metav1.ListOptions{FieldSelector: "involvedObject.kind=Pod"}
-	if len(v.pods) == 1 {
-		options.FieldSelector = "involvedObject.uid=" + string(v.pods[0].latest.UID)
+	var pods []types.UID
+	for _, pod := range v.pods {
+		pods = append(pods, pod.latest.UID)
 	}
-	list, err := kube.Fetch(ctx, run.retry("read the pod's Events"), func(ctx context.Context) (*corev1.EventList, error) {
-		return run.client.CoreV1().Events(v.job.Namespace).List(ctx, options)
-	})
+	events, err := kube.EventsAbout(ctx, run.client.CoreV1().Events(v.job.Namespace), run.retry("read the pod's Events"), pods)
 	if apierrors.IsForbidden(err) {
 		// A test must run without the right to read Events.
 		if passing && canBeKilled(v.pods[0].latest, v.deciding) {
@@ -55,10 +53,8 @@ func (run *jobRun) readEvents(ctx context.Context, v view, passing bool) error {
 	} else if err != nil {
 		return err
 	}
-	for i, event := range list.Items {
-		if slices.ContainsFunc(v.pods, func(p podHistory) bool { return p.latest.UID == event.InvolvedObject.UID }) {
-			run.tracker.seeEvent(&list.Items[i])
-		}
+	for _, event := range events {
+		run.tracker.seeEvent(event)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -47,4 +48,20 @@ func CreateEvent(ctx context.Context, client kubernetes.Interface, retry Retry, 
 		}
 		return err
 	})
+}
+
+// EventsAbout lists the Events of the objects with those UIDs. A busy namespace has thousands of others, which it does not keep.
+func EventsAbout(ctx context.Context, source Source[*corev1.EventList], retry Retry, subjects []types.UID) ([]*corev1.Event, error) {
+	if len(subjects) == 0 {
+		return nil, nil
+	}
+	var options metav1.ListOptions
+	// A field selector can name one object only.
+	if len(subjects) == 1 {
+		options.FieldSelector = "involvedObject.uid=" + string(subjects[0])
+	}
+	found, err := readPages(ctx, retry, source, options, func(event *corev1.Event) bool {
+		return slices.Contains(subjects, event.InvolvedObject.UID)
+	})
+	return found.objects, err
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/watch"
@@ -78,7 +77,7 @@ func (f Feed[T, L]) Run(ctx context.Context) {
 // list keeps trying for as long as the errors are transient: the owner of the callbacks decides when to give up.
 func (f Feed[T, L]) list(ctx context.Context) (version string, ok bool) {
 	for {
-		found, err := f.readPages(ctx)
+		found, err := readPages(ctx, Retry{Patience: time.Minute, Stalled: f.Blind}, f.Source, f.Selector, f.Keep)
 		if ctx.Err() != nil {
 			return "", false
 		}
@@ -91,53 +90,6 @@ func (f Feed[T, L]) list(ctx context.Context) (version string, ok bool) {
 		mayPass := Transient(err) || apierrors.IsResourceExpired(err)
 		if !mayPass || !Sleep(ctx, time.Second) {
 			return "", false
-		}
-	}
-}
-
-// listing is the state of the objects at one version, which is of some moment after asked.
-type listing[T Object] struct {
-	objects []T
-	version string
-	asked   time.Time
-}
-
-const pageSize = 1000
-
-// readPages retries each page by itself, since on a flaky connection a long list would seldom get through whole.
-func (f Feed[T, L]) readPages(ctx context.Context) (listing[T], error) {
-	options := f.Selector
-	if f.Keep != nil {
-		options.Limit = pageSize
-	}
-	var found listing[T]
-	for {
-		page, err := Fetch(ctx, Retry{Patience: time.Minute, Stalled: f.Blind}, func(ctx context.Context) (L, error) {
-			if options.Continue == "" {
-				found.asked = time.Now()
-			}
-			return f.Source.List(ctx, options)
-		})
-		if err != nil {
-			return found, err
-		}
-		// With copies, keeping one object does not keep the whole page alive.
-		err = meta.EachListItemWithAlloc(page, func(item runtime.Object) error {
-			if object, ok := item.(T); ok && (f.Keep == nil || f.Keep(object)) {
-				found.objects = append(found.objects, object)
-			}
-			return nil
-		})
-		if err != nil {
-			return found, err
-		}
-		header, err := meta.ListAccessor(page)
-		if err != nil {
-			return found, err
-		}
-		found.version, options.Continue = header.GetResourceVersion(), header.GetContinue()
-		if options.Continue == "" {
-			return found, nil
 		}
 	}
 }

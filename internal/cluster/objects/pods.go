@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/source/manifest"
 )
 
@@ -177,17 +178,8 @@ func isCurrent(r Ref, object manifest.Object, pod *corev1.Pod) bool {
 	return true
 }
 
-// Events lists those of a namespace. It is empty if they may not be read.
-func (c Client) Events(ctx context.Context, namespace string) []*corev1.Event {
-	list, err := Call(ctx, c, "list Events", func(ctx context.Context) (*corev1.EventList, error) {
-		return c.Typed.CoreV1().Events(namespace).List(ctx, metav1.ListOptions{})
-	})
-	if err != nil {
-		return nil
-	}
-	events := make([]*corev1.Event, len(list.Items))
-	for i := range events {
-		events[i] = &list.Items[i]
-	}
+// Events lists those about the subjects, which are in the namespace. It is empty if they may not be read.
+func (c Client) Events(ctx context.Context, namespace string, subjects ...types.UID) []*corev1.Event {
+	events, _ := kube.EventsAbout(ctx, c.Typed.CoreV1().Events(namespace), c.Retry("list Events"), subjects)
 	return events
 }

@@ -106,7 +106,7 @@ func JudgeCrashes(ctx context.Context, c objects.Client, name string, pods []*co
 	}
 	lines := fatal.output(ctx, c)
 	c.Crashes.AddContainer(fatal.pod.UID, fatal.status.Name) // the verdict shows it
-	facts := diag.Facts{Pod: fatal.pod, Events: c.Events(ctx, fatal.pod.Namespace)}
+	facts := diag.Facts{Pod: fatal.pod, Events: c.Events(ctx, fatal.pod.Namespace, fatal.pod.UID)}
 	exit, _ := diag.ExitOf(facts, fatal.status.Name, lines) // a crash is an exit
 	diagnosis := diag.Crashed(exit)
 	diagnosis.Cause = fmt.Sprintf("%s: %s", name, diagnosis.Cause)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/verify/verify/internal/cluster/endings"
 	"github.com/verify/verify/internal/cluster/objects"
@@ -30,27 +31,30 @@ func (w *wait) outputOf(ctx context.Context, f finding) []string {
 
 // diagnose returns the finding that leaves the least hope.
 func (w *wait) diagnose(ctx context.Context, waiting []pending) finding {
+	parts := make([]podsAndControllers, len(waiting))
+	subjectsIn := map[string][]types.UID{}
+	for i, p := range waiting {
+		parts[i] = w.partsOf(ctx, p)
+		subjectsIn[p.ref.Namespace] = append(subjectsIn[p.ref.Namespace], parts[i].uids()...)
+	}
+	var facts diag.Facts
+	for namespace, subjects := range subjectsIn {
+		facts.Events = append(facts.Events, w.Events(ctx, namespace, subjects...)...)
+	}
+
 	var findings []finding
-	events := map[string][]*corev1.Event{}
-	for _, p := range waiting {
+	for i, p := range waiting {
 		own := finding{Diagnosis: diag.NotReady(p.Unready)}
 		if p.ref.RESTMapping != nil {
 			own.record = w.Endings.Of(p.ref.Target())
 		}
-		if p.object == nil || !p.ref.IsWorkload() && !p.Service {
-			findings = append(findings, own)
-			continue
-		}
-		if events[p.ref.Namespace] == nil {
-			events[p.ref.Namespace] = w.Events(ctx, p.ref.Namespace)
-		}
-		ofPods, pods := w.diagnosePods(ctx, p, diag.Facts{Events: events[p.ref.Namespace]})
+		ofPods := diagnosePods(p, parts[i], facts)
 		for _, f := range ofPods {
 			if f.pod == nil || !p.ref.Is("", "Pod") {
 				f.Cause = p.Name + ": " + f.Cause
 			}
 		}
-		if len(pods) > 0 {
+		if pods := parts[i].pods; len(pods) > 0 {
 			own.pod = slices.MaxFunc(pods, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 		}
 		findings = append(findings, ofPods...)
@@ -70,24 +74,44 @@ func rank(f finding) int {
 	return order
 }
 
-func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (findings []finding, pods []*corev1.Pod) {
+// podsAndControllers are the objects whose state and Events can say why a workload or a Service is not ready.
+type podsAndControllers struct {
+	pods        []*corev1.Pod
+	controllers []types.UID
+}
+
+func (parts podsAndControllers) uids() []types.UID {
+	uids := slices.Clone(parts.controllers)
+	for _, pod := range parts.pods {
+		uids = append(uids, pod.UID)
+	}
+	return uids
+}
+
+func (w *wait) partsOf(ctx context.Context, p pending) podsAndControllers {
+	var parts podsAndControllers
 	// Until the controller has seen the change, its current pods are the old ones, which may well be broken.
-	if objects.IsStale(p.object) {
-		return nil, nil
+	if p.object == nil || objects.IsStale(p.object) {
+		return parts
 	}
 	// Without the right to see more, the object's own status has to do.
 	if p.Service {
-		pods, _ = w.Selected(ctx, p.ref, p.object)
-	} else {
-		pods, _ = w.PodsOf(ctx, p.ref, p.object)
-		controllers, _ := w.Controllers(ctx, p.ref, p.object, true)
-		for _, controller := range controllers {
-			if d := diag.RefusedPod(controller, facts); d != nil {
-				findings = append(findings, finding{Diagnosis: d})
-			}
+		parts.pods, _ = w.Selected(ctx, p.ref, p.object)
+	} else if p.ref.IsWorkload() {
+		parts.pods, _ = w.PodsOf(ctx, p.ref, p.object)
+		parts.controllers, _ = w.Controllers(ctx, p.ref, p.object, true)
+	}
+	return parts
+}
+
+func diagnosePods(p pending, parts podsAndControllers, facts diag.Facts) []finding {
+	var findings []finding
+	for _, controller := range parts.controllers {
+		if d := diag.RefusedPod(controller, facts); d != nil {
+			findings = append(findings, finding{Diagnosis: d})
 		}
 	}
-	for _, pod := range pods {
+	for _, pod := range parts.pods {
 		if pod.DeletionTimestamp != nil {
 			continue
 		}
@@ -96,7 +120,7 @@ func (w *wait) diagnosePods(ctx context.Context, p pending, facts diag.Facts) (f
 			findings = append(findings, finding{Diagnosis: d, pod: pod})
 		}
 	}
-	return findings, pods
+	return findings
 }
 
 // unstartable finds a container whose command cannot be run, which no restart will change.

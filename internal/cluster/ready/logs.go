@@ -83,23 +83,23 @@ func Show(ctx context.Context, c objects.Client, refs []objects.Ref, heading str
 		sink(event)
 	}
 
-	subjects, namespaces := map[types.UID]bool{}, map[string]bool{}
+	subjectsIn := map[string][]types.UID{}
 	pods, owners := podsBehind(ctx, c, refs, shownPods)
 	containers := 0
 	for _, pod := range pods {
 		containers += len(pod.Status.ContainerStatuses)
 	}
 	for _, pod := range pods {
-		subjects[pod.UID] = true
+		subjectsIn[pod.Namespace] = append(subjectsIn[pod.Namespace], pod.UID)
 		showPod(ctx, c, pod, min(max(allLines/max(containers, 1), fewestLines), recentLines))
 	}
 	for _, owner := range owners {
-		subjects[owner.GetUID()], namespaces[owner.GetNamespace()] = true, true
+		subjectsIn[owner.GetNamespace()] = append(subjectsIn[owner.GetNamespace()], owner.GetUID())
 	}
-	for namespace := range namespaces {
-		for _, event := range c.Events(ctx, namespace) {
+	for namespace, subjects := range subjectsIn {
+		for _, event := range c.Events(ctx, namespace, subjects...) {
 			isNoise := slices.ContainsFunc(pods, func(pod *corev1.Pod) bool { return diag.IsStartupNoise(pod, event) })
-			if event.Type == corev1.EventTypeWarning && subjects[event.InvolvedObject.UID] && !isNoise {
+			if event.Type == corev1.EventTypeWarning && !isNoise {
 				c.Sink.Warnf("%s/%s: %s: %s", strings.ToLower(event.InvolvedObject.Kind), event.InvolvedObject.Name, event.Reason, event.Message)
 			}
 		}

@@ -11,10 +11,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
 )
 
-// numberedEvents are named 0 to 2499. The third request for them fails with fault, if that is set.
+// numberedEvents are named 0 to 2499, like the UIDs of their objects. The third request for them fails with fault, if that is set.
 type numberedEvents struct {
 	fault    error
 	requests int
@@ -33,7 +34,10 @@ func (s *numberedEvents) List(_ context.Context, options metav1.ListOptions) (*c
 		page.Continue = strconv.Itoa(end)
 	}
 	for number := first; number < end; number++ {
-		page.Items = append(page.Items, corev1.Event{ObjectMeta: metav1.ObjectMeta{Name: strconv.Itoa(number)}})
+		name := strconv.Itoa(number)
+		page.Items = append(page.Items, corev1.Event{
+			ObjectMeta: metav1.ObjectMeta{Name: name}, InvolvedObject: corev1.ObjectReference{UID: types.UID(name)},
+		})
 	}
 	return page, nil
 }
@@ -72,6 +76,28 @@ func TestAFeedKeepsItsOwnFromEveryPage(t *testing.T) {
 					t.Errorf("got %v in %d requests, want %v in %d", got, source.requests, want, c.requests)
 				}
 			})
+		})
+	}
+}
+
+func TestOnlyTheEventsOfTheSubjectsAreKept(t *testing.T) {
+	for name, c := range map[string]struct {
+		subjects []types.UID
+		requests int
+	}{
+		"on several pages": {[]types.UID{"0", "1000", "2499"}, 3},
+		"of no subject":    {nil, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			source := &numberedEvents{}
+			events, err := EventsAbout(t.Context(), source, Retry{Patience: time.Minute}, c.subjects)
+			var got []types.UID
+			for _, event := range events {
+				got = append(got, event.InvolvedObject.UID)
+			}
+			if err != nil || !slices.Equal(got, c.subjects) || source.requests != c.requests {
+				t.Errorf("got %v and %v in %d requests, want %v in %d", got, err, source.requests, c.subjects, c.requests)
+			}
 		})
 	}
 }
