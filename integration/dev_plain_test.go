@@ -181,7 +181,9 @@ func TestTheDevLoopFindsTheCrashOfAPodWithNoProbe(t *testing.T) {
 	p.write("app.yaml", regexp.MustCompile(`, readinessProbe: .*1}`).ReplaceAllString(stubborn("web", "Deployment", "", crashingScript), ""))
 	p.write("verify.yaml", "apiVersion: verify/v1\n"+plainManifests+asksOnce)
 	l := p.dev()
-	p.wantMatches(l.until(endOfRound), `(?s)Syntax2Error.*container "main" exited with code 1.*round 1: deploy failed; 1 test not run`)
+	// Kubernetes calls such a pod ready for the moment that it runs. If the deploy sees that moment, the check after it finds the crash.
+	p.wantMatches(l.until(endOfRound),
+		`(?s)Syntax2Error.*container "main" exited with code 1.*round 1: (deploy|application check) failed; 1 test not run`)
 	l.press("q")
 	l.finishes(3)
 }
