@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // awaitHeldPod returns the name of a test's pod that is running, other than those.
@@ -49,6 +50,26 @@ func TestAHeldJobIsUsedOnceWithTheFilesOfItsRound(t *testing.T) {
 	l.finishes(1)
 	p.wantNothingLeft()
 	p.wantApplication()
+}
+
+func TestTheHeartbeatDoesNotRewriteTheHelper(t *testing.T) {
+	p := newProject(t)
+	p.warmScript("")
+	l := p.dev()
+	l.verdict("1 passed", "first")
+
+	var carriers []corev1.ConfigMap
+	p.await("a heartbeat", func() bool {
+		carriers = must(p.client.CoreV1().ConfigMaps(p.namespace).List(p.Context(), metav1.ListOptions{LabelSelector: "verify/beat"})).Items
+		return len(carriers) > 0
+	})
+	for _, carrier := range carriers {
+		if len(carrier.BinaryData) > 0 {
+			p.Errorf("the heartbeat is on %s, which holds a piece of the helper", carrier.Name)
+		}
+	}
+	l.press("q")
+	l.finishes(0)
 }
 
 func TestAHeldJobThatIsDeletedIsNoPass(t *testing.T) {

@@ -4,13 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/cluster/owner/marks"
 	"github.com/verify/verify/internal/source/manifest"
@@ -26,6 +23,8 @@ type Holdings struct {
 	turns    map[Key]*sync.Mutex
 	// configs are the ConfigMaps and Secrets as this process has last written them.
 	configs map[Key]manifest.Object
+	// isLarge is known of the objects that this process has written.
+	isLarge map[Key]bool
 	// stopHeartbeat is nil while none is running.
 	stopHeartbeat func()
 }
@@ -70,6 +69,7 @@ func (h *Holdings) drop(key Key) {
 	defer h.mu.Unlock()
 	h.subjects = slices.DeleteFunc(h.subjects, func(held Subject) bool { return held.Key == key })
 	delete(h.configs, key)
+	delete(h.isLarge, key)
 }
 
 func (h *Holdings) all() []Subject {
@@ -79,15 +79,15 @@ func (h *Holdings) all() []Subject {
 }
 
 func (h *Holdings) noteWritten(r objects.Ref, object manifest.Object) {
-	if !isConfig(r) {
-		return
-	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.configs == nil {
-		h.configs = map[Key]manifest.Object{}
+		h.configs, h.isLarge = map[Key]manifest.Object{}, map[Key]bool{}
 	}
-	h.configs[KeyOf(r)] = object
+	h.isLarge[KeyOf(r)] = isLarge(object)
+	if isConfig(r) {
+		h.configs[KeyOf(r)] = object
+	}
 }
 
 // writtenConfigs are the ConfigMaps and Secrets that the run has written so far, as the server returned them.
@@ -95,39 +95,6 @@ func (h *Holdings) writtenConfigs() []manifest.Object {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return slices.Collect(maps.Values(h.configs))
-}
-
-// beat shows a `verify clean --run-id` on another machine that the run is alive. A beat that fails is made up for by the next.
-func (h *Holdings) beat(ctx context.Context, c objects.Client) {
-	for count := 1; kube.Sleep(ctx, marks.HeartbeatPeriod); count++ {
-		for _, s := range heartbeatCarriers(h.all()) {
-			_, _ = s.remarkAs(ctx, c, marks.HeartbeatManager, func(found *Found) (marks.Marks, error) {
-				m := found.Marks
-				if isHeldHere(m) {
-					m.Beat = strconv.Itoa(count)
-				}
-				return m, nil
-			})
-		}
-	}
-}
-
-// heartbeatCarriers picks one thing in each namespace, and one outside any, on which a new label has the least effect.
-func heartbeatCarriers(held []Subject) map[string]Subject {
-	carriers := map[string]Subject{}
-	for _, s := range held {
-		// An operator may copy the labels of a custom resource to its pods, and restart them.
-		isBuiltIn := !strings.Contains(s.Key.Group, ".") || s.Key.Group == "rbac.authorization.k8s.io" || s.Key.Group == "apiextensions.k8s.io"
-		if !isBuiltIn && s.Key.Kind != ReleaseKind {
-			continue
-		}
-		// A Service's labels are copied to its endpoints, and a Job or Pod may soon be gone.
-		chosen, hasOne := carriers[s.Key.Namespace]
-		if !hasOne || slices.Contains([]string{"Service", "Job", "Pod"}, chosen.Key.Kind) {
-			carriers[s.Key.Namespace] = s
-		}
-	}
-	return carriers
 }
 
 // Release lets go of all that is still held, so that a run on any machine may have it. It warns of what it could not.
