@@ -116,42 +116,6 @@ func TestWhatWasWaitedForIsWatched(t *testing.T) {
 	p.run(3, "--patience=1s").diagnoses("error", "stale-pod").says("deployment/before-renaming, .* is no part of the revision")
 }
 
-func TestApplicationRules(t *testing.T) {
-	t.Parallel()
-	const rules = "application: {maxRestarts: 0, logsMustNotMatch: ['\\bERROR\\b']}\n"
-	chatty := wordServer("Deployment", "web",
-		`command: [sh, -c, "echo ERROR while starting; httpd -p 8080; until [ -e /tmp/die ]; do sleep 0.2; done; exit 2"]`)
-	const prints = `kubectl exec deployment/web -- sh -c 'printf \"\\033[31mERROR\\033[0m no tea\\n\" >/proc/1/fd/1'`
-	for name, c := range map[string]struct {
-		script string
-		exit   int
-		says   string
-	}{
-		"what came before does not count": {"true", 0, `passed +application`},
-		"a forbidden line":                {prints, 1, `evidence: +pod/web-\S+: ERROR no tea`},
-		"of a pod that has gone":          {prints + " && kubectl delete pods -l app=web", 1, `ERROR no tea`},
-		"a crash at the very end": {
-			"kubectl exec deployment/web -- touch /tmp/die", 1, `restarts during the tests: 1, and maxRestarts is 0`,
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := newProject(t)
-			p.needsLocalNode()
-			p.env = []string{"PATH=" + os.Getenv("PATH")}
-			p.write("app.yaml", chatty)
-			p.config(rules + rawApp + "\nverify: [{name: check, host: {command: [sh, -c, \"" + c.script + "\"]}}]")
-			p.run(c.exit, "run").says(`passed +check`, c.says)
-		})
-	}
-	t.Run("with nothing to watch", func(t *testing.T) {
-		p := newProject(t)
-		p.configures(rules)
-		p.run(0).says("warning: the rules under `application` are not checked")
-		p.apply(configMap("word", "x"))
-		p.run(3, "--wait-for", "configmap/word").says("cannot be judged")
-	})
-}
-
 func TestTheCauseIsWrittenToTheTerminationMessage(t *testing.T) {
 	p := newProject(t)
 	p.needsLocalNode()

@@ -26,10 +26,12 @@ const (
 	mostDoubts = 6
 )
 
+// Opener requests the log of one container. It fills in the container's name.
+type Opener func(context.Context, corev1.PodLogOptions) (io.ReadCloser, error)
+
 // Options say which log to read and where its lines go.
 type Options struct {
-	// Open requests the log. It fills in the container's name.
-	Open func(context.Context, corev1.PodLogOptions) (io.ReadCloser, error)
+	Open Opener
 	// Restartable says that the container may run more than once.
 	Restartable bool
 	// Streams has a place for each log that may be followed at once. Others are polled.

@@ -104,6 +104,9 @@ func (p *Plan) rightsToWatch(others []rights.Need, objects []manifest.Object) (n
 		if len(p.values.rules.LogsMustNotMatch) > 0 {
 			needs = append(needs, other.Beside("pods/log", "get"))
 		}
+		if p.values.rules.MaxRestarts != nil {
+			needs = append(needs, other.Beside("pods/log", "get").Lest("a crash at the end of the tests may be missed"))
+		}
 	}
 	for _, object := range objects {
 		if manifest.ReadsSecret(object) {

@@ -96,11 +96,18 @@ func (r *record) add(seen *snapshot) (news []string) {
 	return news
 }
 
-// exitsOf counts a container's restarts, and a crash after which it has not been restarted yet. last may be nil.
+func (r *record) allRestarts() (all int) {
+	for _, count := range r.restarts {
+		all += count
+	}
+	return all
+}
+
+// exitsOf counts a container's restarts, and an exit after which it has not been restarted yet. last may be nil.
 func exitsOf(c container) (count int32, last *corev1.ContainerStateTerminated) {
 	state, previous := c.status.State, c.status.LastTerminationState.Terminated
 	switch {
-	case state.Terminated != nil && state.Terminated.ExitCode != 0:
+	case state.Terminated != nil && (state.Terminated.ExitCode != 0 || c.restartsAlways):
 		return c.status.RestartCount + 1, state.Terminated
 	case state.Waiting != nil && previous != nil:
 		return c.status.RestartCount + 1, previous

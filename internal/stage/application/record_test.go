@@ -69,6 +69,13 @@ func TestWhatHappensDuringTheTests(t *testing.T) {
 		{name: "a crash with no restart yet", warning: ".* exit code 1", restarts: 1, happen: func(s *scene) {
 			s.status().State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1}}
 		}},
+		{name: "an exit with 0 and no restart yet", warning: ".* restarted during the tests", restarts: 1, happen: func(s *scene) {
+			s.status().State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
+		}},
+		{name: "an exit with 0 that is meant", happen: func(s *scene) {
+			s.pod.Spec.RestartPolicy = corev1.RestartPolicyOnFailure
+			s.status().State = corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
+		}},
 		{name: "a deleted pod", warning: "deployment/shop lost a pod during the tests", happen: func(s *scene) {
 			restart(corev1.ContainerStateTerminated{ExitCode: 143})(s)
 			s.pod.DeletionTimestamp = new(second(30))

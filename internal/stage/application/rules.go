@@ -5,18 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/verify/verify/internal/cluster/kube"
 	"github.com/verify/verify/internal/cluster/objects"
 	"github.com/verify/verify/internal/sys/fault"
 	"github.com/verify/verify/pkg/config"
 	"github.com/verify/verify/pkg/diag"
 	"github.com/verify/verify/pkg/result"
 )
-
-// crashLag is how long a kubelet takes to report a crash that the last test has caused. It looks once a second.
-const crashLag = 2 * time.Second
 
 // Enforce has the watch collect what the rules need. It comes before Start, and before any test.
 func (w *Watch) Enforce(ctx context.Context, client objects.Client, rules config.ApplicationRules) (err error) {
@@ -29,17 +24,20 @@ func (w *Watch) Enforce(ctx context.Context, client objects.Client, rules config
 
 // JudgeRules is for when the tests have ended.
 func (w *Watch) JudgeRules(ctx context.Context, client objects.Client) (verdict result.Verdict) {
-	if w.rules.MaxRestarts != nil {
-		kube.Sleep(ctx, crashLag)
-	}
 	verdict = result.Verdict{Outcome: result.Cancelled}
 	w.inTurn(ctx, func() {
-		err := w.look(ctx, client)
-		var matches []string
+		var unreported, matches []string
+		var err error
+		if w.rules.MaxRestarts != nil {
+			unreported, err = w.awaitLastCrashes(ctx, client)
+		}
+		if err == nil {
+			err = w.look(ctx, client)
+		}
 		if err == nil && w.logs != nil {
 			matches, err = w.logs.finish(ctx, client, w.record.last)
 		}
-		verdict = w.record.judgeRules(w.rules, matches)
+		verdict = w.record.judgeRules(w.rules, matches, unreported)
 		// What could not be read does not undo a breach.
 		if err != nil && verdict.Outcome != result.Failed {
 			verdict = fault.Verdict(ctx, diag.Deploy, err)
@@ -48,13 +46,10 @@ func (w *Watch) JudgeRules(ctx context.Context, client objects.Client) (verdict 
 	return verdict
 }
 
-// judgeRules is given the forbidden lines.
-func (r *record) judgeRules(rules config.ApplicationRules, matches []string) result.Verdict {
+// judgeRules is given the forbidden lines, and the containers that have stopped without a report.
+func (r *record) judgeRules(rules config.ApplicationRules, matches, unreported []string) result.Verdict {
 	var breaches, evidence []string
-	restarts := 0
-	for _, count := range r.restarts {
-		restarts += count
-	}
+	restarts := r.allRestarts()
 	if rules.MaxRestarts != nil && restarts > *rules.MaxRestarts {
 		breaches = append(breaches, fmt.Sprintf("restarts during the tests: %d, and maxRestarts is %d", restarts, *rules.MaxRestarts))
 		evidence = r.crashes
@@ -65,6 +60,10 @@ func (r *record) judgeRules(rules config.ApplicationRules, matches []string) res
 	if len(breaches) > 0 {
 		breach := diag.Breach{Rule: strings.Join(breaches, "; "), Evidence: slices.Concat(evidence, matches)}
 		return result.Verdict{Outcome: result.Failed, Diagnosis: diag.Breached(breach)}
+	}
+	if len(unreported) > 0 {
+		finding := "maxRestarts cannot be judged, since the status of a pod is out of date"
+		return diag.Checked(diag.Check{Trouble: diag.CheckNotMade, Finding: finding, Evidence: unreported})
 	}
 	hasPods := func(w *workload) bool { return w.livePods() > 0 }
 	unseen := slices.DeleteFunc(slices.Clone(r.unchecked), func(what string) bool { return !strings.HasPrefix(what, podsIn) })

@@ -168,9 +168,14 @@ func (l logOf) readWhole(ctx context.Context, client objects.Client, options cor
 	return err
 }
 
+func (l logOf) open(ctx context.Context, client objects.Client, options corev1.PodLogOptions) (io.ReadCloser, error) {
+	options.Container = l.Name
+	return client.Typed.CoreV1().Pods(l.pod.Namespace).GetLogs(l.pod.Name, &options).Stream(ctx)
+}
+
 func (l logOf) read(ctx context.Context, client objects.Client, options corev1.PodLogOptions, take func(time.Time, string)) error {
-	options.Container, options.Timestamps = l.Name, true
-	stream, err := client.Typed.CoreV1().Pods(l.pod.Namespace).GetLogs(l.pod.Name, &options).Stream(ctx)
+	options.Timestamps = true
+	stream, err := l.open(ctx, client, options)
 	if err != nil {
 		return err
 	}

@@ -89,13 +89,21 @@ func isPaused(workload manifest.Object) bool {
 type container struct {
 	corev1.Container
 	status corev1.ContainerStatus
+	// restartsAlways says that the kubelet starts it again even after an exit with 0.
+	restartsAlways bool
 }
 
 func containersOf(pod *corev1.Pod) []container {
 	statuses := slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses)
 	var all []container
-	for _, spec := range specsOf(&pod.Spec) {
+	for i, spec := range specsOf(&pod.Spec) {
 		c := container{Container: spec}
+		isInit := i < len(pod.Spec.InitContainers)
+		c.restartsAlways = pod.Spec.RestartPolicy == corev1.RestartPolicyAlways && !isInit
+		// The sidecar of a Job's pod is meant to stop with it.
+		if spec.RestartPolicy != nil && pod.Spec.RestartPolicy == corev1.RestartPolicyAlways {
+			c.restartsAlways = *spec.RestartPolicy == corev1.ContainerRestartPolicyAlways
+		}
 		for _, status := range statuses {
 			if status.Name == spec.Name {
 				c.status = status
