@@ -85,19 +85,25 @@ func (p *project) freezePodStatus() (thaw func()) {
 func TestACrashThatTheNodeIsSlowToReport(t *testing.T) {
 	t.Parallel()
 	// begin returns while the run's only test is still going.
-	begin := func(t *testing.T, args ...string) (*project, *process) {
-		p := newProject(t)
+	begin := func(p *project, rules string, flags ...string) *process {
 		p.needsLocalNode()
 		p.write("app.yaml", mortalServer)
-		p.config("application: {maxRestarts: 0}\n" + rawApp + "\n" + heldTest)
-		return p, p.start(append([]string{"run"}, args...)...).awaits("started")
+		p.config("application: " + rules + "\n" + rawApp + "\n" + heldTest)
+		return p.start(append([]string{"run"}, flags...)...).awaits("started")
 	}
 	crash := func(p *project) {
 		p.shell(p.dir, strings.Replace(crashServer, "kubectl", "kubectl -n "+p.namespace, 1))
 	}
+	awaitRestart := func(p *project) {
+		name, previous := p.webPod(), &corev1.PodLogOptions{Previous: true}
+		p.await("the node to restart the container", func() bool {
+			return p.client.CoreV1().Pods(p.namespace).GetLogs(name, previous).Do(p.Context()).Error() == nil
+		})
+	}
 	const waiting = `waiting: container "\S+" of pod web-\S+ has stopped`
 	t.Run("is waited for", func(t *testing.T) {
-		p, run := begin(t, "--patience=2m")
+		p := newProject(t)
+		run := begin(p, "{maxRestarts: 0}", "--patience=2m")
 		thaw := p.freezePodStatus()
 		crash(p)
 		p.write("go", "")
@@ -106,17 +112,28 @@ func TestACrashThatTheNodeIsSlowToReport(t *testing.T) {
 		run.exits(1).says("restarts during the tests: 1")
 	})
 	t.Run("is no pass, even with the container running again", func(t *testing.T) {
-		p, run := begin(t, "--patience=5s")
+		p := newProject(t)
+		run := begin(p, "{maxRestarts: 0}", "--patience=5s")
 		thaw := p.freezePodStatus()
 		crash(p)
-		name, previous := p.webPod(), &corev1.PodLogOptions{Previous: true}
-		p.await("the node to restart the container", func() bool {
-			return p.client.CoreV1().Pods(p.namespace).GetLogs(name, previous).Do(p.Context()).Error() == nil
-		})
+		awaitRestart(p)
 		p.write("go", "")
 		run.awaits("maxRestarts cannot be judged")
 		thaw()
 		run.exits(3).says(waiting)
+	})
+	t.Run("hides no forbidden line", func(t *testing.T) {
+		p := newProject(t)
+		p.through(fp.On(fp.Follows, fp.Answer(500)))
+		run := begin(p, "{logsMustNotMatch: [no tea]}")
+		thaw := p.freezePodStatus()
+		p.kubectl("exec", "deployment/web", "--", "sh", "-c", "echo no tea >/proc/1/fd/1")
+		crash(p)
+		awaitRestart(p)
+		p.write("go", "")
+		run.awaits("logsMustNotMatch forbids")
+		thaw()
+		run.exits(1)
 	})
 }
 

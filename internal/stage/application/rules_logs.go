@@ -145,10 +145,9 @@ func (s *logScan) finish(ctx context.Context, client objects.Client, last *snaps
 		if err == nil {
 			err = log.readWhole(ctx, client, options, s.scannerOf(log))
 		}
+		// The status may not show a restart yet. A node refuses if there has been none, and need not have kept the log.
 		options.Previous = true
-		if log.status.RestartCount > 0 {
-			_ = log.readWhole(ctx, client, options, s.scannerOf(log)) // a node need not have kept it
-		}
+		_ = log.readWhole(ctx, client, options, s.scannerOf(log))
 	}
 	s.close()
 	for _, m := range s.matches {
