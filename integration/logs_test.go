@@ -133,5 +133,5 @@ func TestACutThatEveryReadMeetsIsAnnounced(t *testing.T) {
 	p := newProject(t)
 	p.script("seq 200")
 	p.through(fp.On(fp.Logs, fp.CutAtByte(1000)))
-	p.run(0).says("may be missing lines: no read reaches its end")
+	p.run(0, "--patience=5s").says("may be missing lines: no read reaches its end")
 }

@@ -22,7 +22,7 @@ import (
 const (
 	pollPeriod  = time.Second
 	followRetry = 5 * time.Second
-	// mostDoubts is how many reads of an ended log may fall short before a gap is announced.
+	// mostDoubts is how many reads of an ended log may fall short before a gap is announced, at the least.
 	mostDoubts = 6
 )
 
@@ -55,7 +55,7 @@ type State struct {
 type Follower struct {
 	Options
 	cursor cursor
-	// size counts the bytes received in streams that were followed or new.
+	// size counts the bytes received in all reads.
 	size atomic.Int64
 	// ended is done once the state is Final.
 	ended context.Context
@@ -119,7 +119,7 @@ func (f *Follower) readAll(ctx context.Context) error {
 	var (
 		backoff kube.Backoff
 		trouble troubleClock
-		doubts  int
+		doubts  doubtClock
 		// caughtUp says that the previous read ended well.
 		caughtUp bool
 	)
@@ -132,6 +132,7 @@ func (f *Follower) readAll(ctx context.Context) error {
 				return nil
 			}
 		}
+		sizeBefore := f.size.Load()
 		p, followed, reply, err := f.read(ctx, state)
 		pause := backoff.After(reply, err)
 		caughtUp = err == nil && p.caughtUp
@@ -143,12 +144,12 @@ func (f *Follower) readAll(ctx context.Context) error {
 		case caughtUp && state.Final && !checked:
 			pause = 0
 		case err == nil && state.Final && p.fresh == 0:
-			doubts++
-			if doubts == mostDoubts {
+			wasEmpty := f.size.Load() == sizeBefore
+			if f.givesUp(&doubts, wasEmpty) {
 				return errors.New("no read reaches its end")
 			}
 		case p.fresh > 0 && state.Final:
-			backoff, trouble, doubts, pause = kube.Backoff{}, troubleClock{}, 0, 0
+			backoff, trouble, doubts, pause = kube.Backoff{}, troubleClock{}, doubtClock{}, 0
 		case err == nil || p.fresh > 0:
 			backoff, trouble, pause = kube.Backoff{}, troubleClock{}, pollPeriod
 			if followed && p.fresh > 0 {
@@ -190,6 +191,23 @@ func isLasting(err error, state State) bool {
 		return state.Final // between two runs of a container, there may be no log
 	}
 	return apierrors.IsNotFound(err) || apierrors.IsForbidden(err)
+}
+
+// doubtClock counts the reads of an ended log that have fallen short since one brought anything new.
+type doubtClock struct {
+	since time.Time
+	count int
+}
+
+// givesUp notes one more such read. If it was not empty, the node still has the log and something cuts it on the way.
+// That is a fault like any other, so it gets the whole patience.
+func (f *Follower) givesUp(doubts *doubtClock, wasEmpty bool) bool {
+	if doubts.since.IsZero() {
+		doubts.since = time.Now()
+	}
+	doubts.count++
+	isOutOfPatience := time.Since(doubts.since) > (kube.Retry{Patience: f.Patience}).Limit()
+	return doubts.count >= mostDoubts && (wasEmpty || isOutOfPatience)
 }
 
 type troubleClock struct {
