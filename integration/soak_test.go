@@ -16,6 +16,7 @@ import (
 
 	"go.uber.org/goleak"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	fp "github.com/verify/verify/integration/faultproxy"
 	"github.com/verify/verify/internal/cluster/kube"
@@ -142,13 +143,15 @@ func (p *project) soak(random *rand.Rand, first int) (lineCount, requests int) {
 	share := func(share float64, match fp.Match, fault fp.Fault) fp.Fault {
 		return fp.On(fp.Share(random.Uint64(), share, match), fault)
 	}
-	proxy := p.through(
+	// A proxy keeps every request. With p.through, the test would keep every proxy, and the heap would grow by them.
+	proxy := must(fp.Start(p.admin,
 		share(0.15, fp.Any, fp.Answer(429, 500, 502, 503, 504)), share(0.05, fp.Any, fp.Reset()),
 		share(0.15, fp.Creates, fp.LoseReply(fp.Answer(504))), share(0.1, fp.Deletes, fp.LoseReply(fp.Reset())),
 		share(0.2, fp.Watches, fp.Expire()), share(0.1, fp.Watches, fp.Stall()), share(0.7, fp.Watches, fp.CutAfter(1500*time.Millisecond)),
 		share(0.3, fp.Follows, fp.CutAfter(300*time.Millisecond)), share(0.2, fp.Logs, fp.CutAtByte(1+random.IntN(3000))),
-	)
+	))
 	defer proxy.Close()
+	p.connectAs(clientcmdapi.Cluster{Server: proxy.URL}, clientcmdapi.AuthInfo{})
 	var outage sync.WaitGroup
 	defer outage.Wait()
 	if after := time.Duration(random.IntN(24)) * time.Second; after < 8*time.Second {
