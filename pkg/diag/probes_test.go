@@ -1,6 +1,7 @@
 package diag_test
 
 import (
+	"slices"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -69,6 +70,20 @@ func TestOnlyAProbeThatFailsNowIsBlamed(t *testing.T) {
 		if got := diag.ProbeFailing(diag.Blocked(facts)); got != c.want {
 			t.Errorf("%s: got %v", name, got)
 		}
+	}
+}
+
+func TestAPodThatIsStillStartingCitesNoReadinessProbe(t *testing.T) {
+	pod := probedPod("False", 0)
+	pod.Status.Phase, pod.Status.StartTime = corev1.PodPending, new(second(0))
+	pod.Status.ContainerStatuses[0].State = corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: "ContainerCreating"}}
+	events := []*corev1.Event{containerEvent("Unhealthy", "Readiness probe failed: refused", 1, 1), containerEvent("Odd", "trouble", 1, 1)}
+	for _, event := range events {
+		event.Type = corev1.EventTypeWarning
+	}
+	got := diag.Blocked(diag.Facts{Pod: pod, Events: events})
+	if got.Code != "starting" || !slices.Equal(got.Evidence, []string{"Odd: trouble"}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -149,7 +149,9 @@ func startRules() []rule[starting] {
 						return found("waiting for %s", c)
 					}
 				}
-				return found("node %q is starting the pod", s.pod.Spec.NodeName).citing(s.events.warnings()...)
+				// A busy kubelet sends the first probe's Event before the status that shows the container running.
+				others := s.events.where(func(event *corev1.Event) bool { return !strings.HasPrefix(event.Message, "Readiness probe failed") })
+				return found("node %q is starting the pod", s.pod.Spec.NodeName).citing(others.warnings()...)
 			},
 		},
 	}
