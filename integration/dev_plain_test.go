@@ -99,8 +99,10 @@ func TestTheDevLoopEndsItsOldPodsAndRecoversFromACrash(t *testing.T) {
 			save(crashingScript)
 			text = l.until(endOfRound)
 			p.wantMatches(text, `(?s)container "main" exited with code 1.*round 4: deploy failed; 1 test not run`)
-			if count := strings.Count(text, "Syntax2Error"); count != 1 {
-				t.Errorf("the crash is shown %d times:\n%s", count, text)
+			// A busy node may report the crash only with the restart. It is then printed, and the next one ends the round.
+			printed, inVerdict := strings.Count(text, "] Syntax2Error"), strings.Count(text, "| Syntax2Error")
+			if printed > 1 || inVerdict != 1 {
+				t.Errorf("the crash is printed %d times, and is in %d verdicts:\n%s", printed, inVerdict, text)
 			}
 			save(servingScript("three"))
 			p.wantMatches(l.until(endOfRound), `(?s)got three\n.*round 5: 1 passed`)
@@ -181,9 +183,9 @@ func TestTheDevLoopFindsTheCrashOfAPodWithNoProbe(t *testing.T) {
 	p.write("app.yaml", regexp.MustCompile(`, readinessProbe: .*1}`).ReplaceAllString(stubborn("web", "Deployment", "", crashingScript), ""))
 	p.write("verify.yaml", "apiVersion: verify/v1\n"+plainManifests+asksOnce)
 	l := p.dev()
-	// Kubernetes calls such a pod ready for the moment that it runs. If the deploy sees that moment, the check after it finds the crash.
+	// Kubernetes calls such a pod ready for the moment that it runs. If the deploy sees that moment, a later stage finds the crash.
 	p.wantMatches(l.until(endOfRound),
-		`(?s)Syntax2Error.*container "main" exited with code 1.*round 1: (deploy|application check) failed; 1 test not run`)
+		`(?s)Syntax2Error.*container "main" exited with code 1.*round 1: (deploy|wait|application check) failed; 1 test not run`)
 	l.press("q")
 	l.finishes(3)
 }

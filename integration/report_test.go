@@ -105,7 +105,7 @@ func TestReportsAfterASignal(t *testing.T) {
 
 func TestJSONOutputAndTheChoiceOfLogs(t *testing.T) {
 	p := newProject(t)
-	p.tests(entry("good", "echo fine") + entry("bad", "seq 5000; exit 1"))
+	p.tests(entry("good", "echo fine") + entry("bad", "seq 5000"+drain+"exit 1"))
 	var kinds strings.Builder
 	for line := range strings.Lines(p.run(1, "--output=json").says("1 passed, 1 failed").stdout.String()) {
 		var event result.Event
