@@ -8,7 +8,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 go mod download
 go -C examples/orders mod download
 go -C integration/skaffold mod download github.com/GoogleContainerTools/skaffold/v2
-tests=(go test -tags integration -count=1 -parallel 6 -timeout 50m ./integration "$@")
+# With more tests at once, a node on two cores reports on its pods many seconds late.
+tests=(go test -tags integration -count=1 -parallel 4 -timeout 60m ./integration "$@")
 if [[ -n ${VERIFY_TEST_KUBECONFIG:-} ]]; then
   exec "${tests[@]}"
 fi
