@@ -102,7 +102,8 @@ func (d *draft) buildWhatIsDeployed(sources []source) {
 	}
 	for _, a := range d.artifacts {
 		if a.isGuess {
-			d.doubt("it is a guess that %s is built from %s", a.image, a.source)
+			d.doubt("it is a guess that %s is built from %s, since no name ties them together; "+
+				"if it is not, correct build.artifacts", a.image, a.source)
 		}
 		isPinned := func(written string) bool {
 			return image.Repository(written) == a.image && strings.Contains(written, "@")

@@ -86,8 +86,10 @@ func (d *draft) pytestIn(a artifact, files []string) test {
 		if name, found := a.testRequirements(); found {
 			wanted = "-r " + ship(name)
 		}
-		t.comment = "The image does not seem to have pytest, so each run installs it. Add it to the image to save that time."
-		command = slices.Concat([]string{"sh", "-c", "python3 -m pip install -q " + wanted + ` && exec "$@"`, "sh"}, command)
+		d.doubt("%s does not seem to have pytest, so each run installs it with pip; add it to the image to save that time", a.image)
+		// For a user other than root, pip installs into the home folder, and such a user often has none.
+		install := `test -w "$HOME" || export HOME=/tmp; python3 -m pip install -q ` + wanted
+		command = slices.Concat([]string{"sh", "-c", install + ` && exec "$@"`, "sh"}, command)
 	}
 	t.lines = slices.Concat([]string{"in: cluster", "files:"}, mounts)
 	t.lines = append(t.lines, "container:", "  image: "+scalar(a.image), "  command: "+list(command))
